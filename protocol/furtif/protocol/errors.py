@@ -1,0 +1,54 @@
+"""Error codes. They are stable: clients translate them."""
+
+from typing import Literal
+
+from pydantic import ValidationError
+
+ErrorCode = Literal[
+    "bad_message",
+    "hello_first",
+    "already_hello",
+    "bad_token",
+    "bad_name",
+    "bad_text",
+    "bad_options",
+    "bad_seat",
+    "unknown_game",
+    "no_room",
+    "room_full",
+    "not_host",
+    "not_seated",
+    "not_in_room",
+    "banned",
+    "in_progress",
+    "not_playing",
+    "too_few_players",
+    "too_many_players",
+    "unknown_prompt",
+    "stale_prompt",
+    "illegal_action",
+    "paused",
+    "rate_limited",
+    "too_many_rooms",
+    "too_many_spectators",
+    "room_spent",
+    "store_failed",
+    "room_broken",
+]
+
+
+class Refusal(Exception):
+    """A client's mistake, or a request that cannot be served now. It changes nothing."""
+
+    def __init__(self, code: ErrorCode, message: str, re: int | None = None) -> None:
+        super().__init__(message)
+        self.code: ErrorCode = code
+        self.message = message
+        self.re = re
+
+
+def first_problem(error: ValidationError) -> str:
+    """Name the field and the cause, but not the value, which may be a token or a hidden card."""
+    problem = error.errors(include_input=False, include_url=False)[0]
+    field = ".".join(str(part) for part in problem["loc"])
+    return f"{field[:40]!a}: {problem['msg']}"

@@ -1,0 +1,10 @@
+"""The sizes that every v1 server holds clients to. Rates are the server's own."""
+
+MAX_FRAME_BYTES = 16 * 1024
+MAX_DEPTH = 8
+MAX_ITEMS = 64
+MAX_INTEGER = 2**53 - 1  # the last one that JavaScript holds exactly
+MAX_NAME = 32
+MAX_CHAT = 300
+MAX_LINK = 512
+MAX_TIMER_SECONDS = 3600

@@ -1,0 +1,179 @@
+"""What a server sends. It builds plain maps for speed, and the tests hold them to these models."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import ConfigDict, Field
+
+from furtif.protocol.rest import Preview, RestAction, RestEvent, RestView
+from furtif.protocol.wire import Json, Level, Outgoing, Unknown
+
+Status = Literal["waiting", "playing", "over"]
+
+
+class TimedOut(Outgoing):
+    """The clock ran out, and the server played for this seat."""
+
+    type: Literal["timeout"]
+    seat: int
+
+
+class UnknownView(Outgoing):
+    """The view of a game that a newer server knows and this version does not."""
+
+    model_config = ConfigDict(extra="allow")
+
+    game: str
+
+
+_KNOWN_FIRST = Field(union_mode="left_to_right")
+Action = Annotated[Annotated[RestAction, Field(discriminator="type")] | Unknown, _KNOWN_FIRST]
+Event = Annotated[Annotated[RestEvent | TimedOut, Field(discriminator="type")] | Unknown, _KNOWN_FIRST]
+View = Annotated[RestView | UnknownView, _KNOWN_FIRST]
+
+
+class Prompt(Outgoing):
+    id: int
+    kind: str
+    legal: list[Action]
+    ms_left: int | None = Field(description="Null when there is no timer.")
+    starts_in: int = Field(description="Milliseconds before the clock starts, or before a race's go.")
+    race: bool = Field(description="Whether the earliest answer after the go wins.")
+    previews: list[Preview] = Field([], description="For a `move`, one for each legal action.")
+
+
+class Result(Outgoing):
+    winners: list[int]
+
+
+class State(Outgoing):
+    """A room's game, as you may see it."""
+
+    type: Literal["state"]
+    re: int | None = None
+    room: str
+    seq: int
+    seat: int | None
+    view: View | None
+    events: list[Event]
+    prompt: Prompt | None
+    waiting: list[int] = Field(description="The seats that have a decision to make.")
+    paused: bool
+    result: Result | None
+
+
+class Committed(Outgoing):
+    """Another seat made a secret choice: it leaves `waiting`, and its `committed` turns true."""
+
+    type: Literal["committed"]
+    room: str
+    seq: int
+    seat: int
+    timeout: bool
+
+
+class Seat(Outgoing):
+    seat: int
+    name: str
+    player: str | None = Field(description="Null for a house bot.")
+    bot: Level | None
+    online: bool
+    stand_in: bool = Field(description="A house bot plays until the player comes back.")
+    ready: bool = Field(description="Has asked for a rematch.")
+    wins: int
+
+
+class Notice(Outgoing):
+    """What just happened in a room, and to whom."""
+
+    what: str
+    name: str
+
+
+class RoomInfo(Outgoing):
+    """Who is in a room, and how it is set."""
+
+    type: Literal["room"]
+    room: str
+    game: str
+    options: Json
+    status: Status
+    paused: bool
+    host: int | None
+    seats: list[Seat] = Field(description="The taken seats, in order.")
+    min_seats: int
+    max_seats: int
+    lineup: list[str] = Field(description="The names of the seats that the current view shows.")
+    spectators: int
+    games: int = Field(description="How many were finished.")
+    notices: list[Notice]
+
+
+class ChatLine(Outgoing):
+    type: Literal["chat"]
+    room: str
+    line: int = Field(description="Counts up, so that lines sent again on return can be skipped.")
+    player: str
+    name: str
+    seat: int | None
+    text: str
+
+
+class Left(Outgoing):
+    """You are no longer in a room."""
+
+    type: Literal["left"]
+    room: str
+    why: Literal["left", "removed", "broken"]
+
+
+class PublicRoom(Outgoing):
+    room: str
+    game: str
+    status: Status
+    host: str
+    players: int
+    max_seats: int
+
+
+class Listing(Outgoing):
+    """A change to the lobby's list."""
+
+    type: Literal["listing"]
+    room: str
+    entry: PublicRoom | None = Field(description="Null when the room leaves the list.")
+
+
+class Ok(Outgoing):
+    """A request was served. Which fields it has depends on the request."""
+
+    type: Literal["ok"]
+    re: int
+    player: str | None = None
+    token: str | None = Field(None, repr=False)
+    name: str | None = None
+    games: list[str] | None = Field(None, description="The games that this server hosts.")
+    address: str | None = Field(None, description="Where others reach this server, if it knows.")
+    rooms: list[str] | None = Field(None, description="Your rooms, whose states follow.")
+    listed: list[PublicRoom] | None = None
+    room: str | None = None
+    seat: int | None = None
+    seq: int | None = None
+
+
+class Error(Outgoing):
+    type: Literal["error"]
+    re: int | None
+    code: str
+    message: str
+
+
+Message = Ok | Error | State | Committed | RoomInfo | ChatLine | Left | Listing
+MESSAGES: dict[str, type[Message]] = {
+    get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
+}
+
+
+def parse_message(message: object) -> Message | None:
+    """A server's message as its model, or None for a type that this version does not know."""
+    model = MESSAGES.get(str(message.get("type"))) if isinstance(message, dict) else None
+    return model.model_validate(message) if model else None

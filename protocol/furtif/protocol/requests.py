@@ -1,0 +1,169 @@
+"""What a client may ask. Each request gets exactly one reply."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field, ValidationError
+
+from furtif.protocol.errors import Refusal, first_problem
+from furtif.protocol.limits import MAX_LINK
+from furtif.protocol.wire import Incoming, Json, Level
+
+
+class Request(Incoming):
+    id: int
+
+
+class Hello(Request):
+    """Comes first. With a `token`, comes back as the same player, and `name` may be left out."""
+
+    type: Literal["hello"]
+    name: str | None = None
+    token: str | None = Field(None, repr=False)
+
+
+class Lobby(Request):
+    """List the public rooms, and follow the list or stop following it."""
+
+    type: Literal["lobby"]
+    follow: bool = True
+
+
+class Create(Request):
+    """Open a room, as its host, in seat 0."""
+
+    type: Literal["create"]
+    game: str
+    options: Json | None = None
+
+
+class RoomRequest(Request):
+    room: Annotated[str, Field(max_length=MAX_LINK, description="A room's code, or its link.")]
+
+
+class Join(RoomRequest):
+    """Take the lowest free seat, or the one that is already yours."""
+
+    type: Literal["join"]
+
+
+class Watch(RoomRequest):
+    """Follow a room as a spectator."""
+
+    type: Literal["watch"]
+
+
+class Leave(RoomRequest):
+    """Leave a room. During a game the seat stays yours until the end, and `join` takes it back."""
+
+    type: Literal["leave"]
+
+
+class Configure(RoomRequest):
+    """Host, between games: change the game or some of its options."""
+
+    type: Literal["configure"]
+    game: str | None = None
+    options: Json | None = None
+
+
+class AddBot(RoomRequest):
+    """Host, between games: seat a house bot."""
+
+    type: Literal["add_bot"]
+    level: Level = "normal"
+
+
+class Remove(RoomRequest):
+    """Host: remove a bot or a player. With `ban`, the player cannot come back."""
+
+    type: Literal["remove"]
+    seat: int
+    ban: bool = False
+
+
+class StandIn(RoomRequest):
+    """Host: have a house bot play for an absent player until they come back."""
+
+    type: Literal["stand_in"]
+    seat: int
+
+
+class Start(RoomRequest):
+    """Host: deal a game."""
+
+    type: Literal["start"]
+
+
+class Rematch(RoomRequest):
+    """Ask for another game. It is dealt once every connected player has asked."""
+
+    type: Literal["rematch"]
+
+
+class Pause(RoomRequest):
+    """Stop the clocks and the game."""
+
+    type: Literal["pause"]
+
+
+class Resume(RoomRequest):
+    """Go on after a pause."""
+
+    type: Literal["resume"]
+
+
+class Act(RoomRequest):
+    """Answer a prompt with one of its `legal` actions."""
+
+    type: Literal["act"]
+    prompt: int
+    action: Json = Field(repr=False)
+
+
+class Sync(RoomRequest):
+    """Ask for your current `state`."""
+
+    type: Literal["sync"]
+
+
+class Chat(RoomRequest):
+    """Say something to the room."""
+
+    type: Literal["chat"]
+    text: str
+
+
+AnyRequest = (
+    Hello
+    | Lobby
+    | Create
+    | Join
+    | Watch
+    | Leave
+    | Configure
+    | AddBot
+    | Remove
+    | StandIn
+    | Start
+    | Rematch
+    | Pause
+    | Resume
+    | Act
+    | Sync
+    | Chat
+)
+REQUESTS: dict[str, type[AnyRequest]] = {
+    get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(AnyRequest)
+}
+
+
+def parse_request(message: Json) -> AnyRequest:
+    """Check a map that `Codec.decode_request` gave."""
+    kind = message.get("type")
+    model = REQUESTS.get(kind) if isinstance(kind, str) else None
+    if model is None:
+        raise Refusal("bad_message", f"'type' must be one of: {', '.join(REQUESTS)}", message["id"])
+    try:
+        return model.model_validate(message)
+    except ValidationError as error:
+        raise Refusal("bad_message", first_problem(error), message["id"]) from None

@@ -1,0 +1,98 @@
+"""All that a room knows of a game.
+
+A match is a pure state machine: the same seed and the same inputs give the same match, for ever.
+Actions, views and events are in their wire form, and must not be changed once handed out.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Protocol, Self
+
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.wire import Json, Level
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Decision:
+    """What one seat must decide. It stays the same object for as long as it is open."""
+
+    kind: str
+    legal: Sequence[Json]
+    """Lists inside an action are sorted, since their order means nothing."""
+    race: bool = False
+    """Only the earliest answer among the racing seats is applied."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    public: Json
+    secret: Json | None = None
+    """Fields laid over `public` for the `witnesses` alone."""
+    witnesses: tuple[int, ...] = ()
+
+    def seen_by(self, seat: int | None) -> Json:
+        return self.public | self.secret if self.secret and seat in self.witnesses else self.public
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What came of one input."""
+
+    events: Sequence[Event]
+    sealed: bool = False
+    """The others learn only that the seat has committed."""
+    hold: float = 0
+    """Seconds that a live table takes to show this, during which no new clock runs."""
+    drawn: int | None = None
+    """The seat that a seeded draw picked, for the journal."""
+
+
+class Match(Protocol):
+    @property
+    def decisions(self) -> Mapping[int, Decision]:
+        """By seat. Empty only once there is a result."""
+
+    @property
+    def winners(self) -> list[int] | None:
+        """None until the end."""
+
+    def apply(self, seat: int, action: Json) -> Step:
+        """Play one of the seat's legal actions. The caller has checked that it is one."""
+
+    def public_view(self) -> Json:
+        """What everyone may know."""
+
+    def private_view(self, seat: int | None) -> Json:
+        """The fields that complete the public view for a seat, or for a spectator."""
+
+    def explain(self, seat: int) -> Json:
+        """More fields for the seat's open prompt, so that clients need no rules."""
+
+    def copy(self) -> Self:
+        """An independent match in the same state."""
+
+
+class Game(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def rules_version(self) -> int:
+        """Raised when a ruling changes. `deal` must go on playing every earlier version."""
+
+    @property
+    def seats(self) -> range:
+        """How many can play."""
+
+    @property
+    def options(self) -> type[RoomOptions]: ...
+
+    @property
+    def stands_in(self) -> bool:
+        """Whether a house bot takes an absent player's place without being asked."""
+
+    def deal(self, seats: int, options: RoomOptions, seed: str, rules_version: int) -> tuple[Match, Step]: ...
+
+    def choose(self, level: Level, view: Json, decision: Decision, rng: Random) -> Json:
+        """A house bot's action. It is given one seat's view, and so can know nothing more."""

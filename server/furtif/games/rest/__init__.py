@@ -1,0 +1,28 @@
+"""REST. Docstrings cite the rules by their number in docs/rest.md."""
+
+from random import Random
+
+from furtif.games.interface import Decision, Step
+from furtif.games.rest import bot
+from furtif.games.rest.match import RestMatch
+from furtif.games.rest.state import Rules
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.rest import RestOptions
+from furtif.protocol.wire import Json, Level
+
+
+class Rest:
+    name = "rest"
+    rules_version = 1
+    seats = range(2, 6)
+    options = RestOptions
+    stands_in = True
+
+    def deal(self, seats: int, options: RoomOptions, seed: str, rules_version: int) -> tuple[RestMatch, Step]:
+        if not isinstance(options, RestOptions) or rules_version != 1 or seats not in self.seats:
+            raise ValueError(f"no REST for {seats} seats under version {rules_version} and these options")
+        race = options.quick == "race" and options.pace == "live"
+        return RestMatch.deal(seats, Rules(options.showdown, options.open, options.brawl, race), seed)
+
+    def choose(self, level: Level, view: Json, decision: Decision, rng: Random) -> Json:
+        return rng.choice(decision.legal) if level == "easy" else bot.choose(view, decision, rng)

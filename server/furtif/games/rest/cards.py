@@ -1,0 +1,44 @@
+"""The 52 cards, and the sets that a hand can play."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+Card = str
+
+RANKS = "A23456789TJQK"
+SUITS = "SHDC"
+DECK: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
+
+SQUARE = {card: RANKS.index(card[0]) + 1 for card in DECK if card[0] not in "JQK"}
+"""Rule 1. Faces are not in it."""
+STRENGTH = {rank: strength for strength, rank in enumerate("KQJA23456789T")}
+"""Rule 15, by rank."""
+HAND_ORDER = {card: index for index, card in enumerate(DECK)}.__getitem__
+
+
+def by_rank(hand: Iterable[Card]) -> dict[str, list[Card]]:
+    groups: dict[str, list[Card]] = {}
+    for card in hand:
+        groups.setdefault(card[0], []).append(card)
+    return groups
+
+
+def leads(hand: Iterable[Card]) -> list[list[Card]]:
+    """Rule 15: one to four cards of one rank."""
+    return [
+        sorted(cards)
+        for group in by_rank(hand).values()
+        for size in range(1, len(group) + 1)
+        for cards in combinations(group, size)
+    ]
+
+
+def answers(hand: Iterable[Card], to_beat: Sequence[Card]) -> list[list[Card]]:
+    """Rule 15: as many cards, of one rank, at least as strong."""
+    needed = STRENGTH[to_beat[0][0]]
+    return [
+        sorted(cards)
+        for rank, group in by_rank(hand).items()
+        if STRENGTH[rank] >= needed
+        for cards in combinations(group, len(to_beat))
+    ]

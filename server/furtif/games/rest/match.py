@@ -1,0 +1,99 @@
+"""The phases of REST, behind the interface that rooms use.
+
+    move -> dodge -> battle -> move ...        quick: a tied battle, until its leader is known
+                     battle -> over
+
+Between two steps somebody always has a decision, unless the phase is `over`.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Self
+
+from furtif.games.interface import Decision, Step
+from furtif.games.rest import fighting, moving, piles, view
+from furtif.games.rest.state import Phase, Player, Rules, State
+from furtif.protocol.shuffle import Stream
+from furtif.protocol.wire import Json
+
+
+def _after_battle(state: State) -> None:
+    living = state.living()
+    if len(living) == 1:
+        state.phase = "over"
+        state.tell("won", seat=living[0])
+    elif state.groups:
+        fighting.begin_battle(state)
+    else:
+        moving.begin_turn(state)
+
+
+_WHEN_ALL_HAVE_DECIDED: dict[Phase, Callable[[State], None]] = {
+    "move": moving.after_moves,
+    "dodge": moving.after_dodges,
+    "quick": fighting.settle_quick_fight,
+    "battle": _after_battle,
+}
+
+_SECONDS_TO_SHOW = {"dealt": 1.0, "moved": 1.5, "dodged": 0.8, "wounded": 1.5, "struck": 0.3}
+
+
+class RestMatch:
+    __slots__ = ("state",)
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    @classmethod
+    def deal(cls, seats: int, rules: Rules, seed: str) -> tuple[Self, Step]:
+        players = [Player() for _ in range(seats)]
+        match = cls(State(rules, players, [], Stream(seed, "deck"), Stream(seed, "quick")))
+        piles.deal(match.state)
+        return match, match.advance()
+
+    @property
+    def decisions(self) -> Mapping[int, Decision]:
+        return self.state.decisions
+
+    @property
+    def winners(self) -> list[int] | None:
+        return self.state.living() if self.state.phase == "over" else None
+
+    def apply(self, seat: int, action: Json) -> Step:
+        state = self.state
+        decision = state.decisions.pop(seat)
+        if state.phase == "battle":
+            fighting.fight(state, seat, action)
+        else:
+            state.sealed[seat] = action
+            if decision.race:
+                state.decisions.clear()
+            elif state.phase == "move" and state.rules.open:
+                state.tell("shown", seat=seat, card=action["card"])
+        return self.advance()
+
+    def advance(self) -> Step:
+        """Play on until somebody has something to decide."""
+        state = self.state
+        while not state.decisions and state.phase != "over":
+            _WHEN_ALL_HAVE_DECIDED[state.phase](state)
+        events, state.events = state.events, []
+        told = {event.public["type"]: event.public for event in events}
+        quick = told.get("quick")
+        return Step(
+            events,
+            sealed=not events,
+            hold=sum(_SECONDS_TO_SHOW.get(kind, 0) for kind in told),
+            drawn=quick["seat"] if quick and quick["how"] == "draw" else None,
+        )
+
+    def public_view(self) -> Json:
+        return view.public_view(self.state)
+
+    def private_view(self, seat: int | None) -> Json:
+        return view.private_view(self.state, seat)
+
+    def explain(self, seat: int) -> Json:
+        return {"previews": view.previews(self.state, seat)} if self.state.phase == "move" else {}
+
+    def copy(self) -> Self:
+        return type(self)(self.state.copy())

@@ -1,0 +1,79 @@
+"""What a seat may know. Each field is named here, so nothing new in the state shows by itself."""
+
+from furtif.games.rest.cards import Card
+from furtif.games.rest.crossing import ki, path_of
+from furtif.games.rest.state import Battle, State
+from furtif.protocol.wire import Json
+
+
+def public_view(state: State) -> Json:
+    return {
+        "game": "rest",
+        "turn": state.turn,
+        "phase": state.phase,
+        "deck": len(state.deck),
+        "showdown_in": state.showdown_in,
+        "players": [_player(state, seat) for seat in range(len(state.players))],
+        "battle": _battle(state.battle) if state.battle else None,
+    }
+
+
+def private_view(state: State, seat: int | None) -> Json:
+    if seat is None:
+        return {"seat": None, "hand": [], "chosen": [], "peeked": [], "peeks": []}
+    player = state.players[seat]
+    return {
+        "seat": seat,
+        "hand": player.hand[:],
+        "chosen": _cards_in(state.sealed.get(seat, {})),
+        "peeked": [card for _, card in player.peeks],
+        "peeks": [{"seat": other, "card": card} for other, card in player.peeks],
+    }
+
+
+def previews(state: State, seat: int) -> list[Json]:
+    player = state.players[seat]
+    assert player.position
+    return [
+        {
+            "card": path.card,
+            "square": path.end,
+            "momentum": path.momentum,
+            "ki": ki(path.momentum),
+            "stealthy": path.stealthy,
+        }
+        for path in (path_of(player.position, card) for card in player.hand)
+    ]
+
+
+def _cards_in(action: Json) -> list[Card]:
+    return [action["card"]] if "card" in action else list(action.get("cards", ()))
+
+
+def _player(state: State, seat: int) -> Json:
+    player = state.players[seat]
+    committed = seat in state.sealed
+    face_up = committed and state.rules.open and state.phase == "move"
+    path = state.paths.get(seat)
+    return {
+        "position": player.position,
+        "square": player.square,
+        "wounds": player.wounds,
+        "cards": len(player.hand),
+        "committed": committed,
+        "shown": state.sealed[seat]["card"] if face_up else None,
+        "pyre": player.pyre[:],
+        "path": path._asdict() if path else None,
+        "dodged": list(player.dodged),
+    }
+
+
+def _battle(battle: Battle) -> Json:
+    return {
+        "crossers": battle.group.crossers,
+        "bystanders": battle.group.bystanders,
+        "leaders": battle.group.leaders,
+        "order": list(battle.order),
+        "to_beat": list(battle.to_beat),
+        "cards": list(battle.cards),
+    }
