@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from furtif.protocol.errors import ErrorCode
@@ -12,7 +13,10 @@ from furtif.protocol.wire import Json
 
 
 def schema() -> Json:
-    groups = {"Request": list(REQUESTS.values()), "Message": list(MESSAGES.values())}
+    groups: dict[str, list[type[BaseModel]]] = {
+        "Request": list(REQUESTS.values()),
+        "Message": list(MESSAGES.values()),
+    }
     models = [*REQUESTS.values(), *MESSAGES.values(), RestOptions]
     references, document = models_json_schema([(model, "validation") for model in models])
     definitions = document["$defs"]

@@ -1,0 +1,3 @@
+from furtif.cli import main
+
+main()

@@ -1,0 +1,2 @@
+class Failure(Exception):
+    """Ends the command with this one line, and no traceback."""

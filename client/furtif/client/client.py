@@ -1,0 +1,188 @@
+"""A player on a server: their rooms, and the lobby."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+
+from furtif.client.address import Address
+from furtif.client.connection import Connection, ConnectionChange
+from furtif.client.errors import FurtifError, Refused
+from furtif.client.room import Room
+from furtif.protocol.codec import CODECS, Encoding
+from furtif.protocol.invitations import invitation_link
+from furtif.protocol.messages import (
+    ChatLine,
+    Committed,
+    Error,
+    Left,
+    Listing,
+    Message,
+    Ok,
+    PublicRoom,
+    RoomInfo,
+    State,
+)
+
+log = logging.getLogger("furtif.client")
+
+Update = State | Committed | RoomInfo | ChatLine | Left | Listing | ConnectionChange
+
+
+@asynccontextmanager
+async def connect(
+    address: str, name: str | None = None, *, token: str | None = None, encoding: Encoding = "msgpack"
+) -> AsyncIterator["Client"]:
+    """Connect as a new player called `name`, or by `token` as an earlier one, with their rooms."""
+    client = Client(Address.parse(address), encoding)
+    try:
+        await client._open(name, token)
+        yield client
+    finally:
+        await client._close()
+
+
+class Client:
+    """Made by `connect`. It reconnects by itself for as long as it is open."""
+
+    def __init__(self, address: Address, encoding: Encoding) -> None:
+        self.public_rooms: dict[str, PublicRoom] = {}
+        """By code. Kept up to date once `lobby` has been called."""
+        self._connection = Connection(address, CODECS[encoding], self._receive)
+        self._rooms: dict[str, Room] = {}
+        self._listeners: list[Callable[[Update], None]] = []
+        self._follows_lobby = False
+        self._chores: set[asyncio.Task[None]] = set()
+
+    @property
+    def player(self) -> str:
+        """Your public id."""
+        return self._connection.welcome.player or ""
+
+    @property
+    def token(self) -> str:
+        """Your secret. Whoever has it can see your cards."""
+        return self._connection.welcome.token or ""
+
+    @property
+    def name(self) -> str:
+        return self._connection.welcome.name or ""
+
+    @property
+    def games(self) -> list[str]:
+        return self._connection.welcome.games or []
+
+    @property
+    def online(self) -> bool:
+        return self._connection.online
+
+    @property
+    def rooms(self) -> dict[str, Room]:
+        """The rooms that you sit in or watch, by code."""
+        return {code: room for code, room in self._rooms.items() if room._is_whole() and not room.left}
+
+    def invitation(self, room: Room) -> str:
+        """A link that others can open, even when you reach the server as `localhost`."""
+        address, shared = self._connection.address, self._connection.welcome.address
+        return invitation_link(shared if shared and address.is_loopback else address.page, room.code)
+
+    def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
+        """Call `listener` with each update, after the rooms have taken it. Returns what stops that."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    async def create(self, game: str = "rest", **options: object) -> Room:
+        return await self._enter("create", game=game, options=options)
+
+    async def join(self, room: str | None = None) -> Room:
+        """By code or link; by default, the room of the link that was given to `connect`."""
+        return await self._enter("join", room=room or self._connection.address.room or "")
+
+    async def watch(self, room: str | None = None) -> Room:
+        return await self._enter("watch", room=room or self._connection.address.room or "")
+
+    async def lobby(self, *, follow: bool = True) -> list[PublicRoom]:
+        """The public rooms, newest first."""
+        self._follows_lobby = follow
+        reply = await self._connection.request("lobby", follow=follow)
+        assert isinstance(reply, Ok)
+        return reply.listed or []
+
+    async def _open(self, name: str | None, token: str | None) -> None:
+        await self._connection.open(name, token)
+        for room in [self._room(code) for code in self._connection.welcome.rooms or []]:
+            with suppress(Refused):
+                await room.sync()
+
+    async def _close(self) -> None:
+        await self._connection.close()
+        await asyncio.gather(*self._chores)
+
+    async def _enter(self, kind: str, **fields: object) -> Room:
+        reply = await self._connection.request(kind, **fields)
+        assert reply.room
+        room = self._room(reply.room)
+        await room.sync()
+        return room
+
+    def _room(self, code: str) -> Room:
+        if code not in self._rooms:
+            self._rooms[code] = Room(self._connection, code)
+        return self._rooms[code]
+
+    def _receive(self, message: Message | ConnectionChange) -> None:
+        match message:
+            case Ok() | Error():
+                if isinstance(message, Ok) and message.listed is not None:
+                    self.public_rooms = {entry.room: entry for entry in reversed(message.listed)}
+                return
+            case ConnectionChange():
+                self._connection_changed(message)
+            case Listing(entry=None):
+                self.public_rooms.pop(message.room, None)
+            case Listing(entry=PublicRoom() as entry):
+                self.public_rooms[message.room] = entry
+            case State() | Committed() | RoomInfo() | ChatLine() | Left():
+                is_news = self._room(message.room)._take(message)
+                if isinstance(message, Left):
+                    del self._rooms[message.room]
+                if not is_news:
+                    return
+        for listener in list(self._listeners):
+            try:
+                listener(message)
+            except Exception:
+                log.exception("a listener failed")
+
+    def _connection_changed(self, change: ConnectionChange) -> None:
+        for room in self._rooms.values():
+            room._wake()
+        if change.status == "online":
+            for code in self.rooms.keys() - set(self._connection.welcome.rooms or []):
+                self._in_background(self._check_on(self._rooms[code]))
+            if self._follows_lobby:
+                self._in_background(self._follow_again())
+
+    async def _check_on(self, room: Room) -> None:
+        """`hello` did not bring this room back: it is an old one, or we were removed meanwhile."""
+        try:
+            await room.sync()
+        except Refused as refusal:
+            if refusal.code in ("not_in_room", "no_room", "room_broken"):
+                broken = refusal.code == "room_broken"
+                self._receive(Left(type="left", room=room.code, why="broken" if broken else "removed"))
+
+    async def _follow_again(self) -> None:
+        before = self.public_rooms.keys()
+        await self.lobby()
+        for code in before | self.public_rooms.keys():
+            self._receive(Listing(type="listing", room=code, entry=self.public_rooms.get(code)))
+
+    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+        async def quietly() -> None:
+            with suppress(FurtifError):
+                await work
+
+        task = asyncio.create_task(quietly())
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)

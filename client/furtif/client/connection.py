@@ -1,0 +1,221 @@
+"""A connection that outlives its sockets: it matches replies to requests, and comes back by itself."""
+
+import asyncio
+import itertools
+import logging
+import random
+import socket
+import ssl
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from websockets import ConnectionClosed, Subprotocol, WebSocketException
+from websockets.asyncio.client import ClientConnection, connect
+
+from furtif.client.address import Address
+from furtif.client.errors import Cause, ConnectionFailed, FurtifError, Refused
+from furtif.protocol.codec import Codec
+from furtif.protocol.limits import MAX_FRAME_BYTES
+from furtif.protocol.messages import Error, Message, Ok, State, parse_message
+from furtif.protocol.wire import Json
+
+log = logging.getLogger("furtif.client")
+
+OPEN_WITHIN = 8.0
+FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
+_STEADY_AFTER = 5.0
+"""A connection that lasted less does not reset the waits, or accept-and-close would make us spin."""
+
+_SAFE_TO_REPEAT = {"act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in"}
+
+
+@dataclass(frozen=True, slots=True)
+class ConnectionChange:
+    """`offline` is followed by `online` once the client is back. `closed` is final."""
+
+    status: Literal["online", "offline", "closed"]
+    error: FurtifError | None = None
+
+
+@dataclass(slots=True)
+class _Pending:
+    frame: bytes
+    safe_to_repeat: bool
+    reply: asyncio.Future[Ok | State]
+    sent: bool = False
+
+
+class Connection:
+    def __init__(
+        self, address: Address, codec: Codec, receive: Callable[[Message | ConnectionChange], None]
+    ) -> None:
+        self.address = address
+        self.welcome = Ok(type="ok", re=0)
+        """The reply to the last `hello`."""
+        self.ended: FurtifError | None = None
+        self._codec = codec
+        self._receive = receive
+        self._ids = itertools.count(1)
+        self._pending: dict[int, _Pending] = {}
+        self._socket: ClientConnection | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def online(self) -> bool:
+        return self._socket is not None
+
+    async def open(self, name: str | None, token: str | None) -> None:
+        self._socket = await self._dial(name, token)
+        self._task = asyncio.create_task(self._run(self._socket))
+
+    async def close(self) -> None:
+        open_socket = self._socket
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        self._end(ConnectionFailed(self.address.page, "closed"))
+        if open_socket:
+            await open_socket.close()
+
+    async def request(self, kind: str, **fields: object) -> Ok | State:
+        """While offline, the request waits for the connection to come back."""
+        if self.ended:
+            raise self.ended
+        request_id = next(self._ids)
+        frame = self._encode({"type": kind, "id": request_id, **fields})
+        pending = _Pending(frame, kind in _SAFE_TO_REPEAT, asyncio.get_running_loop().create_future())
+        self._pending[request_id] = pending
+        try:
+            await self._send(pending)
+            return await pending.reply
+        finally:
+            del self._pending[request_id]
+
+    def _encode(self, message: Json) -> bytes:
+        try:
+            frame = self._codec.encode(message)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise Refused("bad_message", f"the request cannot be encoded: {error}") from None
+        # The server would close the socket, and we would send the same frame again for ever.
+        if len(frame) > MAX_FRAME_BYTES:
+            raise Refused("bad_message", f"a request has at most {MAX_FRAME_BYTES} bytes")
+        return frame
+
+    async def _send(self, pending: _Pending) -> None:
+        if self._socket and not pending.sent:
+            pending.sent = True
+            with suppress(ConnectionClosed):
+                await self._socket.send(pending.frame, text=self._codec.text)
+
+    async def _dial(self, name: str | None, token: str | None) -> ClientConnection:
+        hello = self._encode({"type": "hello", "id": 0, "name": name, "token": token})
+        try:
+            async with asyncio.timeout(OPEN_WITHIN):
+                opened = await connect(
+                    self.address.socket,
+                    subprotocols=[Subprotocol(self._codec.subprotocol)],
+                    proxy=None if self.address.is_nearby else True,
+                    compression=None,
+                    ping_interval=5,
+                    ping_timeout=10,
+                    close_timeout=1,
+                )
+                try:
+                    await opened.send(hello, text=self._codec.text)
+                    self._greeted(parse_message(self._codec.decode(await opened.recv())))
+                except BaseException:
+                    opened.transport.abort()
+                    raise
+        except (OSError, WebSocketException, ValueError, TypeError, ImportError) as error:
+            raise ConnectionFailed(self.address.page, _cause_of(error)) from error
+        return opened
+
+    def _greeted(self, reply: Message | None) -> None:
+        if isinstance(reply, Error):
+            raise Refused(reply.code, reply.message)
+        if not (isinstance(reply, Ok) and reply.token):
+            raise ValueError("hello got no token")
+        self.welcome = reply
+
+    async def _run(self, current: ClientConnection) -> None:
+        wait = FIRST_WAIT
+        try:
+            while True:
+                since = time.monotonic()
+                await self._read(current)
+                self._go_offline()
+                if time.monotonic() - since > _STEADY_AFTER:
+                    wait = FIRST_WAIT
+                while self._socket is None:
+                    await asyncio.sleep(wait * random.uniform(0.5, 1))
+                    wait = min(2 * wait, LONGEST_WAIT)
+                    self._socket = await self._redial()
+                current = self._socket
+                self._receive(ConnectionChange("online"))
+                for pending in list(self._pending.values()):
+                    await self._send(pending)
+        except Refused as refusal:
+            self._end(refusal)
+
+    async def _redial(self) -> ClientConnection | None:
+        try:
+            return await self._dial(None, self.welcome.token)
+        except ConnectionFailed:
+            return None
+        except Refused as refusal:
+            if refusal.code == "bad_token":
+                raise
+            return None
+
+    async def _read(self, current: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            async for frame in current:
+                try:
+                    message = parse_message(self._codec.decode(frame))
+                except (ValueError, TypeError):
+                    log.warning("ignored a message that is not protocol v1")
+                    continue
+                if message:
+                    self._receive(message)
+                if isinstance(message, Ok | Error | State):
+                    self._answer(message)
+
+    def _answer(self, reply: Ok | Error | State) -> None:
+        pending = None if reply.re is None else self._pending.get(reply.re)
+        if pending is None or pending.reply.done():
+            return
+        if isinstance(reply, Error):
+            pending.reply.set_exception(Refused(reply.code, reply.message))
+        else:
+            pending.reply.set_result(reply)
+
+    def _go_offline(self) -> None:
+        self._socket = None
+        for pending in self._pending.values():
+            if pending.safe_to_repeat:
+                pending.sent = False
+            elif pending.sent and not pending.reply.done():
+                pending.reply.set_exception(ConnectionFailed(self.address.page, "lost"))
+        self._receive(ConnectionChange("offline"))
+
+    def _end(self, error: FurtifError) -> None:
+        if self.ended:
+            return
+        self._socket, self.ended = None, error
+        for pending in self._pending.values():
+            if not pending.reply.done():
+                pending.reply.set_exception(error)
+        self._receive(ConnectionChange("closed", error))
+
+
+def _cause_of(error: Exception) -> Cause:
+    if isinstance(error, socket.gaierror):
+        return "no_host"
+    if isinstance(error, TimeoutError):
+        return "timeout"
+    if isinstance(error, ssl.SSLError):
+        return "tls"
+    return "refused" if isinstance(error, OSError | ImportError) else "not_furtif"

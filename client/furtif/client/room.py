@@ -1,0 +1,236 @@
+"""One room, as a client follows it and acts in it."""
+
+import asyncio
+import inspect
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from furtif.client.connection import Connection
+from furtif.client.errors import Refused
+from furtif.protocol.messages import Action, ChatLine, Committed, Left, Ok, Prompt, Result, RoomInfo, State
+from furtif.protocol.rest import RestView
+from furtif.protocol.wire import Level
+
+Choice = Action | Mapping[str, Any]
+Strategy = Callable[[Any, Prompt], Choice | Awaitable[Choice]]
+"""From a view (a `RestView` in REST) and a prompt to one of the prompt's legal actions."""
+
+_RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
+_CHAT_KEPT = 200
+
+
+class Room:
+    """Made by `Client`. Its attributes follow the server's pushes."""
+
+    info: RoomInfo
+    state: State
+
+    def __init__(self, connection: Connection, code: str) -> None:
+        self.code = code
+        self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
+        self.left = False
+        self._connection = connection
+        self._changed = asyncio.Event()
+        self._state_at = 0.0
+        self._answered = 0
+        self._unreported: Result | None = None
+
+    @property
+    def seat(self) -> int | None:
+        return self.state.seat
+
+    @property
+    def is_host(self) -> bool:
+        return self.seat is not None and self.seat == self.info.host
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """Your open prompt, unless this client has already answered it."""
+        prompt = self.state.prompt
+        return prompt if prompt and prompt.id != self._answered and not self.left else None
+
+    @property
+    def starts_in(self) -> float:
+        """Seconds until the prompt's clock starts, or until a race's go."""
+        return max(0, self.state.prompt.starts_in / 1000 - self._elapsed()) if self.state.prompt else 0
+
+    @property
+    def seconds_left(self) -> float | None:
+        """On your clock, now. Counted from the state's arrival, so a wrong time of day cannot upset it."""
+        prompt = self.state.prompt
+        if prompt is None or prompt.ms_left is None:
+            return None
+        return max(0, prompt.ms_left / 1000 - max(0, self._elapsed() - prompt.starts_in / 1000))
+
+    async def add_bot(self, level: Level = "normal") -> int:
+        """Returns the bot's seat."""
+        seat = (await self._change("add_bot", level=level)).seat
+        assert seat is not None
+        return seat
+
+    async def remove(self, seat: int, *, ban: bool = False) -> None:
+        await self._change("remove", seat=seat, ban=ban)
+
+    async def stand_in(self, seat: int) -> None:
+        await self._change("stand_in", seat=seat)
+
+    async def configure(self, game: str | None = None, **options: object) -> None:
+        await self._change("configure", game=game, options=options)
+
+    async def start(self) -> None:
+        await self._change("start")
+
+    async def rematch(self) -> None:
+        """Ask for another game. It is dealt once every connected player has asked."""
+        await self._change("rematch")
+
+    async def pause(self) -> None:
+        await self._change("pause")
+
+    async def resume(self) -> None:
+        await self._change("resume")
+
+    async def say(self, text: str) -> None:
+        await self._ask("chat", text=text)
+
+    async def leave(self) -> None:
+        await self._ask("leave")
+        self.left = True
+        self._wake()
+
+    async def sync(self) -> State:
+        """The state now, with all that the server has acknowledged."""
+        await self._ask("sync")
+        return self.state
+
+    async def act(self, action: Choice, prompt: Prompt | None = None) -> int:
+        """Answer `prompt`, by default the open one. Returns its `seq`, once the action is durable.
+
+        If the connection drops first, the action is sent again; the server counts it once.
+        """
+        prompt = prompt or self.state.prompt
+        if prompt is None:
+            raise Refused("stale_prompt", "you have nothing to decide")
+        if not isinstance(action, BaseModel | Mapping):
+            raise Refused("illegal_action", f"an action is one of prompt.legal, not {type(action).__name__}")
+        fields = action.model_dump() if isinstance(action, BaseModel) else dict(action)
+        earlier, self._answered = self._answered, max(self._answered, prompt.id)
+        try:
+            seq = await self._act_until_heard(prompt, fields)
+        except BaseException as error:
+            closed = isinstance(error, Refused) and error.code == "stale_prompt"
+            if not closed and self._answered == prompt.id:
+                self._answered = earlier
+                self._wake()
+            raise
+        return seq
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait until `condition()` holds. It is tried again whenever the room changes."""
+        while not condition():
+            if self._connection.ended:
+                raise self._connection.ended
+            if self.left:
+                raise Refused("not_in_room", "you are no longer in this room")
+            await self._changed.wait()
+
+    async def play(self, strategy: Strategy) -> Result:
+        """Answer every prompt with `strategy` until a game ends. It waits for the start if need be.
+
+        Each game's result is returned once, so calling it again plays the next game.
+        A plain function runs in a thread, so that a long think does not drop the connection.
+        """
+        # The result is kept aside, since a host may deal again before this task next runs.
+        if not self.state.result:
+            self._unreported = None
+        while True:
+            await self.until(lambda: self._unreported or (self.prompt and not self.state.paused))
+            if result := self._unreported:
+                self._unreported = None
+                return result
+            await self._answer(strategy)
+
+    async def _answer(self, strategy: Strategy) -> None:
+        view, prompt = self.state.view, self.prompt
+        assert prompt
+        chosen: Choice | Awaitable[Choice]
+        if inspect.iscoroutinefunction(strategy):
+            chosen = strategy(view, prompt)
+        else:
+            chosen = await asyncio.to_thread(strategy, view, prompt)
+        action = await chosen if inspect.isawaitable(chosen) else chosen
+        while prompt.race and self.starts_in and self.prompt == prompt:
+            await asyncio.sleep(self.starts_in)
+        try:
+            await self.act(action, prompt)
+        except Refused as refusal:
+            if refusal.code == "paused":
+                await self.sync()
+            elif refusal.code != "stale_prompt":
+                raise
+
+    async def _act_until_heard(self, prompt: Prompt, action: dict[str, Any]) -> int:
+        while True:
+            try:
+                seq = (await self._ask("act", prompt=prompt.id, action=action)).seq
+            except Refused as refusal:
+                if refusal.code not in _RETRY_AFTER:
+                    raise
+                await asyncio.sleep(_RETRY_AFTER[refusal.code])
+            else:
+                assert seq is not None
+                return seq
+
+    async def _ask(self, kind: str, **fields: object) -> Ok | State:
+        return await self._connection.request(kind, room=self.code, **fields)
+
+    async def _change(self, kind: str, **fields: object) -> Ok | State:
+        """Pushes follow their reply, so one more round trip brings `info` and `state` up to date."""
+        reply = await self._ask(kind, **fields)
+        await self._ask("sync")
+        return reply
+
+    def _elapsed(self) -> float:
+        return 0 if self.state.paused else time.monotonic() - self._state_at
+
+    def _is_whole(self) -> bool:
+        return hasattr(self, "info") and hasattr(self, "state")
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def _take(self, message: State | Committed | RoomInfo | ChatLine | Left) -> bool:
+        """Returns whether the message is news."""
+        match message:
+            case State():
+                before = getattr(self, "state", None)
+                if message.result and not (before and before.result):
+                    self._unreported = message.result
+                self.state, self._state_at = message, time.monotonic()
+            case Committed() if self._is_whole() and message.seq > self.state.seq:
+                self.state = _with_commit(self.state, message)
+            case RoomInfo():
+                self.info, self.left = message, False
+            case ChatLine() if not self.chat or message.line > self.chat[-1].line:
+                self.chat.append(message)
+            case Left():
+                self.left = True
+            case _:
+                return False
+        self._wake()
+        return True
+
+
+def _with_commit(state: State, committed: Committed) -> State:
+    view = state.view
+    if isinstance(view, RestView):
+        players = list(view.players)
+        players[committed.seat] = players[committed.seat].model_copy(update={"committed": True})
+        view = view.model_copy(update={"players": players})
+    waiting = [seat for seat in state.waiting if seat != committed.seat]
+    return state.model_copy(update={"seq": committed.seq, "view": view, "waiting": waiting, "events": []})

@@ -1,0 +1,1 @@
+"""The server. docs/architecture.md follows one card through it."""

@@ -1,0 +1,109 @@
+"""Puts a server together, and takes it apart."""
+
+import asyncio
+import errno
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+from random import Random, SystemRandom
+
+from websockets import CloseCode
+from websockets.asyncio.server import Server, serve
+
+from furtif.games import GAMES
+from furtif.games.interface import Game
+from furtif.protocol.limits import MAX_FRAME_BYTES
+from furtif.server import network, pages
+from furtif.server.clock import Clock, LoopClock
+from furtif.server.gateway import CLOSE_WITHIN, Gateway, hang_up, select_subprotocol
+from furtif.server.limits import Limits
+from furtif.server.lobby import Lobby
+from furtif.server.store.interface import Store
+
+# The library logs a traceback for each port scan and each page reload; neither is our fault.
+_socket_log = logging.getLogger(f"{__name__}.sockets")
+_socket_log.addFilter(lambda record: "handshake" not in str(record.msg))
+_socket_log.setLevel(logging.ERROR)
+
+
+class ListenError(Exception):
+    """The address cannot be listened on. The message is one line, fit for an operator."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = 0
+    limits: Limits = field(default_factory=Limits)
+    games: Mapping[str, Game] = field(default_factory=lambda: GAMES)
+    clock: Clock | None = None
+    rng: Random = field(default_factory=SystemRandom)
+    """The source of seeds and room codes."""
+
+
+@dataclass(frozen=True)
+class Running:
+    lobby: Lobby
+    address: str
+    """For this machine."""
+    shared: list[str]
+    """For other machines, likeliest first. Empty on loopback."""
+
+
+@asynccontextmanager
+async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
+    """Serve for as long as the block lasts. The store is closed afterwards."""
+    clock = settings.clock or LoopClock()
+    lobby = Lobby(settings.games, store, clock, settings.limits, settings.rng)
+    gateway = Gateway(lobby, clock, settings.limits)
+    async with aclosing(store):
+        server = await _listen(gateway, settings)
+        try:
+            host, port = server.sockets[0].getsockname()[:2]
+            bound = ip_address(host)
+            if bound.is_unspecified:
+                host, others = "::1" if bound.version == 6 else "127.0.0.1", network.lan_hosts()
+            else:
+                others = [] if bound.is_loopback else [host]
+            shared = [network.http_address(other, port) for other in others]
+            lobby.address = shared[0] if shared else None
+            yield Running(lobby, network.http_address(host, port), shared)
+        finally:
+            gateway.closing = True
+            server.close(close_connections=False)
+            await lobby.stop()
+            goodbyes = (
+                hang_up(each, CloseCode.GOING_AWAY, "the server is stopping") for each in server.connections
+            )
+            await asyncio.gather(*goodbyes)
+            await server.wait_closed()
+            await lobby.stop()
+
+
+async def _listen(gateway: Gateway, settings: Settings) -> Server:
+    try:
+        return await serve(
+            gateway.handle,
+            settings.host,
+            settings.port,
+            select_subprotocol=select_subprotocol,
+            process_request=lambda _, request: pages.answer(request),
+            compression=None,  # it would take four times the memory a connection
+            max_size=MAX_FRAME_BYTES,
+            ping_interval=None,  # the gateway pings
+            close_timeout=CLOSE_WITHIN,
+            server_header=None,
+            logger=_socket_log,
+            backlog=1024,
+        )
+    except (socket.gaierror, UnicodeError):
+        raise ListenError(f"cannot listen on {settings.host!r}: no such host") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ListenError(f"port {settings.port} is already in use; choose another with --port") from None
+        cause = os.strerror(error.errno) if error.errno else "no such address on this machine"
+        raise ListenError(f"cannot listen on {settings.host} port {settings.port}: {cause}") from None

@@ -1,0 +1,36 @@
+"""One connection, as the rest of the server sees it."""
+
+import itertools
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from furtif.protocol.codec import Codec
+from furtif.protocol.wire import Json
+from furtif.server.room.mail import Caller
+
+
+class Outbox(Protocol):
+    def put(self, frame: bytes) -> None:
+        """Never waits, and never fails."""
+
+
+_ids = itertools.count(1)
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    codec: Codec
+    outbox: Outbox
+    id: int = field(default_factory=_ids.__next__)
+    player: str | None = None
+    """None until `hello`."""
+    name: str = ""
+    round_trip: float | None = None
+    """The least measured."""
+
+    def send(self, message: Json) -> None:
+        self.outbox.put(self.codec.encode(message))
+
+    def caller(self, request: int) -> Caller:
+        assert self.player
+        return Caller(self.player, self.name, self.id, request, self.round_trip or 0)

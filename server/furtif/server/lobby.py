@@ -1,0 +1,122 @@
+"""Takes each checked request to where it belongs: an identity, the list of rooms, or a room."""
+
+import logging
+from collections.abc import Mapping
+from functools import partial
+from random import Random
+
+from furtif.games.interface import Game
+from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import read_code
+from furtif.server.clock import Clock
+from furtif.server.directory import Directory
+from furtif.server.journal import Journal
+from furtif.server.limits import Limits
+from furtif.server.link import Link
+from furtif.server.players import identify
+from furtif.server.post import Post
+from furtif.server.room import controls
+from furtif.server.rooms import Rooms, no_room
+from furtif.server.runner import Services, store_failed
+from furtif.server.store.interface import Store, StoreError
+
+log = logging.getLogger(__name__)
+
+RESTORED_FOR = 24 * 3600
+"""Seconds for which `hello` brings back a room that has no game in progress."""
+
+
+class Lobby:
+    def __init__(
+        self, games: Mapping[str, Game], store: Store, clock: Clock, limits: Limits, rng: Random
+    ) -> None:
+        self._games, self._store, self._limits = games, store, limits
+        self._services = Services(clock, Journal(store), Post(), Directory())
+        self.rooms = Rooms(games, store, self._services, limits, rng)
+        self.address: str | None = None
+        """Where others reach this server, for invitation links."""
+
+    async def serve(self, link: Link, request: q.AnyRequest) -> None:
+        """Raises `Refusal`, or sees to the reply. It waits only to read the store, never for a room."""
+        if isinstance(request, q.Hello):
+            await self._hello(link, request)
+        elif link.player is None:
+            raise Refusal("hello_first", "say hello first")
+        elif isinstance(request, q.RoomRequest):
+            await self._in_room(link, request)
+        elif isinstance(request, q.Create):
+            await self._create(link, request)
+        else:
+            self._list(link, request)
+
+    def disconnect(self, link: Link) -> None:
+        if link.player is not None:
+            self._services.directory.followers.discard(link)
+            self._services.post.remove(link, link.player)
+            if not self._services.post.is_online(link.player):
+                self.rooms.depart(link.player)
+
+    async def stop(self) -> None:
+        """Stop every room's clock, and answer what was already accepted."""
+        self.rooms.stop()
+        await self._services.journal.drain()
+
+    async def _hello(self, link: Link, hello: q.Hello) -> None:
+        if link.player is not None:
+            raise Refusal("already_hello", "a connection says hello once")
+        try:
+            player, token = await identify(hello, self._store, self._services.journal)
+            since = self._services.clock.unix_time() - RESTORED_FOR
+            most = self._limits.rooms_a_player // 2
+            codes = await self._store.rooms_of(player.id, since, most) if hello.token else []
+        except StoreError as error:
+            log.error("cannot read from the store: %s", error)
+            raise store_failed() from None
+        codes = [code for code in codes if await self._loads(code)]
+        codes = [code for code in codes if code in self.rooms.loaded]
+        link.player, link.name = player.id, player.name
+        self._services.post.add(link, player.id)
+        fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
+        link.send(link.caller(hello.id).ok(**fields, games=list(self._games), address=self.address).message)
+        for code in codes:
+            runner = self.rooms.loaded[code]
+            runner.run(partial(runner.room.arrive, [player.id], link=link.id))
+            self.rooms.attend(player.id, runner.room)
+
+    async def _loads(self, code: str) -> bool:
+        """One broken room must not keep a player out of the server."""
+        try:
+            await self.rooms.get(code)
+        except Refusal as refusal:
+            if refusal.code == "store_failed":
+                raise
+            return False
+        return True
+
+    async def _create(self, link: Link, request: q.Create) -> None:
+        caller = link.caller(request.id)
+        configuration = controls.configuration(self._games, request.game, request.options or {})
+        self._need_fewer_rooms(caller.player)
+        runner = await self.rooms.create()
+        runner.run(partial(runner.room.open, caller, configuration), caller)
+        self.rooms.attend(caller.player, runner.room)
+
+    async def _in_room(self, link: Link, request: q.RoomRequest) -> None:
+        code = request.room if request.room in self.rooms.loaded else read_code(request.room)
+        if code is None:
+            raise no_room()
+        runner, caller = await self.rooms.get(code), link.caller(request.id)
+        if isinstance(request, q.Join | q.Watch) and caller.player not in runner.room.present:
+            self._need_fewer_rooms(caller.player)
+        runner.run(partial(runner.room.handle, caller, request), caller)
+        self.rooms.attend(caller.player, runner.room)
+
+    def _list(self, link: Link, request: q.Lobby) -> None:
+        directory = self._services.directory
+        (directory.followers.add if request.follow else directory.followers.discard)(link)
+        link.send(link.caller(request.id).ok(listed=directory.newest()).message)
+
+    def _need_fewer_rooms(self, player: str) -> None:
+        if self.rooms.is_attending_too_many(player):
+            raise Refusal("too_many_rooms", f"you are in {self._limits.rooms_a_player} rooms; leave one")

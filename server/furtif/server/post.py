@@ -1,0 +1,37 @@
+"""Who is connected, and the delivery of mail. A player is a token, and may have several links."""
+
+from collections.abc import Iterable
+
+from furtif.server.link import Link
+from furtif.server.room.mail import Mail
+
+
+class Post:
+    def __init__(self) -> None:
+        self._links: dict[int, Link] = {}
+        self._by_player: dict[str, list[Link]] = {}
+
+    def add(self, link: Link, player: str) -> None:
+        self._links[link.id] = link
+        self._by_player.setdefault(player, []).append(link)
+
+    def remove(self, link: Link, player: str) -> None:
+        del self._links[link.id]
+        self._by_player[player].remove(link)
+        if not self._by_player[player]:
+            del self._by_player[player]
+
+    def is_online(self, player: str) -> bool:
+        return player in self._by_player
+
+    def deliver(self, mail: Iterable[Mail]) -> None:
+        for message, players, only in mail:
+            if only is None:
+                links = [link for player in players for link in self._by_player.get(player, ())]
+            else:
+                links = [self._links[only]] if only in self._links else []
+            frames: dict[str, bytes] = {}
+            for link in links:
+                if link.codec.subprotocol not in frames:
+                    frames[link.codec.subprotocol] = link.codec.encode(message)
+                link.outbox.put(frames[link.codec.subprotocol])

@@ -1,0 +1,168 @@
+"""Who may ask for what. Each function gives the record that a request calls for, or refuses."""
+
+from collections.abc import Collection, Mapping
+from itertools import count
+from random import Random
+
+from pydantic import ValidationError
+
+from furtif.games.interface import Game
+from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal, first_problem
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.text import checked_chat
+from furtif.protocol.wire import Json
+from furtif.server.room import records as r
+from furtif.server.room.mail import Caller
+from furtif.server.room.table import Occupant, Table
+
+BOT_NAMES = ("Lynx", "Cobra", "Gecko", "Puma", "Ibis")
+
+
+def configuration(games: Mapping[str, Game], name: str, options: Json) -> r.Configured:
+    if name not in games:
+        raise Refusal("unknown_game", f"this server hosts: {', '.join(games)}")
+    try:
+        return r.Configured(name, games[name].options.model_validate(options).model_dump())
+    except ValidationError as error:
+        raise Refusal("bad_options", first_problem(error)) from None
+
+
+def configure(table: Table, caller: Caller, request: q.Configure) -> r.Configured:
+    _need_host(table, caller)
+    _need_no_game(table)
+    name = request.game or table.game.name
+    if name == table.game.name:
+        kept = table.options.model_dump()
+    else:
+        kept = table.options.model_dump(include=set(RoomOptions.model_fields) - {"timer"})
+    record = configuration(table.games, name, kept | (request.options or {}))
+    if len(table.seats) > (most := table.games[name].seats[-1]):
+        raise Refusal("too_many_players", f"{name} seats at most {most}")
+    return record
+
+
+def join(table: Table, caller: Caller) -> r.Sat | None:
+    _need_welcome(table, caller)
+    for seat, occupant in table.seats.items():
+        if occupant.id == caller.player:
+            return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
+    return r.Sat(_free_seat(table), caller.player, caller.name)
+
+
+def watch(table: Table, caller: Caller) -> r.Watched | None:
+    _need_welcome(table, caller)
+    return None if caller.player in table.members() else r.Watched(caller.player, caller.name)
+
+
+def leave(table: Table, caller: Caller) -> r.Vacated | r.Unwatched | None:
+    if (seat := table.people().get(caller.player)) is not None:
+        return r.Vacated(seat, "left")
+    return r.Unwatched(caller.player) if caller.player in table.watchers else None
+
+
+def add_bot(table: Table, caller: Caller, request: q.AddBot) -> r.BotAdded:
+    _need_host(table, caller)
+    seat = _free_seat(table)
+    taken = {occupant.name for occupant in table.seats.values()}
+    return r.BotAdded(seat, next(name for name in BOT_NAMES if name not in taken), request.level)
+
+
+def remove(table: Table, caller: Caller, request: q.Remove) -> r.Vacated:
+    _need_host(table, caller)
+    if _somebody_else(table, request.seat).bot:
+        _need_no_game(table)
+    return r.Vacated(request.seat, "banned" if request.ban else "removed")
+
+
+def stand_in(table: Table, caller: Caller, request: q.StandIn, present: Collection[str]) -> r.StoodIn | None:
+    _need_host(table, caller)
+    _need_game(table)
+    occupant = _somebody_else(table, request.seat)
+    if occupant.bot or (occupant.id in present and not occupant.left):
+        raise Refusal("bad_seat", "a bot stands in only for a player who is away")
+    return None if occupant.stand_in else r.StoodIn(request.seat)
+
+
+def start(table: Table, caller: Caller, rng: Random) -> r.Started:
+    _need_host(table, caller)
+    _need_no_game(table)
+    _need_enough_players(table)
+    return deal(table, rng)
+
+
+def deal(table: Table, rng: Random) -> r.Started:
+    return r.Started(table.game.rules_version, rng.randbytes(32).hex())
+
+
+def rematch(table: Table, caller: Caller) -> r.Readied | None:
+    seat = _own_seat(table, caller)
+    _need_no_game(table)
+    if table.status == "waiting":
+        raise Refusal("not_playing", "no game has been played yet: the host starts the first")
+    _need_enough_players(table)
+    return None if table.seats[seat].ready else r.Readied(seat)
+
+
+def pause(table: Table, caller: Caller, paused: bool) -> r.Paused | None:
+    seat = _own_seat(table, caller)
+    _need_game(table)
+    return None if table.paused == paused else r.Paused(seat, paused)
+
+
+def chat(table: Table, caller: Caller, request: q.Chat) -> r.Said:
+    need_member(table, caller)
+    seat = table.people().get(caller.player)
+    name = table.watchers[caller.player] if seat is None else table.seats[seat].name
+    return r.Said(caller.player, name, seat, checked_chat(request.text))
+
+
+def need_member(table: Table, caller: Caller) -> None:
+    if caller.player not in table.members():
+        raise Refusal("not_in_room", "join or watch the room first")
+
+
+def _own_seat(table: Table, caller: Caller) -> int:
+    seat = table.people().get(caller.player)
+    if seat is None:
+        raise Refusal("not_seated", "only a seated player can do that")
+    return seat
+
+
+def _somebody_else(table: Table, seat: int) -> Occupant:
+    occupant = table.seats.get(seat)
+    if occupant is None or occupant is table.host:
+        raise Refusal("bad_seat", "that seat is empty, or your own")
+    return occupant
+
+
+def _free_seat(table: Table) -> int:
+    if len(table.seats) >= table.game.seats[-1]:
+        raise Refusal("room_full", "every seat is taken; you can watch")
+    _need_no_game(table)
+    return next(seat for seat in count() if seat not in table.seats)
+
+
+def _need_welcome(table: Table, caller: Caller) -> None:
+    if caller.player in table.banned:
+        raise Refusal("banned", "the host has barred you from this room")
+
+
+def _need_host(table: Table, caller: Caller) -> None:
+    if table.host is None or table.host.id != caller.player:
+        raise Refusal("not_host", "only the host can do that")
+
+
+def _need_game(table: Table) -> None:
+    if table.status != "playing":
+        raise Refusal("not_playing", "no game is in progress")
+
+
+def _need_no_game(table: Table) -> None:
+    if table.status == "playing":
+        raise Refusal("in_progress", "a game is in progress; wait for its end")
+
+
+def _need_enough_players(table: Table) -> None:
+    if len(table.seats) < table.game.seats[0]:
+        raise Refusal("too_few_players", f"{table.game.name} needs {table.game.seats[0]} players")

@@ -1,0 +1,154 @@
+"""The entries of a room's journal. They are stored as JSON, so their names and fields are a format."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from furtif.protocol.wire import Json, Level
+
+PlayedBy = Literal["player", "bot", "timeout"]
+
+
+@dataclass(frozen=True, slots=True)
+class Configured:
+    """Every journal starts with one. It holds all the options, so that defaults can change."""
+
+    game: str
+    options: Json
+    type: Literal["configured"] = "configured"
+
+
+@dataclass(frozen=True, slots=True)
+class Sat:
+    seat: int
+    player: str
+    name: str
+    type: Literal["sat"] = "sat"
+
+
+@dataclass(frozen=True, slots=True)
+class BotAdded:
+    seat: int
+    name: str
+    level: Level
+    type: Literal["bot_added"] = "bot_added"
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    player: str
+    name: str
+    type: Literal["watched"] = "watched"
+
+
+@dataclass(frozen=True, slots=True)
+class Unwatched:
+    player: str
+    type: Literal["unwatched"] = "unwatched"
+
+
+@dataclass(frozen=True, slots=True)
+class Vacated:
+    seat: int
+    why: Literal["left", "removed", "banned"]
+    type: Literal["vacated"] = "vacated"
+
+
+@dataclass(frozen=True, slots=True)
+class StoodIn:
+    seat: int
+    type: Literal["stood_in"] = "stood_in"
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    seat: int
+    type: Literal["returned"] = "returned"
+
+
+@dataclass(frozen=True, slots=True)
+class HostPassed:
+    seat: int
+    type: Literal["host_passed"] = "host_passed"
+
+
+@dataclass(frozen=True, slots=True)
+class Readied:
+    seat: int
+    type: Literal["readied"] = "readied"
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    rules_version: int
+    seed: str
+    type: Literal["started"] = "started"
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """Of a race, only the winner's lead is recorded."""
+
+    seat: int
+    prompt: int
+    action: Json
+    by: PlayedBy
+    type: Literal["played"] = "played"
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """The outcome of a seeded draw, which a replay must find again."""
+
+    seat: int
+    type: Literal["drawn"] = "drawn"
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    seat: int
+    paused: bool
+    type: Literal["paused"] = "paused"
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    player: str
+    name: str
+    seat: int | None
+    text: str
+    type: Literal["said"] = "said"
+
+
+Record = (
+    Configured
+    | Sat
+    | BotAdded
+    | Watched
+    | Unwatched
+    | Vacated
+    | StoodIn
+    | Returned
+    | HostPassed
+    | Readied
+    | Started
+    | Played
+    | Drawn
+    | Paused
+    | Said
+)
+
+
+@cache
+def _adapter() -> TypeAdapter[Record]:
+    return TypeAdapter(Annotated[Record, Field(discriminator="type")])
+
+
+def encode(record: Record) -> str:
+    return _adapter().dump_json(record).decode()
+
+
+def decode(text: str) -> Record:
+    return _adapter().validate_json(text, strict=True)

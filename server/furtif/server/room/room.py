@@ -1,0 +1,185 @@
+"""A room: requests, arrivals, departures and the passing of time go in, and an `Outcome` comes out.
+
+Every method is synchronous, so requests that come "at the same instant" are simply taken in turn.
+"""
+
+import math
+from collections.abc import Iterable
+from random import Random
+
+from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal
+from furtif.server.limits import Limits
+from furtif.server.room import controls
+from furtif.server.room import records as r
+from furtif.server.room.mail import Caller, Mail, Outcome
+from furtif.server.room.play import Play
+from furtif.server.room.stage import Stage
+from furtif.server.room.table import Table
+from furtif.server.room.timing import Grace
+
+_FINISHES_A_GAME = (q.Act, q.Sync, q.Leave, q.Resume, q.StandIn)
+
+
+class Room:
+    def __init__(self, code: str, table: Table, limits: Limits, rng: Random) -> None:
+        self.code = code
+        self.table = table
+        self._limits = limits
+        self._stage = Stage(code, table, rng)
+        self._play = Play(self._stage)
+        self._host_grace = Grace()
+        self._rematch_grace = Grace()
+
+    @property
+    def present(self) -> set[str]:
+        return self._stage.present
+
+    @property
+    def next_wake(self) -> float:
+        """When `wake` must next be called; infinite while the room only waits for people."""
+        time = self._stage.time
+        play = time.outside(self._play.due()) if time.running else math.inf
+        return min(play, self._host_grace.ends, self._rematch_grace.ends)
+
+    def open(self, caller: Caller, configuration: r.Configured, now: float) -> Outcome:
+        self._stage.time.advance(now)
+        self._stage.outcome.mail.append(caller.ok(room=self.code, seat=0))
+        self._stage.record(configuration)
+        self._stage.record(r.Sat(0, caller.player, caller.name))
+        self._let_in(caller.player)
+        return self._settle(now)
+
+    def handle(self, caller: Caller, request: q.RoomRequest, now: float) -> Outcome:
+        stage = self._stage
+        stage.time.advance(now)
+        if caller.player not in stage.present and caller.player in self.table.members():
+            self._let_in(caller.player)
+        try:
+            if isinstance(request, q.Act):
+                self._play.act(caller, request)
+            else:
+                self._serve(caller, request)
+        except Refusal as refusal:
+            stage.outcome.mail.append(caller.refused(refusal))
+        return self._settle(now)
+
+    def arrive(self, players: Iterable[str], now: float, link: int | None = None) -> Outcome:
+        """Members have a connection: `link`, if it is a new one of theirs."""
+        self._stage.time.advance(now)
+        for player in players:
+            if player in self.table.members():
+                self._let_in(player, link)
+        return self._settle(now)
+
+    def depart(self, player: str, now: float) -> Outcome:
+        """A member's last connection closed."""
+        self._stage.time.advance(now)
+        self.present.discard(player)
+        self._stage.tell_room()
+        return self._settle(now)
+
+    def wake(self, now: float) -> Outcome:
+        self._stage.time.advance(now)
+        return self._settle(now)
+
+    def abandon(self) -> list[Caller]:
+        """The room is being dropped. Returns those who still wait for a reply."""
+        return self._play.take_waiting_callers()
+
+    def _serve(self, caller: Caller, request: q.RoomRequest) -> None:
+        stage, table = self._stage, self.table
+        if isinstance(request, q.Sync):
+            controls.need_member(table, caller)
+            state = stage.state_of(caller.player) | {"re": caller.request}
+            stage.outcome.mail.append(Mail(state, link=caller.link))
+            return
+        record = self._record_for(caller, request)
+        if record and table.length >= self._limits.records and not isinstance(request, _FINISHES_A_GAME):
+            raise Refusal("room_spent", "this room's journal is full; open a new room")
+        reply = caller.ok()
+        stage.outcome.mail.append(reply)
+        if record:
+            if isinstance(record, r.Paused) and record.paused:
+                self._play.stop()
+            stage.record(record)
+        if isinstance(record, r.BotAdded):
+            reply.message["seat"] = record.seat
+        if isinstance(request, q.Join | q.Watch):
+            reply.message.update(room=self.code, seat=table.people().get(caller.player))
+            self._let_in(caller.player, None if record else caller.link)
+
+    def _record_for(self, caller: Caller, request: q.RoomRequest) -> r.Record | None:
+        table = self.table
+        match request:
+            case q.Join():
+                return controls.join(table, caller)
+            case q.Watch():
+                record = controls.watch(table, caller)
+                if record and len(self.present.intersection(table.watchers)) >= self._limits.spectators:
+                    raise Refusal("too_many_spectators", f"a room has {self._limits.spectators} at most")
+                return record
+            case q.Leave():
+                return controls.leave(table, caller)
+            case q.Configure():
+                return controls.configure(table, caller, request)
+            case q.AddBot():
+                return controls.add_bot(table, caller, request)
+            case q.Remove():
+                return controls.remove(table, caller, request)
+            case q.StandIn():
+                return controls.stand_in(table, caller, request, self.present)
+            case q.Start():
+                return controls.start(table, caller, self._stage.rng)
+            case q.Rematch():
+                return controls.rematch(table, caller)
+            case q.Pause() | q.Resume():
+                return controls.pause(table, caller, isinstance(request, q.Pause))
+            case q.Chat():
+                return controls.chat(table, caller, request)
+        raise NotImplementedError(type(request).__name__)
+
+    def _let_in(self, player: str, link: int | None = None) -> None:
+        stage, seat = self._stage, self.table.people().get(player)
+        if seat is not None and self.table.seats[seat].stand_in:
+            stage.record(r.Returned(seat))
+        if player not in stage.present:
+            stage.present.add(player)
+            stage.tell_room(but=player)
+        stage.catch_up(player, link)
+        self._play.run_or_stop()
+
+    def _settle(self, now: float) -> Outcome:
+        """Whatever happened, do all that follows from it."""
+        self._stand_in_for_leavers()
+        self._pass_host(now)
+        self._deal_if_all_are_ready(now)
+        self._play.run_or_stop()
+        self._play.play_what_is_due()
+        return self._stage.take_outcome()
+
+    def _stand_in_for_leavers(self) -> None:
+        if self.table.game.stands_in:
+            for seat, occupant in self.table.seats.items():
+                if occupant.left and not occupant.stand_in:
+                    self._stage.record(r.StoodIn(seat))
+
+    def _connected_seats(self) -> list[int]:
+        return sorted(seat for player, seat in self.table.people().items() if player in self.present)
+
+    def _pass_host(self, now: float) -> None:
+        """The grace runs only while somebody is there to be kept waiting."""
+        host, connected = self.table.host, self._connected_seats()
+        away = host is not None and host.id not in self.present
+        passes = self._host_grace.is_over(away and bool(connected), now) or host is None
+        if passes and (heirs := connected or sorted(self.table.people().values())):
+            self._stage.record(r.HostPassed(heirs[0]))
+
+    def _deal_if_all_are_ready(self, now: float) -> None:
+        table, connected = self.table, self._connected_seats()
+        can_deal = table.status == "over" and len(table.seats) in table.game.seats
+        agreed = can_deal and bool(connected) and all(table.seats[seat].ready for seat in connected)
+        people = (table.seats[seat] for seat in table.people().values())
+        awaited = agreed and not all(each.ready or each.stand_in for each in people)
+        if self._rematch_grace.is_over(awaited, now) or (agreed and not awaited):
+            self._stage.record(controls.deal(table, self._stage.rng))

@@ -1,0 +1,162 @@
+"""What a room's journal adds up to. Playing live and recovering both go through `Table.apply`."""
+
+from collections import Counter, deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from furtif.games.interface import Game, Match, Step
+from furtif.protocol.messages import Status
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.wire import Level
+from furtif.server.room import records as r
+from furtif.server.room.prompts import Answer, Prompts
+
+CHAT_LINES_KEPT = 50
+
+_CHANGES_A_STATE = (r.Configured, r.Sat, r.Vacated, r.Started, r.Played, r.Paused)
+
+
+class JournalMismatch(Exception):
+    """A record does not follow from those before it."""
+
+
+@dataclass(slots=True, eq=False)
+class Occupant:
+    id: str
+    name: str
+    bot: Level | None = None
+    stand_in: bool = False
+    left: bool = False
+    """Gone, but keeps the seat until the game ends."""
+    ready: bool = False
+
+
+class Table:
+    game: Game
+    options: RoomOptions
+
+    def __init__(self, games: Mapping[str, Game]) -> None:
+        self.games = games
+        self.length = 0
+        self.seq = 0
+        self.seats: dict[int, Occupant] = {}
+        self.host: Occupant | None = None
+        self.watchers: dict[str, str] = {}
+        """Names by player."""
+        self.banned: set[str] = set()
+        self.match: Match | None = None
+        self.lineup: list[Occupant] = []
+        """Who the match was dealt to. Seats may change hands once it is over."""
+        self.prompts = Prompts()
+        self.paused = False
+        self.wins: Counter[tuple[str, str]] = Counter()
+        """By game and occupant."""
+        self.finished: Counter[str] = Counter()
+        self.chat: deque[tuple[int, r.Said]] = deque(maxlen=CHAT_LINES_KEPT)
+        self._drawn: int | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.match is None:
+            return "waiting"
+        return "playing" if self.prompts.open else "over"
+
+    def people(self) -> dict[str, int]:
+        """The seats of the players who are neither house bots nor gone."""
+        return {each.id: seat for seat, each in self.seats.items() if not each.bot and not each.left}
+
+    def members(self) -> set[str]:
+        return self.people().keys() | self.watchers.keys()
+
+    def apply(self, record: r.Record) -> Step | None:
+        self.length += 1
+        self.seq += isinstance(record, _CHANGES_A_STATE)
+        match record:
+            case r.Played():
+                return self._play(record)
+            case r.Started():
+                return self._start(record)
+            case r.Configured():
+                self._configure(record)
+            case r.Sat():
+                self._sit(record)
+            case r.Vacated():
+                self._vacate(record)
+            case r.BotAdded():
+                self.seats[record.seat] = Occupant(f"bot {self.length}", record.name, record.level)
+            case r.Watched():
+                self.watchers[record.player] = record.name
+            case r.Unwatched():
+                del self.watchers[record.player]
+            case r.StoodIn() | r.Returned():
+                self.seats[record.seat].stand_in = isinstance(record, r.StoodIn)
+            case r.HostPassed():
+                self.host = self.seats[record.seat]
+            case r.Readied():
+                self.seats[record.seat].ready = True
+            case r.Paused():
+                self.paused = record.paused
+            case r.Said():
+                self.chat.append((self.chat[-1][0] + 1 if self.chat else 1, record))
+            case r.Drawn():
+                if record.seat != self._drawn:
+                    raise JournalMismatch("a draw came out differently")
+        return None
+
+    def _configure(self, record: r.Configured) -> None:
+        game = self.games[record.game]
+        if self.length > 1 and game is not self.game:
+            self.match, self.lineup = None, []
+            self._close_ranks()
+        self.game, self.options = game, game.options.model_validate(record.options)
+        for occupant in self.seats.values():
+            occupant.ready = False
+
+    def _sit(self, record: r.Sat) -> None:
+        occupant = self.seats.setdefault(record.seat, Occupant(record.player, record.name))
+        occupant.left = occupant.stand_in = False
+        self.watchers.pop(record.player, None)
+        self.host = self.host or occupant
+
+    def _vacate(self, record: r.Vacated) -> None:
+        occupant = self.seats[record.seat]
+        if record.why == "banned":
+            self.banned.add(occupant.id)
+        if self.host is occupant:
+            self.host = None
+        if self.status == "playing":
+            occupant.left = True
+        else:
+            del self.seats[record.seat]
+
+    def _close_ranks(self) -> None:
+        self.seats = dict(enumerate(self.seats[seat] for seat in sorted(self.seats)))
+
+    def _start(self, record: r.Started) -> Step:
+        self._close_ranks()
+        self.lineup = list(self.seats.values())
+        for occupant in self.lineup:
+            occupant.ready = False
+        self.match, step = self.game.deal(len(self.lineup), self.options, record.seed, record.rules_version)
+        self._follow(self.match)
+        return step
+
+    def _play(self, record: r.Played) -> Step:
+        prompt = self.prompts.open.get(record.seat)
+        if not (self.match and prompt and prompt.id == record.prompt):
+            raise JournalMismatch("an action answers no open prompt")
+        if record.action not in prompt.decision.legal:
+            raise JournalMismatch("an action is not legal")
+        step = self.match.apply(record.seat, record.action)
+        self._drawn = step.drawn
+        if record.by == "player":
+            self.prompts.remember(prompt.id, Answer(record.action, self.seq))
+        self._follow(self.match)
+        return step
+
+    def _follow(self, match: Match) -> None:
+        self.prompts.follow(match.decisions, [occupant.id for occupant in self.lineup])
+        if (winners := match.winners) is not None:
+            self.finished[self.game.name] += 1
+            self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
+            self.seats = {seat: each for seat, each in self.seats.items() if not each.left}

@@ -1,0 +1,132 @@
+"""The messages that describe a room, built field by field from what their reader may know."""
+
+from collections.abc import Collection, Sequence
+
+from furtif.games.interface import Event
+from furtif.protocol.wire import Json
+from furtif.server.room import records as r
+from furtif.server.room.table import Table
+from furtif.server.room.timing import Timing
+
+
+class States:
+    """One moment's `state` for any seat. The public part is built once."""
+
+    def __init__(
+        self, code: str, table: Table, timings: dict[int, Timing], now: float, events: Sequence[Event] = ()
+    ) -> None:
+        self._code, self._table, self._timings, self._now, self._events = code, table, timings, now, events
+        self._public = table.match.public_view() if table.match else {}
+
+    def of(self, seat: int | None) -> Json:
+        table = self._table
+        # Whoever sits down after a game must not be shown the hand that was played from that seat.
+        dealt_in = seat is None or table.seats[seat] in table.lineup
+        match = table.match if dealt_in else None
+        winners = match.winners if match else None
+        return {
+            "type": "state",
+            "room": self._code,
+            "seq": table.seq,
+            "seat": seat,
+            "view": self._public | match.private_view(seat) if match else None,
+            "events": [event.seen_by(seat) for event in self._events],
+            "prompt": None if seat is None else self._prompt(seat),
+            "waiting": list(table.prompts.open),
+            "paused": table.paused,
+            "result": None if winners is None else {"winners": winners},
+        }
+
+    def _prompt(self, seat: int) -> Json | None:
+        prompt, match = self._table.prompts.open.get(seat), self._table.match
+        if not (prompt and match):
+            return None
+        return {
+            "id": prompt.id,
+            "kind": prompt.decision.kind,
+            "legal": prompt.decision.legal,
+            "race": prompt.decision.race,
+            **self._timings[prompt.id].shown(self._now),
+            **match.explain(seat),
+        }
+
+
+def room_info(code: str, table: Table, present: Collection[str], notices: Sequence[Json] = ()) -> Json:
+    seats = sorted(table.seats.items())
+    return {
+        "type": "room",
+        "room": code,
+        "game": table.game.name,
+        "options": table.options.model_dump(),
+        "status": table.status,
+        "paused": table.paused,
+        "host": next((seat for seat, occupant in seats if occupant is table.host), None),
+        "seats": [
+            {
+                "seat": seat,
+                "name": occupant.name,
+                "player": None if occupant.bot else occupant.id,
+                "bot": occupant.bot,
+                "online": bool(occupant.bot) or (occupant.id in present and not occupant.left),
+                "stand_in": occupant.stand_in,
+                "ready": occupant.ready,
+                "wins": table.wins[table.game.name, occupant.id],
+            }
+            for seat, occupant in seats
+        ],
+        "min_seats": table.game.seats[0],
+        "max_seats": table.game.seats[-1],
+        "lineup": [occupant.name for occupant in table.lineup],
+        "spectators": sum(player in present for player in table.watchers),
+        "games": table.finished[table.game.name],
+        "notices": list(notices),
+    }
+
+
+def listing(code: str, table: Table, present: Collection[str]) -> Json | None:
+    """The lobby's entry. A room with no player connected is not worth showing."""
+    if not (table.options.public and table.host and any(player in present for player in table.people())):
+        return None
+    return {
+        "room": code,
+        "game": table.game.name,
+        "status": table.status,
+        "host": table.host.name,
+        "players": len(table.seats),
+        "max_seats": table.game.seats[-1],
+    }
+
+
+def chat_line(code: str, line: int, said: r.Said) -> Json:
+    return {
+        "type": "chat",
+        "room": code,
+        "line": line,
+        "player": said.player,
+        "name": said.name,
+        "seat": said.seat,
+        "text": said.text,
+    }
+
+
+_SEAT_NOTICES = {r.StoodIn: "stand_in", r.Returned: "back", r.HostPassed: "host", r.Readied: "ready"}
+
+
+def notices(table: Table, record: r.Record) -> list[Json]:
+    """What to announce of a record that is about to be applied."""
+    match record:
+        case r.Sat() | r.BotAdded():
+            what, name = "joined", record.name
+        case r.Watched():
+            what, name = "watching", record.name
+        case r.Vacated():
+            what, name = "left" if record.why == "left" else "removed", table.seats[record.seat].name
+        case r.Paused():
+            what, name = "paused" if record.paused else "resumed", table.seats[record.seat].name
+        case r.StoodIn() | r.Returned() | r.HostPassed() | r.Readied():
+            what, name = _SEAT_NOTICES[type(record)], table.seats[record.seat].name
+        case r.Configured() if table.host:
+            what, name = "configured", table.host.name
+        case _:
+            return []
+    return [{"what": what, "name": name}]

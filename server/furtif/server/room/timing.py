@@ -1,0 +1,87 @@
+"""When each open prompt starts, runs out, or is answered by a house bot. None of it is journalled."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from random import Random
+
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.wire import Json
+from furtif.server.room.prompts import Prompt
+
+RACE_COUNTDOWN = 3.0
+# A bot's delay is drawn blind: one that followed its hand would show it.
+BOT_THINKS = (0.5, 1.2)
+BOT_REACTS = (0.4, 0.95)
+
+
+class RoomTime:
+    """Seconds that pass only while the game runs, so that nobody gains or loses any in a pause."""
+
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.running = False
+        self._outside = 0.0
+
+    def advance(self, outside: float) -> None:
+        if self.running:
+            self.now += outside - self._outside
+        self._outside = outside
+
+    def outside(self, moment: float) -> float:
+        """When a moment of room time will come, on the server's clock."""
+        return self._outside + moment - self.now
+
+
+class Grace:
+    """How long the others wait for someone who is away, for a reload or to send the link."""
+
+    SECONDS = 15.0
+
+    def __init__(self) -> None:
+        self.ends = math.inf
+
+    def is_over(self, waiting: bool, now: float) -> bool:
+        over = waiting and now >= self.ends
+        self.ends = min(self.ends, now + self.SECONDS) if waiting and not over else math.inf
+        return over
+
+
+@dataclass(slots=True)
+class Timing:
+    starts: float
+    allowed: float
+    """Infinite with no timer."""
+    bot_delay: float
+
+    @property
+    def deadline(self) -> float:
+        return self.starts + self.allowed
+
+    def due(self, bot: bool) -> float:
+        """When the server answers this prompt itself."""
+        return self.starts + min(self.bot_delay, self.allowed) if bot else self.deadline
+
+    def shown(self, now: float) -> Json:
+        left = min(self.allowed, self.deadline - now)
+        return {
+            "ms_left": max(0, round(left * 1000)) if math.isfinite(left) else None,
+            "starts_in": max(0, round((self.starts - now) * 1000)),
+        }
+
+    def count_down_again(self, now: float) -> None:
+        """A race cannot pick up where it stopped: whoever resumes would have a head start."""
+        self.allowed -= max(0, now - self.starts)
+        self.starts = now + RACE_COUNTDOWN
+
+
+def follow(
+    timings: dict[int, Timing], prompts: Collection[Prompt], options: RoomOptions, starts: float, rng: Random
+) -> dict[int, Timing]:
+    """The timings of the open prompts, by id: kept for those that had one, full for the others."""
+
+    def fresh(race: bool) -> Timing:
+        delay = rng.uniform(*(BOT_REACTS if race else BOT_THINKS)) if options.pace == "live" else 0
+        return Timing(starts + RACE_COUNTDOWN * race, options.timer or math.inf, delay)
+
+    return {prompt.id: timings.get(prompt.id) or fresh(prompt.decision.race) for prompt in prompts}

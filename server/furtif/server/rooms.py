@@ -1,0 +1,160 @@
+"""The rooms in memory. A room is loaded from its journal when first needed, and dropped when idle."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from furtif.games.interface import Game
+from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
+from furtif.server.clock import Alarm
+from furtif.server.limits import Limits
+from furtif.server.room import records
+from furtif.server.room.room import Room
+from furtif.server.room.table import JournalMismatch, Table
+from furtif.server.runner import Ending, Runner, Services, log_broken, room_broken, store_failed
+from furtif.server.store.interface import Entry, Store, StoreError
+
+log = logging.getLogger(__name__)
+
+RETRY = 1.0
+"""Seconds before a room is loaded again after the store failed."""
+_RECORDS_AT_ONCE = 200
+
+
+def no_room() -> Refusal:
+    return Refusal("no_room", "there is no room with that code")
+
+
+class Rooms:
+    def __init__(
+        self, games: Mapping[str, Game], store: Store, services: Services, limits: Limits, rng: Random
+    ) -> None:
+        self._games, self._store, self._services, self._limits, self._rng = (
+            games,
+            store,
+            services,
+            limits,
+            rng,
+        )
+        self.loaded: dict[str, Runner] = {}
+        self._loading: dict[str, asyncio.Task[None]] = {}
+        self._broken: set[str] = set()
+        self._retries: dict[str, Alarm] = {}
+        self._attended: dict[str, set[str]] = {}
+        """By connected player: the rooms to tell when they go. It may name some that they have left."""
+
+    async def create(self) -> Runner:
+        """An empty room under a new code. The caller must open it before it next awaits."""
+        while True:
+            code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
+            if not await self._read(code) and code not in self.loaded:
+                return self._host(code, Table(self._games))
+
+    async def get(self, code: str) -> Runner:
+        while code not in self.loaded:
+            if code in self._broken:
+                raise room_broken()
+            await asyncio.shield(self._start_loading(code))
+        return self.loaded[code]
+
+    def attend(self, player: str, room: Room) -> None:
+        """Keep track of whether a connected player is in a room."""
+        if player in room.present:
+            self._attended.setdefault(player, set()).add(room.code)
+        elif player in self._attended:
+            self._attended[player].discard(room.code)
+
+    def attended_by(self, player: str) -> list[Runner]:
+        runners = (self.loaded.get(code) for code in self._attended.get(player, ()))
+        return [runner for runner in runners if runner and player in runner.room.present]
+
+    def is_attending_too_many(self, player: str) -> bool:
+        most = self._limits.rooms_a_player
+        return len(self._attended.get(player, ())) >= most and len(self.attended_by(player)) >= most
+
+    def depart(self, player: str) -> None:
+        for runner in self.attended_by(player):
+            runner.run(partial(runner.room.depart, player))
+        self._attended.pop(player, None)
+
+    def stop(self) -> None:
+        for alarm in self._retries.values():
+            alarm.cancel()
+        for loading in self._loading.values():
+            loading.cancel()
+        while self.loaded:
+            self.loaded.popitem()[1].stop()
+
+    def _host(self, code: str, table: Table) -> Runner:
+        room = Room(code, table, self._limits, self._rng)
+        self.loaded[code] = Runner(room, self._services, self._ended)
+        return self.loaded[code]
+
+    def _start_loading(self, code: str) -> asyncio.Task[None]:
+        if code not in self._loading:
+            self._loading[code] = asyncio.create_task(self._load(code))
+        return self._loading[code]
+
+    async def _load(self, code: str) -> None:
+        try:
+            entries = await self._read(code)
+            if not entries:
+                raise no_room()
+            table = await self._replay(code, entries)
+        finally:
+            del self._loading[code]
+        runner = self._host(code, table)
+        online = sorted(filter(self._services.post.is_online, table.members()))
+        runner.run(partial(runner.room.arrive, online))
+        for player in online:
+            self.attend(player, runner.room)
+
+    async def _read(self, code: str) -> list[Entry]:
+        try:
+            return await self._store.journal(code)
+        except StoreError as error:
+            log.error("cannot read from the store: %s", error)
+            raise store_failed() from None
+
+    async def _replay(self, code: str, entries: list[Entry]) -> Table:
+        table = Table(self._games)
+        try:
+            for entry in entries:
+                table.apply(records.decode(entry.record))
+                if entry.number != table.length:
+                    raise JournalMismatch("a record is missing")
+                if table.length % _RECORDS_AT_ONCE == 0:
+                    await asyncio.sleep(0)
+        except Exception as error:
+            log_broken(code, error)
+            self._broken.add(code)
+            raise room_broken() from None
+        return table
+
+    def _ended(self, room: Room, ending: Ending) -> None:
+        del self.loaded[room.code]
+        if ending == "broken":
+            self._broken.add(room.code)
+        elif ending == "store_failed":
+            self._retry_later(room.code)
+
+    def _retry_later(self, code: str) -> None:
+        """The room was ahead of its journal. Load what is really there, and show that to its members."""
+        clock = self._services.clock
+        if code not in self._retries:
+            self._retries[code] = clock.call_at(clock.now() + RETRY, partial(self._retry, code))
+
+    def _retry(self, code: str) -> None:
+        del self._retries[code]
+        if code not in self.loaded:
+            self._start_loading(code).add_done_callback(partial(self._retried, code))
+
+    def _retried(self, code: str, loading: asyncio.Task[None]) -> None:
+        with suppress(asyncio.CancelledError):
+            error = loading.exception()
+            if isinstance(error, Refusal) and error.code == "store_failed":
+                self._retry_later(code)

@@ -1,0 +1,1 @@
+"""Where players and journals last."""
