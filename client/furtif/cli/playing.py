@@ -1,0 +1,90 @@
+"""`furtif play`."""
+
+import asyncio
+import getpass
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from furtif.cli.failure import Failure
+from furtif.client import ConnectionFailed, FurtifError
+from furtif.client.address import Address
+from furtif.protocol.errors import Refusal
+from furtif.protocol.limits import MAX_NAME
+from furtif.protocol.text import checked_name
+from furtif.server.app import ListenError, Settings, running
+from furtif.server.store.interface import StoreError, StoreInUse
+from furtif.server.store.sqlite import SqliteStore
+from furtif.terminal import entering
+from furtif.terminal.app import FurtifApp
+from furtif.terminal.base import Visit
+from furtif.terminal.identities import Identity, IdentityError, server_key
+from furtif.terminal.words import Words
+from furtif.texts import system_language
+
+SOLO_STORES = 20
+
+
+def play(url: str | None, name: str | None, language: str | None, watch: bool, data: Path) -> None:
+    words = Words(language or system_language())
+    try:
+        asyncio.run(_play(url, checked_name(_login_name() if name is None else name), words, watch, data))
+    except ConnectionFailed as error:
+        raise Failure(
+            words("cli.unreachable", address=error.address, cause=words.failure(error).plain)
+        ) from None
+    except FurtifError as error:
+        raise Failure(words.failure(error).plain) from None
+    except Refusal as refusal:
+        raise Failure(words.error(refusal.code, refusal.message)) from None
+    except IdentityError as error:
+        raise Failure(words("cli.identity", path=error.path, cause=error.cause)) from None
+    except (StoreError, ListenError) as error:
+        raise Failure(error) from None
+
+
+async def _play(url: str | None, name: str, words: Words, watch: bool, data: Path) -> None:
+    if watch and not (url and Address.parse(url).room):
+        raise Failure(words("cli.watch_needs_room"))
+    async with on_a_server(url, name, words, watch, data) if url else practising(name, words, data) as app:
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise Failure(words("cli.no_terminal"))
+        if error := await app.run_async():
+            raise error
+
+
+@asynccontextmanager
+async def on_a_server(url: str, name: str, words: Words, watch: bool, data: Path) -> AsyncIterator[FurtifApp]:
+    address = Address.parse(url)
+    async with Identity(data, server_key(address), name).connected(url) as client:
+        entry = await entering.by_code(client, None, watch) if address.room else entering.unfinished(client)
+        yield FurtifApp(Visit(client, words), entry)
+
+
+@asynccontextmanager
+async def practising(name: str, words: Words, data: Path) -> AsyncIterator[FurtifApp]:
+    """A real server in this process, on a free loopback port, with a store of its own."""
+    store, place = await _free_solo_store(data, words)
+    async with (
+        running(store, Settings()) as server,
+        Identity(data, place, name).connected(server.address) as client,
+    ):
+        yield FurtifApp(Visit(client, words, solo=True), await entering.practice(client))
+
+
+async def _free_solo_store(data: Path, words: Words) -> tuple[SqliteStore, str]:
+    for number in range(1, SOLO_STORES + 1):
+        place = f"solo/{number}"
+        try:
+            return await SqliteStore.open(data / place), place
+        except StoreInUse:
+            continue
+    raise Failure(words("cli.solo_full"))
+
+
+def _login_name() -> str:
+    try:
+        return checked_name(getpass.getuser()[:MAX_NAME])
+    except (OSError, KeyError, ImportError, Refusal):
+        return "Player"

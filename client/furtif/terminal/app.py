@@ -1,0 +1,64 @@
+"""The application: its theme, and the way from one screen to another."""
+
+import os
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.theme import Theme
+
+from furtif.client import ConnectionChange, FurtifError, Update
+from furtif.terminal.base import GoTo, Visit
+from furtif.terminal.entering import Entry
+from furtif.terminal.lobby import LobbyScreen
+from furtif.terminal.room import RoomScreen
+from furtif.terminal.words import FAINT, GOLD, INK, MUTED, PAPER
+
+_THEME = Theme(
+    "furtif",
+    primary=GOLD,
+    secondary=MUTED,
+    accent=FAINT,
+    foreground=PAPER,
+    background=INK,
+    surface=INK,
+    panel="#232735",
+)
+
+
+class FurtifApp(App[FurtifError | None]):
+    """Returns the error that ended the connection for good, if one did."""
+
+    TITLE = "Furtif"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, visit: Visit, entry: Entry | None) -> None:
+        # Left alone, Textual answers NO_COLOR with shades of grey, which are colours all the same.
+        colourless = "NO_COLOR" in os.environ
+        super().__init__(ansi_color=colourless)
+        self.register_theme(_THEME)
+        self.theme = "ansi-dark" if colourless else _THEME.name
+        self.visit = visit
+        self._first = GoTo(entry)
+
+    def on_mount(self) -> None:
+        self._stop_listening = self.visit.client.listen(self._take)
+        self.push_screen(self._screen_for(self._first))
+
+    def on_unmount(self) -> None:
+        self._stop_listening()
+
+    async def on_go_to(self, message: GoTo) -> None:
+        while len(self.screen_stack) > 2:
+            await self.pop_screen()
+        await self.switch_screen(self._screen_for(message))
+
+    def _screen_for(self, where: GoTo) -> Screen[None]:
+        return RoomScreen(self.visit, where.entry) if where.entry else LobbyScreen(self.visit, where.why)
+
+    def _take(self, update: Update) -> None:
+        if isinstance(update, ConnectionChange) and update.status == "closed":
+            self.exit(update.error)

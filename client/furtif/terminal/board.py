@@ -1,0 +1,48 @@
+"""All that the room screen knows of a game."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from rich.text import Text
+from textual.widget import Widget
+
+from furtif.client import Action, Prompt, Room, State
+from furtif.terminal.commands import Command
+from furtif.terminal.words import Words
+
+
+class Seating(NamedTuple):
+    """What a board is given."""
+
+    room: Room
+    words: Words
+    act: Callable[[Action, Prompt], None]
+    redraw: Callable[[], None]
+    note: Callable[[Text], None]
+    """Writes a line in the log."""
+
+
+class Board(Protocol):
+    @property
+    def above(self) -> Widget:
+        """Goes over the log."""
+
+    @property
+    def below(self) -> Widget:
+        """Goes under the question."""
+
+    def redraw(self) -> None: ...
+
+    def facts(self) -> list[Text]:
+        """For the title bar."""
+
+    def question(self, prompt: Prompt) -> Text: ...
+
+    def choices(self, prompt: Prompt) -> tuple[Text, list[Command]]:
+        """A hint, and the commands that answer."""
+
+    def press(self, key: str) -> bool:
+        """Whether the board used a key."""
+
+    def narrate(self, state: State) -> list[Text]:
+        """The log's lines for a state's events."""

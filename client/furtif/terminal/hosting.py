@@ -1,0 +1,81 @@
+"""The host's commands and their menus."""
+
+from functools import partial
+from typing import get_args
+
+from furtif.client import Room
+from furtif.protocol.wire import Level
+from furtif.terminal import seats
+from furtif.terminal.base import BaseScreen
+from furtif.terminal.commands import Command
+from furtif.terminal.dialogs import Item, Menu
+from furtif.terminal.options import OptionsDialog
+
+
+class Hosting:
+    def __init__(self, screen: BaseScreen, room: Room) -> None:
+        self._screen, self._room = screen, room
+
+    def commands(self) -> list[Command]:
+        info, command = self._room.info, self._screen.command
+        between = info.status != "playing"
+        start = partial(self._screen.attempt, self._room.start)
+        offered = [
+            (between and len(info.seats) >= info.min_seats, command("s", "do.start", start, True)),
+            (between and len(info.seats) < info.max_seats, command("b", "do.add_bot", self._ask_level)),
+            (bool(self._removals()), command("x", "do.remove", self._ask_whom)),
+            (between, command("o", "do.options", self._ask_options)),
+        ]
+        return [each for possible, each in offered if possible and self._room.is_host]
+
+    def _ask_level(self) -> None:
+        screen = self._screen
+        items: list[Item] = [
+            (screen.words.say(f"level.{level}"), partial(screen.attempt, partial(self._room.add_bot, level)))
+            for level in get_args(Level)
+        ]
+        screen.app.push_screen(Menu(screen.words, screen.words.say("ask.level"), items, first=1))
+
+    def _ask_whom(self) -> None:
+        words = self._screen.words
+        self._screen.app.push_screen(Menu(words, words.say("ask.remove"), self._removals()))
+
+    def _removals(self) -> list[Item]:
+        screen, room = self._screen, self._room
+        playing = room.info.status == "playing"
+        items: list[Item] = []
+        for seat in room.info.seats:
+            offered = [
+                (
+                    "stand_in",
+                    playing and not (seat.online or seat.stand_in),
+                    partial(room.stand_in, seat.seat),
+                ),
+                ("one_seat", not (playing and seat.bot), partial(room.remove, seat.seat)),
+                ("ban", not seat.bot, partial(room.remove, seat.seat, ban=True)),
+            ]
+            items += [
+                (
+                    screen.words.say("ask.remove", how, name=seats.name_of(seat)),
+                    partial(screen.attempt, request),
+                )
+                for how, possible, request in offered
+                if possible and seat.seat != room.seat
+            ]
+        return items
+
+    def _ask_options(self) -> None:
+        screen, room = self._screen, self._room
+
+        async def change(name: str, value: object) -> None:
+            await (room.configure(str(value)) if name == "game" else room.configure(None, **{name: value}))
+            if dialog.is_active:
+                dialog.redraw()
+
+        dialog = OptionsDialog(
+            screen.words,
+            room,
+            screen.visit.client.games,
+            lambda name, value: screen.attempt(partial(change, name, value)),
+        )
+        screen.app.push_screen(dialog)

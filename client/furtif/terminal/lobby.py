@@ -1,0 +1,158 @@
+"""The lobby: your rooms, the public ones, and the ways to open or find one."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import OptionList, Static
+
+from furtif.client import PublicRoom, Room, State, Update
+from furtif.terminal import entering
+from furtif.terminal.base import BaseScreen, GoTo, Visit
+from furtif.terminal.commands import CommandBar
+from furtif.terminal.dialogs import Item, Menu, Question, Rules
+from furtif.terminal.entering import Entry
+from furtif.terminal.words import GOLD, MUTED, RED, fit, plain
+
+MOST_SHOWN = 100
+
+
+class LobbyScreen(BaseScreen):
+    AUTO_FOCUS = "OptionList"
+
+    def __init__(self, visit: Visit, why: Text | None = None) -> None:
+        super().__init__(visit)
+        self._why = why or Text()
+        self._codes: list[str] = []
+        self._entering = False
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="title")
+        yield Static(id="welcome")
+        yield OptionList(id="rooms")
+        yield Static(id="question")
+        yield CommandBar("choices")
+        yield CommandBar("commands")
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self.attempt(self._follow)
+
+    async def _follow(self) -> None:
+        await self.visit.client.lobby()
+        self.redraw()
+
+    def take(self, update: Update) -> None:
+        if self.is_running and not isinstance(update, State):
+            self.redraw()
+
+    def complain(self, why: Text) -> None:
+        self._why = why
+        self.redraw()
+
+    def redraw(self) -> None:
+        words, client, command = self.words, self.visit.client, self.command
+        self._list_rooms()
+        self.query_one("#title", Static).update(self.title_of(words.say("lobby.title")))
+        welcome = words.say("lobby.welcome", name=plain(client.name, "bold"))
+        self.query_one("#welcome", Static).update(welcome)
+        why = self._why if client.online else words.say("room.offline")
+        self.query_one("#question", Static).update(Text.assemble(why, style=f"bold {RED}"))
+        choices = [command("enter", "do.join", self._join, True), command("w", "do.watch", self._watch)]
+        hint = None if self._codes else words.say("lobby.empty", style=MUTED)
+        self.query_one("#choices", CommandBar).show(words, choices if self._codes else [], hint)
+        commands = [
+            command("n", "do.create", self._ask_game),
+            command("c", "do.code", self._ask_code),
+            command("b", "do.play_bot", partial(self._enter, partial(entering.against_a_bot, client))),
+            command("question_mark", "do.rules", lambda: self.app.push_screen(Rules(words, "rest"))),
+            command("q", "do.quit", self.app.exit),
+        ]
+        self.query_one("#commands", CommandBar).show(words, commands)
+
+    def _list_rooms(self) -> None:
+        client, rooms = self.visit.client, self.query_one(OptionList)
+        chosen = self._chosen()
+        mine = {code: _entry_of(room) for code, room in client.rooms.items()}
+        public = (entry for code, entry in reversed(client.public_rooms.items()) if code not in mine)
+        entries = [*mine.values(), *public][:MOST_SHOWN]
+        self._codes = [entry.room for entry in entries]
+        rooms.set_options(self._row(entry, entry.room in mine) for entry in entries)
+        if entries:
+            rooms.highlighted = self._codes.index(chosen) if chosen in self._codes else 0
+
+    def _row(self, entry: PublicRoom, mine: bool) -> Text:
+        words = self.words
+        return Text.assemble(
+            fit(plain(entry.room, f"bold {GOLD}"), 8),
+            fit(words.named(f"game.{entry.game}", entry.game), 11),
+            fit(plain(entry.host), 18),
+            f" {entry.players}/{entry.max_seats}  ",
+            fit(words.say(f"status.{entry.status}", style=MUTED), 19),
+            words("lobby.yours") if mine else "",
+        )
+
+    def _chosen(self) -> str | None:
+        index = self.query_one(OptionList).highlighted
+        return None if index is None else self._codes[index]
+
+    def on_option_list_option_selected(self) -> None:
+        self._join()
+
+    def _join(self) -> None:
+        self._enter_code(self._chosen())
+
+    def _watch(self) -> None:
+        self._enter_code(self._chosen(), watch=True)
+
+    def _enter_code(self, code: str | None, watch: bool = False) -> None:
+        self._enter(partial(entering.by_code, self.visit.client, code, watch))
+
+    def _ask_code(self) -> None:
+        self.app.push_screen(Question(self.words, self.words.say("lobby.ask_code"), self._enter_code))
+
+    def _ask_game(self) -> None:
+        words, games = self.words, self.visit.client.games
+        if len(games) == 1:
+            self._ask_public(games[0])
+            return
+        items: list[Item] = [(words.named(f"game.{g}", g), partial(self._ask_public, g)) for g in games]
+        self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
+
+    def _ask_public(self, game: str) -> None:
+        async def create(public: bool) -> Entry:
+            return Entry(await self.visit.client.create(game, public=public))
+
+        items: list[Item] = [
+            (self.words.say(key), partial(self._enter, partial(create, public)))
+            for key, public in (("lobby.public", True), ("lobby.private", False))
+        ]
+        self.app.push_screen(Menu(self.words, self.words.say("lobby.ask_public"), items))
+
+    def _enter(self, way: Callable[[], Awaitable[Entry]]) -> None:
+        async def enter() -> None:
+            try:
+                entry = await way()
+                await self.visit.client.lobby(follow=False)
+            except BaseException:
+                self._entering = False
+                raise
+            self.post_message(GoTo(entry._replace(was_seated=False)))
+
+        if not self._entering:
+            self._entering = True
+            self.attempt(enter)
+
+
+def _entry_of(room: Room) -> PublicRoom:
+    info = room.info
+    host = next((seat.name for seat in info.seats if seat.seat == info.host), "")
+    return PublicRoom(
+        room=room.code,
+        game=info.game,
+        status=info.status,
+        host=host,
+        players=len(info.seats),
+        max_seats=info.max_seats,
+    )
