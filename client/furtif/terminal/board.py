@@ -29,7 +29,7 @@ class Board(Protocol):
 
     @property
     def below(self) -> Widget:
-        """Goes under the question."""
+        """Goes under the choices."""
 
     def redraw(self) -> None: ...
 

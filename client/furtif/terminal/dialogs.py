@@ -13,6 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
 from furtif.protocol.limits import MAX_LINK
+from furtif.terminal.choices import Choices
 from furtif.terminal.commands import Command, CommandBar, key_of
 from furtif.terminal.words import GOLD, Words
 
@@ -50,7 +51,7 @@ class Dialog(ModalScreen[None]):
 
 class Menu(Dialog):
     def __init__(self, words: Words, heading: Text, items: Sequence[Item], first: int = 0) -> None:
-        choices = OptionList(*(label for label, _ in items))
+        choices = Choices(*(label for label, _ in items))
         choices.highlighted = first
         super().__init__(words, heading, choices)
         self._items = items

@@ -10,6 +10,7 @@ from textual.widgets import OptionList, Static
 from furtif.client import PublicRoom, Room, State, Update
 from furtif.terminal import entering
 from furtif.terminal.base import BaseScreen, GoTo, Visit
+from furtif.terminal.choices import Choices
 from furtif.terminal.commands import CommandBar
 from furtif.terminal.dialogs import Item, Menu, Question, Rules
 from furtif.terminal.entering import Entry
@@ -19,8 +20,6 @@ MOST_SHOWN = 100
 
 
 class LobbyScreen(BaseScreen):
-    AUTO_FOCUS = "OptionList"
-
     def __init__(self, visit: Visit, why: Text | None = None) -> None:
         super().__init__(visit)
         self._why = why or Text()
@@ -30,7 +29,8 @@ class LobbyScreen(BaseScreen):
     def compose(self) -> ComposeResult:
         yield Static(id="title")
         yield Static(id="welcome")
-        yield OptionList(id="rooms")
+        yield Choices(id="rooms")
+        yield Static(self.words.say("lobby.empty"), id="empty")
         yield Static(id="question")
         yield CommandBar("choices")
         yield CommandBar("commands")
@@ -60,8 +60,7 @@ class LobbyScreen(BaseScreen):
         why = self._why if client.online else words.say("room.offline")
         self.query_one("#question", Static).update(Text.assemble(why, style=f"bold {RED}"))
         choices = [command("enter", "do.join", self._join, True), command("w", "do.watch", self._watch)]
-        hint = None if self._codes else words.say("lobby.empty", style=MUTED)
-        self.query_one("#choices", CommandBar).show(words, choices if self._codes else [], hint)
+        self.query_one("#choices", CommandBar).show(words, choices if self._codes else [])
         commands = [
             command("n", "do.create", self._ask_game),
             command("c", "do.code", self._ask_code),
@@ -79,8 +78,10 @@ class LobbyScreen(BaseScreen):
         entries = [*mine.values(), *public][:MOST_SHOWN]
         self._codes = [entry.room for entry in entries]
         rooms.set_options(self._row(entry, entry.room in mine) for entry in entries)
+        rooms.display, self.query_one("#empty").display = bool(entries), not entries
         if entries:
             rooms.highlighted = self._codes.index(chosen) if chosen in self._codes else 0
+            self.set_focus(rooms)
 
     def _row(self, entry: PublicRoom, mine: bool) -> Text:
         words = self.words

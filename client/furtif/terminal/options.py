@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.widgets import OptionList
 
 from furtif.client import Room, RoomInfo
+from furtif.terminal.choices import Choices
 from furtif.terminal.dialogs import Dialog
 from furtif.terminal.words import GOLD, MUTED, Words, fit
 
@@ -46,7 +47,7 @@ class OptionsDialog(Dialog):
     def __init__(
         self, words: Words, room: Room, games: Sequence[str], change: Callable[[str, object], object]
     ) -> None:
-        self._list = OptionList()
+        self._list = Choices()
         super().__init__(words, words.say("do.options"), self._list)
         self._room, self._change = room, change
         self._offered = {"game": games, **_OFFERED} if len(games) > 1 else _OFFERED

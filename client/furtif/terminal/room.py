@@ -35,6 +35,7 @@ class RoomScreen(BaseScreen):
         self._entry = entry
         self._wants_seat = entry.wants_seat
         self._shows_seats = False
+        self._status = self.room.info.status
         self._hosting = Hosting(self, self.room)
         self._input = Input(placeholder=visit.words("room.chat_hint"), max_length=MAX_CHAT, compact=True)
         self._question, self._clock = Static(id="question"), Static(id="clock")
@@ -50,8 +51,8 @@ class RoomScreen(BaseScreen):
                 yield self.chat
                 yield self._input
         yield Horizontal(self._question, self._clock, id="status")
-        yield from (board.below for board in self.boards.values())
         yield CommandBar("choices")
+        yield from (board.below for board in self.boards.values())
         yield CommandBar("commands")
 
     def on_mount(self) -> None:
@@ -83,14 +84,14 @@ class RoomScreen(BaseScreen):
                 why = None if update.why == "left" else self.words.say(f"left.{update.why}")
                 self.post_message(GoTo(None, why))
             case State() if update.view and update.events and update.view.game in self.boards:
-                self._shows_seats = self._shows_seats and not (
-                    update.prompt or update.result or self._is_new()
-                )
+                self._shows_seats = self._shows_seats and not update.prompt
                 self.story.add(self.boards[update.view.game].narrate(update))
             case Committed(timeout=True):
                 cast = Cast(self.words, self.room.info.lineup, self.room.seat)
                 self.story.add([cast.does("room.timeout", update.seat, GOLD)])
             case RoomInfo():
+                self._shows_seats = self._shows_seats and update.status == self._status
+                self._status = update.status
                 for notice in update.notices:
                     self._note(f"notice.{notice.what}", name=plain(notice.name, "bold"))
                 self._sit_if_possible()
@@ -100,9 +101,6 @@ class RoomScreen(BaseScreen):
             case ChatLine():
                 self.chat.add([_chat_line(update)])
         self.redraw()
-
-    def _is_new(self) -> bool:
-        return any(event.type == "dealt" for event in self.room.state.events)
 
     def complain(self, why: Text) -> None:
         self.story.add([Text.assemble(why, style=f"bold {RED}")])
@@ -175,6 +173,12 @@ class RoomScreen(BaseScreen):
             (True, command("escape", "do.quit" if self.visit.solo else "do.leave", self._ask_to_leave)),
         ]
         return [each for possible, each in offered if possible]
+
+    def on_key(self, event: events.Key) -> None:
+        # Keys typed in one burst with `t` were already on their way here when the chat took the focus.
+        if self.focused is self._input and event.is_printable and event.character:
+            event.prevent_default()
+            self._input.insert_text_at_cursor(event.character)
 
     def press(self, key: str) -> bool:
         """While the chat has the focus, no key reaches the game."""

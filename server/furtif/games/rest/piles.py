@@ -51,7 +51,9 @@ def draw(state: State, due: Mapping[int, int], why: Literal["ki", "refill"]) -> 
             insort(state.players[seat].hand, card, key=HAND_ORDER)
         dodgers = [other for other, player in enumerate(state.players) if seat in player.dodged]
         for dodger in dodgers:
-            state.players[dodger].peeks += tuple((seat, card) for card in cards)
+            # A card that was seen, played and buried can be drawn again in the same turn.
+            earlier = (peek for peek in state.players[dodger].peeks if peek[1] not in cards)
+            state.players[dodger].peeks = (*earlier, *((seat, card) for card in cards))
         told = {"type": "drew", "seat": seat, "why": why, "count": len(cards), "due": due[seat], "cards": []}
         state.events.append(Event(told, {"cards": cards}, (seat, *dodgers)))
 

@@ -1,0 +1,38 @@
+import logging
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.site import Site
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "logs_errors: the server is expected to log an error")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def no_swallowed_errors(request, caplog):
+    """Servers and listeners log a bug and go on, which must not pass for success."""
+    yield
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert bool(errors) == bool(request.node.get_closest_marker("logs_errors")), errors
+
+
+@pytest.fixture
+async def site(tmp_path):
+    site = Site(tmp_path / "server")
+    await site.start()
+    yield site
+    await site.close()

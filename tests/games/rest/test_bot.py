@@ -1,0 +1,30 @@
+from random import Random
+
+from benchmarks.bots import normal_wins
+from furtif.games import GAMES
+from tests.support.tables import Turn
+
+
+def choice(turn, seat):
+    return GAMES["rest"].choose("normal", turn.view(seat), turn.match.decisions[seat], Random(0))
+
+
+def test_it_leads_its_triple_rather_than_a_ten():
+    assert choice(Turn("2S>8H 4H 4S 4D TC", "5D>3C 9D 9S 2C 6C"), 0)["cards"] == ["4D", "4H", "4S"]
+
+
+def test_it_blocks_rather_than_yields():
+    assert choice(Turn("2S>8H TS", "5D>4C KH 3D").strike(0, "TS"), 1) == {"type": "block", "card": "KH"}
+
+
+def test_it_dodges_with_a_weak_hand_and_fights_with_a_strong_one():
+    assert choice(Turn("3H>8H QS JD", "6D>5C 2C 3C 4C 7C"), 0)["seats"] == [1]
+    assert choice(Turn("3H>8H TS TD TC", "6D>5C 2C 3C 4C 7C"), 0)["seats"] == []
+
+
+def test_it_charges_without_breaking_its_set():
+    assert choice(Turn("AS 9H 4H 4S 4D 2C", "5D 3C 7D 8S JC 6C"), 0)["card"] == "9H"
+
+
+def test_it_beats_random_play_in_four_games_of_five():
+    assert sum(normal_wins(2, game % 2, game // 2) for game in range(600)) >= 480

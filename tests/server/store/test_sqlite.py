@@ -1,0 +1,69 @@
+import json
+import sqlite3
+from contextlib import aclosing, closing
+from pathlib import Path
+
+import pytest
+
+from furtif.server.store.interface import Entry, StoreError, StoreInUse
+from furtif.server.store.sqlite import SqliteStore
+from tests.support.peer import finish
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def run_sql(folder, script):
+    with closing(sqlite3.connect(folder / "furtif.db")) as database:
+        database.executescript(script)
+
+
+async def test_a_write_is_all_or_nothing(tmp_path):
+    async with aclosing(await SqliteStore.open(tmp_path)) as store:
+        first = Entry("K7QMXW", 1, 0, "{}")
+        await store.write([first])
+        with pytest.raises(StoreError):
+            await store.write([first._replace(number=2), first])
+        assert await store.journal("K7QMXW") == [first]
+
+
+async def test_a_folder_has_one_store_at_a_time(tmp_path):
+    async with aclosing(await SqliteStore.open(tmp_path)):
+        with pytest.raises(StoreInUse):
+            await SqliteStore.open(tmp_path)
+    await (await SqliteStore.open(tmp_path)).aclose()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [("PRAGMA user_version = 99", "newer Furtif"), ("CREATE TABLE recipes (name)", "not a Furtif database")],
+)
+async def test_a_database_that_is_not_ours_to_read_is_refused_untouched(tmp_path, script, cause):
+    run_sql(tmp_path, script)
+    before = (tmp_path / "furtif.db").read_bytes()
+    with pytest.raises(StoreError, match=cause):
+        await SqliteStore.open(tmp_path)
+    assert (tmp_path / "furtif.db").read_bytes() == before
+
+
+@pytest.mark.parametrize("dump", sorted(FORMATS.glob("*.sql")), ids=lambda path: path.name)
+async def test_what_an_earlier_release_stored_opens_whole(site, dump):
+    """Each dump holds every kind of record. Dumps and their expectations are never rewritten."""
+
+    def holds(actual, expected):
+        if isinstance(expected, dict):
+            return all(holds(actual[key], value) for key, value in expected.items())
+        if isinstance(expected, list):
+            return len(actual) == len(expected) and all(map(holds, actual, expected))
+        return actual == expected
+
+    await site.stop()
+    (site.folder / "furtif.db").unlink()
+    run_sql(site.folder, dump.read_text(encoding="utf-8"))
+    await site.start()
+    expected = json.loads(dump.with_suffix(".json").read_bytes())
+    peer = await site.stranger()
+    (peer.room,) = (await peer.ok("hello", token=expected["token"]))["rooms"]
+    assert holds(await peer.state(), expected["state"])
+    assert holds(await peer.info(), expected["room"])
+    assert holds(peer.all("chat"), expected["chat"])
+    assert (await finish(peer, rng=site.rng))["result"]

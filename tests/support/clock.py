@@ -1,0 +1,47 @@
+"""A clock that moves only when a test says so."""
+
+import asyncio
+from dataclasses import dataclass
+
+
+@dataclass(eq=False)
+class ManualAlarm:
+    clock: "ManualClock"
+    when: float
+    callback: object
+
+    def cancel(self):
+        if self in self.clock.alarms:
+            self.clock.alarms.remove(self)
+
+    def ring(self):
+        if self in self.clock.alarms:
+            self.cancel()
+            self.callback()
+
+
+class ManualClock:
+    def __init__(self):
+        self.time = 1000.0
+        self.alarms = []
+
+    def now(self):
+        return self.time
+
+    def unix_time(self):
+        return 1_800_000_000 + self.time
+
+    def call_at(self, when, callback):
+        alarm = ManualAlarm(self, when, callback)
+        self.alarms.append(alarm)
+        if when <= self.time:
+            asyncio.get_running_loop().call_soon(alarm.ring)
+        return alarm
+
+    def advance(self, seconds):
+        end = self.time + seconds
+        while due := [alarm for alarm in self.alarms if alarm.when <= end]:
+            alarm = min(due, key=lambda each: each.when)
+            self.time = max(self.time, alarm.when)
+            alarm.ring()
+        self.time = end
