@@ -5,15 +5,16 @@ import math
 from random import Random
 
 from furtif.games import GAMES
+from furtif.games.interface import prompt_of, view_of
 
 
 def normal_wins(seats: int, normal: int, seed: int) -> bool:
     game, rng = GAMES["rest"], Random(seed)
     match, _ = game.deal(seats, game.options(pace="instant"), str(seed), game.rules_version)
     while match.decisions:
-        seat, decision = next(iter(match.decisions.items()))
-        view = match.public_view() | match.private_view(seat)
-        match.apply(seat, game.choose("normal" if seat == normal else "easy", view, decision, rng))
+        seat = next(iter(match.decisions))
+        view, prompt = view_of(match, seat), prompt_of(match, seat)
+        match.apply(seat, game.choose("normal" if seat == normal else "easy", view, prompt, rng))
     return match.winners == [normal]
 
 

@@ -3,9 +3,10 @@ import threading
 
 import pytest
 
-from furtif.client import ConnectionChange, ConnectionFailed, Left, Listing, Refused, RestView
+from furtif.client import ConnectionChange, ConnectionFailed, Left, Listing, Refused, RestView, State
 from furtif.protocol.messages import UnknownView, parse_message
 from furtif.protocol.wire import Unknown
+from furtif.server.limits import Limits, Rate
 from tests.support.relay import relay_to
 
 
@@ -193,6 +194,18 @@ async def test_play_waits_out_a_pause(site):
 
     assert (await room.play(pausing)).winners
     await resuming[0]
+
+
+async def test_a_request_that_was_served_is_not_failed_by_the_rate_of_what_follows_it(site):
+    await site.restart(limits=Limits(requests=Rate(1, 2)))
+    client = await site.client()
+    pushed = update_of(client, lambda update: isinstance(update, State))
+    creating = asyncio.create_task(client.create("rest"))
+    await pushed
+    with pytest.raises(Refused, match="rate_limited"):
+        await client.lobby()
+    site.clock.advance(1)
+    assert (await creating).is_host
 
 
 async def test_a_proxy_for_the_internet_is_not_used_on_the_lan(site, monkeypatch):

@@ -115,12 +115,15 @@ async def test_a_bot_stands_in_only_for_one_who_timed_out_while_away(site, away)
     assert (await finish(ana, bob, rng=site.rng))["result"]
 
 
-async def test_with_no_timer_the_host_can_have_a_bot_stand_in(site):
+async def test_with_no_timer_the_host_can_have_a_bot_stand_in_for_one_who_holds_the_game_up(site):
     ana, bob = await site.table(2, timer=0)
+    await ana.ok("stand_in", seat=1)
+    assert (await ana.state())["waiting"] == [0]
+    await bob.ok("join")
+    assert not (await ana.info())["seats"][1]["stand_in"]
     assert await ana.code("stand_in", seat=1) == "bad_seat"
     await site.drop(bob, seen_by=ana)
     await ana.ok("stand_in", seat=1)
-    assert (await ana.state())["waiting"] == [0]
 
 
 async def test_one_who_left_takes_their_seat_back_by_joining(site):

@@ -4,34 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from furtif.games import GAMES
-from furtif.games.interface import Decision, Step
-from furtif.protocol.options import RoomOptions
 from tests.support.peer import finish
-
-
-class Toss:
-    """A second game, as small as the interface allows: seat 0 calls, and wins."""
-
-    name, rules_version, seats, options, stands_in = "toss", 1, range(1, 3), RoomOptions, False
-
-    def deal(self, seats, options, seed, rules_version):
-        match = Toss()
-        match.decisions, match.winners = {0: Decision("call", [{"type": "yield"}])}, None
-        return match, Step([])
-
-    def apply(self, seat, action):
-        self.decisions, self.winners = {}, [seat]
-        return Step([])
-
-    def public_view(self):
-        return GAMES["rest"].deal(2, GAMES["rest"].options(), "seed", 1)[0].public_view()
-
-    def private_view(self, seat):
-        return {"seat": seat, "hand": [], "chosen": [], "peeked": [], "peeks": []}
-
-    def explain(self, seat):
-        return {}
 
 
 async def test_the_lobby_lists_public_rooms_as_they_change_and_never_private_ones(site):
@@ -150,19 +123,44 @@ async def test_whoever_sits_in_an_emptied_room_is_its_host(site):
 
 
 async def test_the_host_changes_the_game_and_keeps_the_code_and_each_games_score(site):
-    await site.restart(games={**GAMES, "toss": Toss()})
     ana, bob = await site.table(2, bots=1, public=True)
     await finish(ana, bob, rng=site.rng)
-    assert await ana.code("configure", game="toss") == "too_many_players"
+    assert await ana.code("configure", game="royaumes") == "too_many_players"
     await ana.ok("remove", seat=2)
-    await ana.ok("configure", game="toss")
+    await ana.ok("configure", game="royaumes")
     info = await bob.info()
-    assert (info["game"], info["status"], info["games"], info["max_seats"]) == ("toss", "waiting", 0, 2)
-    assert info["options"] == {"timer": 30, "pace": "instant", "public": True}
+    assert (info["game"], info["status"], info["games"], info["max_seats"]) == ("royaumes", "waiting", 0, 2)
+    assert [info["options"][name] for name in ("timer", "pace", "public")] == [0, "instant", True]
     await ana.ok("start")
-    assert (await finish(ana, rng=site.rng))["result"] == {"winners": [0]}
+    assert (await finish(ana, bob, rng=site.rng))["result"] == {"winners": []}
     await ana.ok("configure", game="rest")
     assert (await bob.info())["games"] == 1
+
+
+async def test_once_every_player_has_left_the_bots_finish_and_a_spectator_can_sit(site):
+    (ana,) = await site.table(1, bots=2, pace="live")
+    late = await site.watcher(ana)
+    await ana.ok("leave")
+    site.clock.advance(3600)
+    await late.ok("join")
+    await late.ok("start")
+
+
+async def test_a_ban_reaches_a_player_who_left_their_seat_to_watch(site):
+    ana, bob, _ = await site.table(3)
+    await bob.ok("leave")
+    await bob.ok("watch")
+    await ana.ok("remove", seat=1, ban=True)
+    assert await bob.code("chat", text="still here") == "not_in_room"
+
+
+async def test_adding_a_bot_deals_no_rematch_that_was_asked_of_somebody_else(site):
+    ana, bob = await site.table(2)
+    await finish(ana, bob, rng=site.rng)
+    await ana.ok("rematch")
+    await bob.ok("leave")
+    await ana.ok("add_bot")
+    assert (await ana.info())["status"] == "over"
 
 
 async def test_chat_reaches_the_room_alone_and_changes_no_state(site):

@@ -90,7 +90,7 @@ class Rigged(Rest):
     def __init__(self, *seats, **setting):
         self.opening, self.setting = seats, setting
 
-    def deal(self, seats, options, seed, rules_version):
+    def deal(self, seats, options, seed, rules_version, material=""):
         rules = super().deal(seats, options, seed, rules_version)[0].state.rules
         return seated(*self.opening, **self.setting, **rules._asdict()), Step([])
 

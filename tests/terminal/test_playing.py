@@ -91,7 +91,7 @@ async def test_a_move_is_previewed_and_the_log_says_why(site):
         assert "You passed Ana, momentum 5 against 2: you lead." in zoe.log
         await zoe.click_card("7S")
         await zoe.click_card("7D")
-        await zoe.sees("Strike 7♠ 7♦")
+        await zoe.sees("Strike with 7♠ 7♦")
         await zoe.press("enter")
         await zoe.sees("to beat: 7♦ 7♠")
 

@@ -28,7 +28,7 @@ def told(events, seat, words):
         (0, "en", "You passed Zoé, momentum 5 against 2: you lead."),
         (1, "en", "Ana passed you, momentum 5 against 2: Ana leads."),
         (None, "en", "Ana passed Zoé, momentum 5 against 2: Ana leads."),
-        (0, "fr", "Vous avez croisé Zoé, élan 5 contre 2 : vous attaquez."),
+        (0, "fr", "Vous croisez Zoé, élan 5 contre 2 : vous attaquez."),
     ],
 )
 def test_a_battle_is_told_with_its_cause_from_each_side(seat, language, line):

@@ -3,9 +3,8 @@
 import io
 import json
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import platformdirs
 import typer
@@ -14,22 +13,20 @@ from furtif.cli.failure import Failure
 from furtif.protocol.invitations import DEFAULT_PORT
 
 app = typer.Typer(
-    help="Furtif: a card-game server for REST, and its terminal client.",
+    help="Furtif: a card-game server for REST and 4 Royaumes, and its terminal client.",
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they print local variables, which may hold tokens and hands
 )
 
+pack_app = typer.Typer(help="Write and check adventures for 4 Royaumes.", no_args_is_help=True)
+app.add_typer(pack_app, name="pack")
+
 Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", envvar="FURTIF_DATA", help="The data folder.  [default: your user's]"),
 ]
-
-
-class Language(StrEnum):
-    en = "en"
-    fr = "fr"
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,6 +52,9 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = DEFAULT_PORT,
     lan: Annotated[bool, typer.Option("--lan", help="Let your network in, and show what to share.")] = False,
     data: Data = None,
+    packs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Offer the adventures in this folder.")
+    ] = None,
     no_rate_limits: Annotated[
         bool, typer.Option("--no-rate-limits", help="Lift rates and counts, for load tests and bot farms.")
     ] = False,
@@ -62,7 +62,7 @@ def serve(
     """Run a server."""
     from furtif.cli import serving
 
-    serving.serve(host or ("0.0.0.0" if lan else "127.0.0.1"), port, _folder(data), no_rate_limits)
+    serving.serve(host or ("0.0.0.0" if lan else "127.0.0.1"), port, _folder(data), packs, no_rate_limits)
 
 
 @app.command()
@@ -71,14 +71,51 @@ def play(
         str | None, typer.Argument(help="A server's address, or an invitation link.  [default: play a bot]")
     ] = None,
     name: Annotated[str | None, typer.Option(help="Who you are.  [default: your login name]")] = None,
-    lang: Annotated[Language | None, typer.Option(help="[default: your system's]")] = None,
+    lang: Annotated[Literal["en", "fr"] | None, typer.Option(help="[default: your system's]")] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch the link's room; take no seat.")] = False,
+    game: Annotated[Literal["rest", "royaumes"] | None, typer.Option(help="What to play alone.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Alone: drop the saved game, and start afresh.")] = False,
+    difficulty: Annotated[
+        Literal["easy", "medium", "expert"] | None, typer.Option(help="4 Royaumes.")
+    ] = None,
+    hero: Annotated[Literal["alec", "mia"] | None, typer.Option(help="4 Royaumes: whom you play.")] = None,
+    partner: Annotated[
+        Literal["none", "bot", "me"] | None, typer.Option(help="4 Royaumes: who plays the other hero.")
+    ] = None,
+    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="4 Royaumes: another adventure.")] = None,
     data: Data = None,
 ) -> None:
-    """Play in this terminal: against a bot, or on a server."""
+    """Play in this terminal: alone, or on a server."""
     from furtif.cli import playing
+    from furtif.terminal.entering import Practice
 
-    playing.play(url, name, lang.value if lang else None, watch, _folder(data))
+    given = {"difficulty": difficulty, "hero": hero, "heroes": partner and (2 if partner == "me" else 1)}
+    options = {option: value for option, value in given.items() if value}
+    if game == "rest" and (options or pack):
+        raise Failure("--difficulty, --hero, --partner and --pack are for --game royaumes")
+    bot = None if partner is None else partner == "bot"
+    practice = Practice(game or ("royaumes" if options or pack else "rest"), options, bot, new)
+    playing.play(playing.Wish(url, watch, practice, pack), name, lang, _folder(data))
+
+
+@pack_app.command()
+def new(file: Annotated[Path, typer.Argument()] = Path("adventure.toml")) -> None:
+    """Write a commented pack that plays, to start from."""
+    from furtif.cli import packing
+
+    packing.new(file)
+
+
+@pack_app.command()
+def check(
+    file: Path,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Have the house bot play it.")] = False,
+    games: Annotated[int, typer.Option(min=1, max=100_000, help="For each hero, and for both.")] = 200,
+) -> None:
+    """Name each mistake in a pack. Exits 0 only when all is well."""
+    from furtif.cli import packing
+
+    packing.check(file, games if simulate else None)
 
 
 @app.command()

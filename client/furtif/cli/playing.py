@@ -5,13 +5,20 @@ import getpass
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from furtif.cli import pack_files
 from furtif.cli.failure import Failure
 from furtif.client import ConnectionFailed, FurtifError
 from furtif.client.address import Address
+from furtif.games import games
+from furtif.games.royaumes.packs.problems import PackError
 from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import read_code
 from furtif.protocol.limits import MAX_NAME
+from furtif.protocol.royaumes import OWN_PACK
 from furtif.protocol.text import checked_name
 from furtif.server.app import ListenError, Settings, running
 from furtif.server.store.interface import StoreError, StoreInUse
@@ -19,6 +26,7 @@ from furtif.server.store.sqlite import SqliteStore
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.base import Visit
+from furtif.terminal.entering import Practice
 from furtif.terminal.identities import Identity, IdentityError, server_key
 from furtif.terminal.words import Words
 from furtif.texts import system_language
@@ -26,10 +34,17 @@ from furtif.texts import system_language
 SOLO_STORES = 20
 
 
-def play(url: str | None, name: str | None, language: str | None, watch: bool, data: Path) -> None:
+class Wish(NamedTuple):
+    url: str | None
+    watch: bool
+    practice: Practice
+    pack: Path | None
+
+
+def play(wish: Wish, name: str | None, language: str | None, data: Path) -> None:
     words = Words(language or system_language())
     try:
-        asyncio.run(_play(url, checked_name(_login_name() if name is None else name), words, watch, data))
+        asyncio.run(_play(wish, checked_name(_login_name() if name is None else name), words, data))
     except ConnectionFailed as error:
         raise Failure(
             words("cli.unreachable", address=error.address, cause=words.failure(error).plain)
@@ -44,10 +59,19 @@ def play(url: str | None, name: str | None, language: str | None, watch: bool, d
         raise Failure(error) from None
 
 
-async def _play(url: str | None, name: str, words: Words, watch: bool, data: Path) -> None:
-    if watch and not (url and Address.parse(url).room):
+async def _play(wish: Wish, name: str, words: Words, data: Path) -> None:
+    url = wish.url
+    if wish.watch and not (url and Address.parse(url).room):
         raise Failure(words("cli.watch_needs_room"))
-    async with on_a_server(url, name, words, watch, data) if url else practising(name, words, data) as app:
+    if url and (wish.practice != Practice() or wish.pack):
+        raise Failure(words("cli.alone_only"))
+    if url and url.isalnum() and url.isupper() and read_code(url):
+        raise Failure(words("cli.code_needs_server", code=url))
+    if url:
+        opening = on_a_server(url, name, words, wish.watch, data)
+    else:
+        opening = practising(name, words, data, wish.practice, wish.pack)
+    async with opening as app:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Failure(words("cli.no_terminal"))
         if error := await app.run_async():
@@ -58,19 +82,31 @@ async def _play(url: str | None, name: str, words: Words, watch: bool, data: Pat
 async def on_a_server(url: str, name: str, words: Words, watch: bool, data: Path) -> AsyncIterator[FurtifApp]:
     address = Address.parse(url)
     async with Identity(data, server_key(address), name).connected(url) as client:
-        entry = await entering.by_code(client, None, watch) if address.room else entering.unfinished(client)
+        entry = await entering.by_code(client, None, watch) if address.room else entering.awaited(client)
+        if entry:
+            await entering.leave_the_others(client, entry)
         yield FurtifApp(Visit(client, words), entry)
 
 
 @asynccontextmanager
-async def practising(name: str, words: Words, data: Path) -> AsyncIterator[FurtifApp]:
+async def practising(
+    name: str, words: Words, data: Path, practice: Practice | None = None, pack: Path | None = None
+) -> AsyncIterator[FurtifApp]:
     """A real server in this process, on a free loopback port, with a store of its own."""
+    try:
+        packs = {pack_files.pack_id(pack): pack_files.load(pack)[0]} if pack else {}
+    except PackError as error:
+        raise Failure(pack_files.first_of(error, pack or Path())) from None
     store, place = await _free_solo_store(data, words)
     async with (
-        running(store, Settings()) as server,
+        running(store, Settings(games=games(packs))) as server,
         Identity(data, place, name).connected(server.address) as client,
     ):
-        yield FurtifApp(Visit(client, words, solo=True), await entering.practice(client))
+        practice = practice or Practice()
+        if client.games[practice.game].packs:
+            practice = replace(practice, options={**practice.options, "pack": next(iter(packs), OWN_PACK)})
+        entry = await entering.practise(client, practice)
+        yield FurtifApp(Visit(client, words, solo=True), entry)
 
 
 async def _free_solo_store(data: Path, words: Words) -> tuple[SqliteStore, str]:

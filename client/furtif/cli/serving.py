@@ -8,15 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from furtif.cli.failure import Failure
+from furtif.cli.pack_files import load_folder
+from furtif.games import games
 from furtif.server.app import ListenError, Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite import SqliteStore
 
 
-def serve(host: str, port: int, data: Path, no_rate_limits: bool) -> None:
+def serve(host: str, port: int, data: Path, packs: Path | None, no_rate_limits: bool) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    settings = Settings(host, port, NO_RATE_LIMITS if no_rate_limits else Limits())
+    hosted = games(load_folder(packs) if packs else {})
+    settings = Settings(host, port, NO_RATE_LIMITS if no_rate_limits else Limits(), hosted)
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
             runner.run(_serve_until_told(settings, data))

@@ -11,6 +11,7 @@ from furtif.protocol.messages import (
     Event,
     Left,
     Listing,
+    Offer,
     Prompt,
     PublicRoom,
     Result,
@@ -19,6 +20,7 @@ from furtif.protocol.messages import (
     View,
 )
 from furtif.protocol.rest import RestView
+from furtif.protocol.royaumes import RoyaumesView
 
 __all__ = [
     "Action",
@@ -31,6 +33,7 @@ __all__ = [
     "FurtifError",
     "Left",
     "Listing",
+    "Offer",
     "Prompt",
     "PublicRoom",
     "Refused",
@@ -38,6 +41,7 @@ __all__ = [
     "Result",
     "Room",
     "RoomInfo",
+    "RoyaumesView",
     "State",
     "Strategy",
     "Update",

@@ -18,6 +18,7 @@ from furtif.protocol.messages import (
     Left,
     Listing,
     Message,
+    Offer,
     Ok,
     PublicRoom,
     RoomInfo,
@@ -69,8 +70,9 @@ class Client:
         return self._connection.welcome.name or ""
 
     @property
-    def games(self) -> list[str]:
-        return self._connection.welcome.games or []
+    def games(self) -> dict[str, Offer]:
+        """What the server hosts, by name."""
+        return self._connection.welcome.games or {}
 
     @property
     def online(self) -> bool:

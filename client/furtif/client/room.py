@@ -17,7 +17,7 @@ from furtif.protocol.wire import Level
 
 Choice = Action | Mapping[str, Any]
 Strategy = Callable[[Any, Prompt], Choice | Awaitable[Choice]]
-"""From a view (a `RestView` in REST) and a prompt to one of the prompt's legal actions."""
+"""From a view (a `RestView` or a `RoyaumesView`) and a prompt to one of the prompt's legal actions."""
 
 _RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
 _CHAT_KEPT = 200
@@ -94,6 +94,10 @@ class Room:
     async def resume(self) -> None:
         await self._change("resume")
 
+    async def give_up(self, *, agree: bool = True) -> None:
+        """Offer to give the chapter up, or take that back. It is given up once all the people agree."""
+        await self._change("give_up", agree=agree)
+
     async def say(self, text: str) -> None:
         await self._ask("chat", text=text)
 
@@ -104,7 +108,7 @@ class Room:
 
     async def sync(self) -> State:
         """The state now, with all that the server has acknowledged."""
-        await self._ask("sync")
+        await self._insist("sync")
         return self.state
 
     async def act(self, action: Choice, prompt: Prompt | None = None) -> int:
@@ -120,13 +124,14 @@ class Room:
         fields = action.model_dump() if isinstance(action, BaseModel) else dict(action)
         earlier, self._answered = self._answered, max(self._answered, prompt.id)
         try:
-            seq = await self._act_until_heard(prompt, fields)
+            seq = (await self._insist("act", prompt=prompt.id, action=fields)).seq
         except BaseException as error:
             closed = isinstance(error, Refused) and error.code == "stale_prompt"
             if not closed and self._answered == prompt.id:
                 self._answered = earlier
                 self._wake()
             raise
+        assert seq is not None
         return seq
 
     async def until(self, condition: Callable[[], object]) -> None:
@@ -163,7 +168,8 @@ class Room:
         else:
             chosen = await asyncio.to_thread(strategy, view, prompt)
         action = await chosen if inspect.isawaitable(chosen) else chosen
-        while prompt.race and self.starts_in and self.prompt == prompt:
+        while prompt.race and self.prompt and self.prompt.id == prompt.id and self.starts_in:
+            await self.until(lambda: not self.state.paused)
             await asyncio.sleep(self.starts_in)
         try:
             await self.act(action, prompt)
@@ -173,17 +179,15 @@ class Room:
             elif refusal.code != "stale_prompt":
                 raise
 
-    async def _act_until_heard(self, prompt: Prompt, action: dict[str, Any]) -> int:
+    async def _insist(self, kind: str, **fields: object) -> Ok | State:
+        """For the requests that are safe to repeat, and that a busy moment must not fail."""
         while True:
             try:
-                seq = (await self._ask("act", prompt=prompt.id, action=action)).seq
+                return await self._ask(kind, **fields)
             except Refused as refusal:
                 if refusal.code not in _RETRY_AFTER:
                     raise
                 await asyncio.sleep(_RETRY_AFTER[refusal.code])
-            else:
-                assert seq is not None
-                return seq
 
     async def _ask(self, kind: str, **fields: object) -> Ok | State:
         return await self._connection.request(kind, room=self.code, **fields)
@@ -191,7 +195,7 @@ class Room:
     async def _change(self, kind: str, **fields: object) -> Ok | State:
         """Pushes follow their reply, so one more round trip brings `info` and `state` up to date."""
         reply = await self._ask(kind, **fields)
-        await self._ask("sync")
+        await self.sync()
         return reply
 
     def _elapsed(self) -> float:

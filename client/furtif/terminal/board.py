@@ -1,12 +1,12 @@
 """All that the room screen knows of a game."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple, Protocol
 
 from rich.text import Text
 from textual.widget import Widget
 
-from furtif.client import Action, Prompt, Room, State
+from furtif.client import Action, Prompt, Result, Room, State
 from furtif.terminal.commands import Command
 from furtif.terminal.words import Words
 
@@ -17,6 +17,8 @@ class Seating(NamedTuple):
     room: Room
     words: Words
     act: Callable[[Action, Prompt], None]
+    attempt: Callable[[Callable[[], Awaitable[object]]], None]
+    """Makes a request, and shows its refusal."""
     redraw: Callable[[], None]
     note: Callable[[Text], None]
     """Writes a line in the log."""
@@ -31,6 +33,9 @@ class Board(Protocol):
     def below(self) -> Widget:
         """Goes under the choices."""
 
+    def open(self) -> None:
+        """The screen has opened on a game in progress."""
+
     def redraw(self) -> None: ...
 
     def facts(self) -> list[Text]:
@@ -40,6 +45,11 @@ class Board(Protocol):
 
     def choices(self, prompt: Prompt) -> tuple[Text, list[Command]]:
         """A hint, and the commands that answer."""
+
+    def verdict(self, result: Result) -> Text: ...
+
+    def commands(self) -> list[Command]:
+        """The game's own, whoever is to decide."""
 
     def press(self, key: str) -> bool:
         """Whether the board used a key."""

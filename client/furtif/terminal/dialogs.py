@@ -22,6 +22,7 @@ Item = tuple[Text, Callable[[], object] | None]
 
 class Dialog(ModalScreen[None]):
     HINT: ClassVar[tuple[str, str]] = ("enter", "do.choose")
+    WAY_OUT = "do.back"
     AUTO_FOCUS = "*"
 
     def __init__(self, words: Words, heading: Text, body: Widget) -> None:
@@ -31,7 +32,7 @@ class Dialog(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         bar = CommandBar()
         key, label = self.HINT
-        back = Command("escape", self.words.say("do.back"), self.close)
+        back = Command("escape", self.words.say(self.WAY_OUT), self.close)
         bar.show(self.words, [Command(key, self.words.say(label), None), back])
         with Vertical(classes="dialog"):
             yield Static(self._heading, classes="heading")
@@ -72,21 +73,25 @@ class Question(Dialog):
             self.close(lambda: self._then(event.value))
 
 
-class Rules(Dialog):
-    HINT = ("up", "do.scroll")
+class Page(Dialog):
+    """Something to read."""
 
-    def __init__(self, words: Words, game: str) -> None:
-        sections = takewhile(
-            lambda key: f"{key}.title" in words.catalogue, (f"{game}.rules.{number}" for number in count(1))
-        )
-        text = Text("\n\n").join(
-            Text.assemble(words.say(f"{key}.title", style=f"bold {GOLD}"), "\n", words.say(f"{key}.text"))
-            for key in sections
-        )
-        heading = Text.assemble(words.named(f"game.{game}", game), " · ", words.say("do.rules"))
+    HINT = ("up", "do.scroll")
+    WAY_OUT = "do.close"
+
+    def __init__(self, words: Words, heading: Text, text: Text) -> None:
         super().__init__(words, heading, VerticalScroll(Static(text)))
 
     def on_key(self, event: events.Key) -> None:
-        if key_of(event) in ("q", "question_mark"):
+        if key_of(event) in ("q", "question_mark", "space"):
             event.stop()
             self.close()
+
+
+def rules(words: Words, game: str) -> Page:
+    keys = (f"{game}.rules.{number}" for number in count(1))
+    text = Text("\n\n").join(
+        Text.assemble(words.say(f"{key}.title", style=f"bold {GOLD}"), "\n", words.say(f"{key}.text"))
+        for key in takewhile(lambda key: f"{key}.title" in words.catalogue, keys)
+    )
+    return Page(words, Text.assemble(words.named(f"game.{game}", game), " · ", words.say("do.rules")), text)

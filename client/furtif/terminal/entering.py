@@ -1,5 +1,7 @@
 """The ways into a room."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from furtif.client import Client, Refused, Room
@@ -26,20 +28,55 @@ async def by_code(client: Client, code: str | None, watch: bool = False) -> Entr
     return Entry(room, was_seated=room.code in seated)
 
 
-def unfinished(client: Client) -> Entry | None:
-    rooms = (room for room in client.rooms.values() if room.seat is not None)
-    return next((Entry(room) for room in rooms if room.info.status == "playing"), None)
+def has_company(room: Room) -> bool:
+    """Whether you sit there, and another person is connected who may be waiting for you."""
+    others = (seat for seat in room.info.seats if seat.seat != room.seat)
+    return room.seat is not None and any(seat.online and not seat.bot for seat in others)
 
 
-async def against_a_bot(client: Client, room: Room | None = None) -> Entry:
-    """No clock, so that a newcomer can read the rules."""
-    room = room or await client.create("rest", timer=0)
-    while len(room.info.seats) < room.info.min_seats:
+def awaited(client: Client) -> Entry | None:
+    """The room to open unasked: one where people wait, or a clock runs. Others are listed in the lobby."""
+    for room in client.rooms.values():
+        ticking = room.seat is not None and room.info.status == "playing" and room.info.options["timer"]
+        if has_company(room) or ticking:
+            return Entry(room)
+    return None
+
+
+async def leave_the_others(client: Client, entry: Entry) -> None:
+    """A terminal shows one room, so it must not hold a seat in another that could be dealt in."""
+    for room in client.rooms.values():
+        if room is not entry.room and (room.seat is None or room.info.status != "playing"):
+            await room.leave()
+
+
+@dataclass(frozen=True)
+class Practice:
+    game: str = "rest"
+    options: Mapping[str, object] = field(default_factory=dict)
+    bot: bool | None = None
+    """Whether a house bot plays too; None for only if the game needs one."""
+    afresh: bool = False
+
+    def is_played_in(self, room: Room) -> bool:
+        info = room.info
+        seated = self.bot is None or self.bot == any(seat.bot for seat in info.seats)
+        return info.game == self.game and seated and self.options.items() <= info.options.items()
+
+
+async def practise(client: Client, practice: Practice) -> Entry:
+    """Go on with the last such game, or deal another at the same table."""
+    room = next(filter(practice.is_played_in, client.rooms.values()), None)
+    if room and practice.afresh:
+        await room.leave()
+    return await deal(client, practice, None if practice.afresh else room)
+
+
+async def deal(client: Client, practice: Practice, room: Room | None = None) -> Entry:
+    """With no clock, so that a newcomer can read the rules."""
+    room = room or await client.create(practice.game, timer=0, **practice.options)
+    while len(room.info.seats) < max(room.info.min_seats, 1 + bool(practice.bot)):
         await room.add_bot("normal")
-    await room.start()
+    if room.info.status != "playing":
+        await room.start()
     return Entry(room)
-
-
-async def practice(client: Client) -> Entry:
-    """Go on with the last practice game, or deal another at the same table."""
-    return unfinished(client) or await against_a_bot(client, next(iter(client.rooms.values()), None))

@@ -1,10 +1,8 @@
 """The host's commands and their menus."""
 
 from functools import partial
-from typing import get_args
 
 from furtif.client import Room
-from furtif.protocol.wire import Level
 from furtif.terminal import seats
 from furtif.terminal.base import BaseScreen
 from furtif.terminal.commands import Command
@@ -30,9 +28,13 @@ class Hosting:
 
     def _ask_level(self) -> None:
         screen = self._screen
+        levels = screen.visit.client.games[self._room.info.game].levels
+        if len(levels) == 1:
+            screen.attempt(partial(self._room.add_bot, levels[0]))
+            return
         items: list[Item] = [
             (screen.words.say(f"level.{level}"), partial(screen.attempt, partial(self._room.add_bot, level)))
-            for level in get_args(Level)
+            for level in levels
         ]
         screen.app.push_screen(Menu(screen.words, screen.words.say("ask.level"), items, first=1))
 
@@ -45,10 +47,11 @@ class Hosting:
         playing = room.info.status == "playing"
         items: list[Item] = []
         for seat in room.info.seats:
+            awaited = not seat.online or seat.seat in room.state.waiting
             offered = [
                 (
                     "stand_in",
-                    playing and not (seat.online or seat.stand_in),
+                    playing and awaited and not (seat.bot or seat.stand_in),
                     partial(room.stand_in, seat.seat),
                 ),
                 ("one_seat", not (playing and seat.bot), partial(room.remove, seat.seat)),
@@ -56,7 +59,7 @@ class Hosting:
             ]
             items += [
                 (
-                    screen.words.say("ask.remove", how, name=seats.name_of(seat)),
+                    screen.words.say("ask.remove", how, name=seats.name_of(seat, room.info)),
                     partial(screen.attempt, request),
                 )
                 for how, possible, request in offered

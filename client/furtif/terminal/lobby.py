@@ -12,9 +12,9 @@ from furtif.terminal import entering
 from furtif.terminal.base import BaseScreen, GoTo, Visit
 from furtif.terminal.choices import Choices
 from furtif.terminal.commands import CommandBar
-from furtif.terminal.dialogs import Item, Menu, Question, Rules
+from furtif.terminal.dialogs import Item, Menu, Question, rules
 from furtif.terminal.entering import Entry
-from furtif.terminal.words import GOLD, MUTED, RED, fit, plain
+from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, plain
 
 MOST_SHOWN = 100
 
@@ -44,8 +44,12 @@ class LobbyScreen(BaseScreen):
         self.redraw()
 
     def take(self, update: Update) -> None:
-        if self.is_running and not isinstance(update, State):
-            self.redraw()
+        if not self.is_running:
+            return
+        room = self.visit.client.rooms.get(update.room) if isinstance(update, State) else None
+        if room and room.prompt and entering.has_company(room) and room.state.events:
+            self._enter_code(room.code)
+        self.redraw()
 
     def complain(self, why: Text) -> None:
         self._why = why
@@ -62,10 +66,10 @@ class LobbyScreen(BaseScreen):
         choices = [command("enter", "do.join", self._join, True), command("w", "do.watch", self._watch)]
         self.query_one("#choices", CommandBar).show(words, choices if self._codes else [])
         commands = [
-            command("n", "do.create", self._ask_game),
+            command("n", "do.create", partial(self._ask_game, self._ask_public)),
             command("c", "do.code", self._ask_code),
-            command("b", "do.play_bot", partial(self._enter, partial(entering.against_a_bot, client))),
-            command("question_mark", "do.rules", lambda: self.app.push_screen(Rules(words, "rest"))),
+            command("b", "do.play_alone", partial(self._ask_game, self._practise)),
+            command("question_mark", "do.rules", partial(self._ask_game, self._show_rules)),
             command("q", "do.quit", self.app.exit),
         ]
         self.query_one("#commands", CommandBar).show(words, commands)
@@ -91,7 +95,7 @@ class LobbyScreen(BaseScreen):
             fit(plain(entry.host), 18),
             f" {entry.players}/{entry.max_seats}  ",
             fit(words.say(f"status.{entry.status}", style=MUTED), 19),
-            words("lobby.yours") if mine else "",
+            words("lobby.yours", entry.status) if mine else "",
         )
 
     def _chosen(self) -> str | None:
@@ -113,13 +117,24 @@ class LobbyScreen(BaseScreen):
     def _ask_code(self) -> None:
         self.app.push_screen(Question(self.words, self.words.say("lobby.ask_code"), self._enter_code))
 
-    def _ask_game(self) -> None:
-        words, games = self.words, self.visit.client.games
-        if len(games) == 1:
-            self._ask_public(games[0])
-            return
-        items: list[Item] = [(words.named(f"game.{g}", g), partial(self._ask_public, g)) for g in games]
+    def _ask_game(self, then: Callable[[str], None]) -> None:
+        words = self.words
+        items: list[Item] = [
+            (
+                dotted([words.named(f"game.{game}", game), words.named(f"game.{game}.pitch", "")]),
+                partial(then, game),
+            )
+            for game in self.visit.client.games
+        ]
         self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
+
+    def _show_rules(self, game: str) -> None:
+        self.app.push_screen(rules(self.words, game))
+
+    def _practise(self, game: str) -> None:
+        client = self.visit.client
+        practice = entering.Practice(game)
+        self._enter(partial(entering.deal, client, practice))
 
     def _ask_public(self, game: str) -> None:
         async def create(public: bool) -> Entry:
@@ -136,6 +151,7 @@ class LobbyScreen(BaseScreen):
             try:
                 entry = await way()
                 await self.visit.client.lobby(follow=False)
+                await entering.leave_the_others(self.visit.client, entry)
             except BaseException:
                 self._entering = False
                 raise

@@ -15,14 +15,16 @@ from furtif.terminal import seats, status
 from furtif.terminal.base import BaseScreen, GoTo, Visit
 from furtif.terminal.board import Board, Seating
 from furtif.terminal.commands import Command, CommandBar
-from furtif.terminal.dialogs import Item, Menu, Rules
+from furtif.terminal.dialogs import Item, Menu, rules
 from furtif.terminal.entering import Entry
 from furtif.terminal.feed import Feed
 from furtif.terminal.hosting import Hosting
 from furtif.terminal.rest.board import RestBoard
+from furtif.terminal.royaumes.board import RoyaumesBoard
 from furtif.terminal.words import GOLD, MUTED, RED, Cast, plain, seat_style
 
-BOARDS: dict[str, Callable[[Seating], Board]] = {"rest": RestBoard}
+BOARDS: dict[str, Callable[[Seating], Board]] = {"rest": RestBoard, "royaumes": RoyaumesBoard}
+SMALLEST = (80, 24)
 
 
 class RoomScreen(BaseScreen):
@@ -30,7 +32,9 @@ class RoomScreen(BaseScreen):
         super().__init__(visit)
         self.room = entry.room
         self.story, self.chat = Feed("log"), Feed("chat")
-        seating = Seating(self.room, visit.words, self._act, self.redraw, lambda line: self.story.add([line]))
+        seating = Seating(
+            self.room, visit.words, self._act, self.attempt, self.redraw, lambda line: self.story.add([line])
+        )
         self.boards = {game: make(seating) for game, make in BOARDS.items()}
         self._entry = entry
         self._wants_seat = entry.wants_seat
@@ -69,6 +73,11 @@ class RoomScreen(BaseScreen):
         self.set_interval(0.05, self._tick)
         self._sit_if_possible()
         self.redraw()
+        if self.board and not self.room.state.result:
+            self.board.open()
+
+    def on_resize(self) -> None:
+        self.redraw()
 
     @property
     def board(self) -> Board | None:
@@ -77,7 +86,11 @@ class RoomScreen(BaseScreen):
         return self.boards.get(view.game) if view and not self._shows_seats else None
 
     def take(self, update: Update) -> None:
-        if not self.is_running or getattr(update, "room", self.room.code) != self.room.code:
+        if not self.is_running:
+            return
+        if getattr(update, "room", self.room.code) != self.room.code:
+            if isinstance(update, State) and update.prompt and update.events:
+                self._note("room.elsewhere", code=update.room)
             return
         match update:
             case Left():
@@ -122,12 +135,14 @@ class RoomScreen(BaseScreen):
             board.redraw()
         else:
             link = None if self.visit.solo else self.visit.client.invitation(room)
-            overview.update(seats.overview(words, room, link))
+            overview.update(seats.overview(words, room, link, self.visit.client.games.get(room.info.game)))
         facts = [words.named(f"game.{room.info.game}", room.info.game)]
         facts += [] if self.visit.solo else [plain(room.code, "bold")]
         facts += board.facts() if board else []
         if room.info.spectators:
             facts.append(words.counted("room.spectators", room.info.spectators, MUTED))
+        if self.app.size.width < SMALLEST[0] or self.app.size.height < SMALLEST[1]:
+            facts.insert(0, words.say("room.small", style=f"bold {RED}"))
         self.query_one("#title", Static).update(self.title_of(*facts))
         hint, choices = self._choices()
         self.query_one("#choices", CommandBar).show(words, choices, hint)
@@ -150,12 +165,21 @@ class RoomScreen(BaseScreen):
             return None, [command("j", "do.stay_watching" if self._wants_seat else "do.sit", self._want_seat)]
         if room.state.paused:
             return None, [command("p", "do.resume", partial(self.attempt, room.resume), True)]
+        me = next((seat for seat in room.info.seats if seat.seat == room.seat), None)
+        if me and me.stand_in:
+            return None, [
+                command(
+                    "j", "do.sit", partial(self.attempt, partial(self.visit.client.join, room.code)), True
+                )
+            ]
         if self.board and room.prompt:
             return self.board.choices(room.prompt)
-        if self.board and not room.state.result:
-            return None, []
         hosting = self._hosting.commands()
-        if room.info.status == "over" and (self.board or not room.is_host):
+        if self.board and not room.state.result:
+            return None, hosting if any(
+                not seat.online and not seat.stand_in for seat in room.info.seats
+            ) else []
+        if room.info.status == "over" and (self.board or not room.is_host) and me and not me.ready:
             rematch = command("r", "do.rematch", partial(self.attempt, room.rematch), True)
             return None, [rematch, *(each for each in hosting if each.key != "s")]
         return None, hosting
@@ -172,7 +196,8 @@ class RoomScreen(BaseScreen):
             (room.state.view, command("m", "do.table" if self._shows_seats else "do.room", self._flip)),
             (True, command("escape", "do.quit" if self.visit.solo else "do.leave", self._ask_to_leave)),
         ]
-        return [each for possible, each in offered if possible]
+        commands = [each for possible, each in offered if possible]
+        return [*(self.board.commands() if self.board else []), *commands]
 
     def on_key(self, event: events.Key) -> None:
         # Keys typed in one burst with `t` were already on their way here when the chat took the focus.
@@ -190,13 +215,13 @@ class RoomScreen(BaseScreen):
             # At once, not through the message queue: the keys that follow belong to the chat.
             self.set_focus(self._input)
             return True
+        if super().press(key) or (self.board and self.board.press(key)):
+            return True
         if key in ("pageup", "pagedown", "up", "down"):
             lines = self.story.size.height if key.startswith("page") else 1
             self.story.scroll_relative(y=-lines if key.endswith("up") else lines, animate=False)
             return True
-        if super().press(key) or (self.board and self.board.press(key)):
-            return True
-        return key == "q" and super().press("escape")
+        return False
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         text = event.value.strip()
@@ -237,7 +262,7 @@ class RoomScreen(BaseScreen):
         self.redraw()
 
     def _show_rules(self) -> None:
-        self.app.push_screen(Rules(self.words, self.room.info.game))
+        self.app.push_screen(rules(self.words, self.room.info.game))
 
     def _want_seat(self) -> None:
         self._wants_seat = not self._wants_seat
@@ -270,6 +295,8 @@ class RoomScreen(BaseScreen):
             (say("playing" if playing else "lobby"), partial(self.attempt, room.leave)),
             (self.words.say("do.quit") if room.seat is None else say("quit"), self.app.exit),
         ]
+        if playing:
+            items.insert(1, (say("later"), partial(self.post_message, GoTo(None))))
         if self.visit.solo:
             items = [(say("solo"), self.app.exit), items[0]]
         self.app.push_screen(Menu(self.words, say(), items))

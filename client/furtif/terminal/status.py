@@ -18,20 +18,24 @@ def situation(words: Words, room: Room, board: Board | None) -> Text:
     state, info = room.state, room.info
     if state.paused:
         return words.say("room.paused", style=f"bold {GOLD}")
+    if any(seat.ready and seat.seat == room.seat for seat in info.seats):
+        late = [seat for seat in info.seats if not (seat.ready or seat.bot or seat.stand_in)]
+        return words.say(
+            "room.asked_rematch", names=words.listed([seats.name_of(each, info) for each in late])
+        )
     if board is None:
         return seats.what_next(words, room)
     if room.prompt:
         return Text.assemble(board.question(room.prompt), style="bold")
-    cast = Cast(words, info.lineup, room.seat)
-    if not state.result:
-        others = [seat for seat in state.waiting if seat != room.seat]
-        return words.say("room.waiting_for", style=MUTED, names=cast.all_of(others)) if others else Text()
-    if any(seat.ready and seat.seat == room.seat for seat in info.seats):
-        late = [seats.name_of(seat) for seat in info.seats if not (seat.ready or seat.bot or seat.stand_in)]
-        return words.say("room.asked_rematch", names=words.listed(late))
-    style = f"bold {GREEN if room.seat in state.result.winners else GOLD}"
-    won = [cast.does("room.won", seat, style) for seat in state.result.winners]
-    return Text("  ").join([*won, seats.score(words, info)])
+    if state.result:
+        return board.verdict(state.result)
+    cast, others = Cast(words, info.lineup, room.seat), [seat for seat in state.waiting if seat != room.seat]
+    away = all(not seat.online and not seat.stand_in for seat in info.seats if seat.seat in others)
+    return (
+        words.say("room.waiting_for", "away" if away else None, MUTED, names=cast.all_of(others))
+        if others
+        else Text()
+    )
 
 
 def clock(words: Words, room: Room) -> Text:

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from furtif.client import FurtifError, Refused
 from furtif.client.errors import ConnectionFailed
+from furtif.protocol.adventure import Name, Prose
 from furtif.protocol.text import is_disturbing
 from furtif.texts import Texts
 
@@ -37,11 +38,7 @@ def fit(text: Text, width: int) -> Text:
 
 
 def dotted(parts: Iterable[Text]) -> Text:
-    return Text().join(_between(parts, Text.assemble((" · ", MUTED))))
-
-
-def _between(parts: Iterable[Text], separator: Text) -> list[Text]:
-    return [piece for part in parts for piece in (separator, part)][1:]
+    return Text.assemble((" · ", MUTED)).join(parts)
 
 
 class Words(Texts):
@@ -65,6 +62,10 @@ class Words(Texts):
     def named(self, key: str, fallback: str) -> Text:
         """For a key made from something that a newer server may have more of."""
         return self.say(key) if key in self.catalogue else plain(fallback)
+
+    def pick(self, wording: Name | Prose | None, style: str = "") -> Text:
+        """A pack's own words, in this language."""
+        return plain(getattr(wording, self.language, ""), style)
 
     def failure(self, error: FurtifError) -> Text:
         if isinstance(error, Refused):

@@ -22,6 +22,7 @@ ErrorCode = Literal[
     "banned",
     "in_progress",
     "not_playing",
+    "cannot_give_up",
     "too_few_players",
     "too_many_players",
     "unknown_prompt",

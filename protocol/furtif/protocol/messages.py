@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import ConfigDict, Field
 
 from furtif.protocol.rest import Preview, RestAction, RestEvent, RestView
+from furtif.protocol.royaumes import Cost, PackOffer, RoyaumesAction, RoyaumesEvent, RoyaumesView
 from furtif.protocol.wire import Json, Level, Outgoing, Unknown
 
 Status = Literal["waiting", "playing", "over"]
@@ -26,9 +27,10 @@ class UnknownView(Outgoing):
 
 
 _KNOWN_FIRST = Field(union_mode="left_to_right")
-Action = Annotated[Annotated[RestAction, Field(discriminator="type")] | Unknown, _KNOWN_FIRST]
-Event = Annotated[Annotated[RestEvent | TimedOut, Field(discriminator="type")] | Unknown, _KNOWN_FIRST]
-View = Annotated[RestView | UnknownView, _KNOWN_FIRST]
+_BY_TYPE = Field(discriminator="type")
+Action = Annotated[Annotated[RestAction | RoyaumesAction, _BY_TYPE] | Unknown, _KNOWN_FIRST]
+Event = Annotated[Annotated[RestEvent | RoyaumesEvent | TimedOut, _BY_TYPE] | Unknown, _KNOWN_FIRST]
+View = Annotated[Annotated[RestView | RoyaumesView, Field(discriminator="game")] | UnknownView, _KNOWN_FIRST]
 
 
 class Prompt(Outgoing):
@@ -38,7 +40,9 @@ class Prompt(Outgoing):
     ms_left: int | None = Field(description="Null when there is no timer.")
     starts_in: int = Field(description="Milliseconds before the clock starts, or before a race's go.")
     race: bool = Field(description="Whether the earliest answer after the go wins.")
-    previews: list[Preview] = Field([], description="For a `move`, one for each legal action.")
+    previews: list[Preview] = Field([], description="REST: for a `move`, one for each legal action.")
+    hero: int | None = Field(None, description="4 Royaumes: whose decision this is.")
+    costs: list[Cost | None] = Field([], description="4 Royaumes: one for each legal action.")
 
 
 class Result(Outgoing):
@@ -79,6 +83,7 @@ class Seat(Outgoing):
     online: bool
     stand_in: bool = Field(description="A house bot plays until the player comes back.")
     ready: bool = Field(description="Has asked for a rematch.")
+    gives_up: bool = Field(description="Has offered to give the chapter up.")
     wins: int
 
 
@@ -143,6 +148,13 @@ class Listing(Outgoing):
     entry: PublicRoom | None = Field(description="Null when the room leaves the list.")
 
 
+class Offer(Outgoing):
+    """A game that a server hosts."""
+
+    levels: list[Level] = Field(description="The house bots that a host can choose from.")
+    packs: list[PackOffer]
+
+
 class Ok(Outgoing):
     """A request was served. Which fields it has depends on the request."""
 
@@ -151,7 +163,7 @@ class Ok(Outgoing):
     player: str | None = None
     token: str | None = Field(None, repr=False)
     name: str | None = None
-    games: list[str] | None = Field(None, description="The games that this server hosts.")
+    games: dict[str, Offer] | None = Field(None, description="The games that this server hosts.")
     address: str | None = Field(None, description="Where others reach this server, if it knows.")
     rooms: list[str] | None = Field(None, description="Your rooms, whose states follow.")
     listed: list[PublicRoom] | None = None

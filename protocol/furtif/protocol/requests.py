@@ -82,7 +82,7 @@ class Remove(RoomRequest):
 
 
 class StandIn(RoomRequest):
-    """Host: have a house bot play for an absent player until they come back."""
+    """Host: have a house bot play for a player who is away or is being waited for, until they come back."""
 
     type: Literal["stand_in"]
     seat: int
@@ -110,6 +110,13 @@ class Resume(RoomRequest):
     """Go on after a pause."""
 
     type: Literal["resume"]
+
+
+class GiveUp(RoomRequest):
+    """In a team game: offer to give the chapter up, or take the offer back."""
+
+    type: Literal["give_up"]
+    agree: bool = True
 
 
 class Act(RoomRequest):
@@ -148,6 +155,7 @@ AnyRequest = (
     | Rematch
     | Pause
     | Resume
+    | GiveUp
     | Act
     | Sync
     | Chat

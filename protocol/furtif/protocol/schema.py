@@ -9,6 +9,7 @@ from furtif.protocol.errors import ErrorCode
 from furtif.protocol.messages import MESSAGES
 from furtif.protocol.requests import REQUESTS
 from furtif.protocol.rest import RestOptions
+from furtif.protocol.royaumes import RoyaumesOptions
 from furtif.protocol.wire import Json
 
 
@@ -17,7 +18,7 @@ def schema() -> Json:
         "Request": list(REQUESTS.values()),
         "Message": list(MESSAGES.values()),
     }
-    models = [*REQUESTS.values(), *MESSAGES.values(), RestOptions]
+    models = [*REQUESTS.values(), *MESSAGES.values(), RestOptions, RoyaumesOptions]
     references, document = models_json_schema([(model, "validation") for model in models])
     definitions = document["$defs"]
     for name, group in groups.items():

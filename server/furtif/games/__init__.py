@@ -4,5 +4,14 @@ from collections.abc import Mapping
 
 from furtif.games.interface import Game
 from furtif.games.rest import Rest
+from furtif.games.royaumes import Royaumes
+from furtif.games.royaumes.packs.model import Pack
 
-GAMES: Mapping[str, Game] = {game.name: game for game in [Rest()]}
+
+def games(packs: Mapping[str, Pack] | None = None) -> Mapping[str, Game]:
+    """`packs` are offered for 4 Royaumes beside our own."""
+    hosted: list[Game] = [Rest(), Royaumes(packs)]
+    return {game.name: game for game in hosted}
+
+
+GAMES = games()

@@ -60,6 +60,9 @@ class Match(Protocol):
     def apply(self, seat: int, action: Json) -> Step:
         """Play one of the seat's legal actions. The caller has checked that it is one."""
 
+    def give_up(self) -> Step:
+        """All the people at the table have agreed to. Called only if the game `can_give_up`."""
+
     def public_view(self) -> Json:
         """What everyone may know."""
 
@@ -92,7 +95,31 @@ class Game(Protocol):
     def stands_in(self) -> bool:
         """Whether a house bot takes an absent player's place without being asked."""
 
-    def deal(self, seats: int, options: RoomOptions, seed: str, rules_version: int) -> tuple[Match, Step]: ...
+    @property
+    def can_give_up(self) -> bool: ...
 
-    def choose(self, level: Level, view: Json, decision: Decision, rng: Random) -> Json:
-        """A house bot's action. It is given one seat's view, and so can know nothing more."""
+    def offer(self) -> Json:
+        """What a host can choose from on this server: the `levels` of bots, and any `packs`."""
+
+    def material(self, options: RoomOptions) -> str:
+        """What a match is played with besides the rules, such as its pack; or empty.
+
+        It is stored with the match, which therefore outlives an edit. Raises `Refusal` if there is none such.
+        """
+
+    def deal(
+        self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
+    ) -> tuple[Match, Step]: ...
+
+    def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
+        """A house bot's action. It is given what a client in its seat is, and so can know nothing more."""
+
+
+def view_of(match: Match, seat: int | None) -> Json:
+    return match.public_view() | match.private_view(seat)
+
+
+def prompt_of(match: Match, seat: int) -> Json:
+    """A seat's prompt, but for its id and its clock."""
+    decision = match.decisions[seat]
+    return {"kind": decision.kind, "legal": decision.legal, "race": decision.race, **match.explain(seat)}

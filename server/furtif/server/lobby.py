@@ -39,6 +39,13 @@ class Lobby:
 
     async def serve(self, link: Link, request: q.AnyRequest) -> None:
         """Raises `Refusal`, or sees to the reply. It waits only to read the store, never for a room."""
+        try:
+            await self._route(link, request)
+        except StoreError as error:
+            log.error("cannot read from the store: %s", error)
+            raise store_failed() from None
+
+    async def _route(self, link: Link, request: q.AnyRequest) -> None:
         if isinstance(request, q.Hello):
             await self._hello(link, request)
         elif link.player is None:
@@ -65,20 +72,17 @@ class Lobby:
     async def _hello(self, link: Link, hello: q.Hello) -> None:
         if link.player is not None:
             raise Refusal("already_hello", "a connection says hello once")
-        try:
-            player, token = await identify(hello, self._store, self._services.journal)
-            since = self._services.clock.unix_time() - RESTORED_FOR
-            most = self._limits.rooms_a_player // 2
-            codes = await self._store.rooms_of(player.id, since, most) if hello.token else []
-        except StoreError as error:
-            log.error("cannot read from the store: %s", error)
-            raise store_failed() from None
+        player, token = await identify(hello, self._store, self._services.journal)
+        since = self._services.clock.unix_time() - RESTORED_FOR
+        most = self._limits.rooms_a_player // 2
+        codes = await self._store.rooms_of(player.id, since, most) if hello.token else []
         codes = [code for code in codes if await self._loads(code)]
         codes = [code for code in codes if code in self.rooms.loaded]
         link.player, link.name = player.id, player.name
         self._services.post.add(link, player.id)
+        games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
-        link.send(link.caller(hello.id).ok(**fields, games=list(self._games), address=self.address).message)
+        link.send(link.caller(hello.id).ok(**fields, games=games, address=self.address).message)
         for code in codes:
             runner = self.rooms.loaded[code]
             runner.run(partial(runner.room.arrive, [player.id], link=link.id))
@@ -88,9 +92,7 @@ class Lobby:
         """One broken room must not keep a player out of the server."""
         try:
             await self.rooms.get(code)
-        except Refusal as refusal:
-            if refusal.code == "store_failed":
-                raise
+        except Refusal:
             return False
         return True
 

@@ -1,7 +1,8 @@
 """The rooms in memory. A room is loaded from its journal when first needed, and dropped when idle."""
 
 import asyncio
-import logging
+import hashlib
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -15,10 +16,8 @@ from furtif.server.limits import Limits
 from furtif.server.room import records
 from furtif.server.room.room import Room
 from furtif.server.room.table import JournalMismatch, Table
-from furtif.server.runner import Ending, Runner, Services, log_broken, room_broken, store_failed
+from furtif.server.runner import Ending, Runner, Services, log_broken, room_broken
 from furtif.server.store.interface import Entry, Store, StoreError
-
-log = logging.getLogger(__name__)
 
 RETRY = 1.0
 """Seconds before a room is loaded again after the store failed."""
@@ -51,7 +50,7 @@ class Rooms:
         """An empty room under a new code. The caller must open it before it next awaits."""
         while True:
             code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
-            if not await self._read(code) and code not in self.loaded:
+            if not await self._store.journal(code) and code not in self.loaded:
                 return self._host(code, Table(self._games))
 
     async def get(self, code: str) -> Runner:
@@ -101,7 +100,7 @@ class Rooms:
 
     async def _load(self, code: str) -> None:
         try:
-            entries = await self._read(code)
+            entries = await self._store.journal(code)
             if not entries:
                 raise no_room()
             table = await self._replay(code, entries)
@@ -113,27 +112,31 @@ class Rooms:
         for player in online:
             self.attend(player, runner.room)
 
-    async def _read(self, code: str) -> list[Entry]:
-        try:
-            return await self._store.journal(code)
-        except StoreError as error:
-            log.error("cannot read from the store: %s", error)
-            raise store_failed() from None
-
     async def _replay(self, code: str, entries: list[Entry]) -> Table:
         table = Table(self._games)
         try:
             for entry in entries:
-                table.apply(records.decode(entry.record))
+                record = records.decode(entry.record)
+                if isinstance(record, records.Started) and record.material not in (None, *table.materials):
+                    await self._fetch(str(record.material), table)
+                table.apply(record)
                 if entry.number != table.length:
                     raise JournalMismatch("a record is missing")
                 if table.length % _RECORDS_AT_ONCE == 0:
                     await asyncio.sleep(0)
+        except StoreError:
+            raise
         except Exception as error:
             log_broken(code, error)
             self._broken.add(code)
             raise room_broken() from None
         return table
+
+    async def _fetch(self, digest: str, table: Table) -> None:
+        text = await self._store.material(digest)
+        if text is None or hashlib.sha256(text.encode()).hexdigest() != digest:
+            raise JournalMismatch("a match's material is missing or changed")
+        table.materials[digest] = sys.intern(text)  # one copy, however many rooms play it
 
     def _ended(self, room: Room, ending: Ending) -> None:
         del self.loaded[room.code]
@@ -155,6 +158,5 @@ class Rooms:
 
     def _retried(self, code: str, loading: asyncio.Task[None]) -> None:
         with suppress(asyncio.CancelledError):
-            error = loading.exception()
-            if isinstance(error, Refusal) and error.code == "store_failed":
+            if isinstance(loading.exception(), StoreError):
                 self._retry_later(code)

@@ -17,7 +17,7 @@ from furtif.server.post import Post
 from furtif.server.room import records, telling
 from furtif.server.room.mail import Caller, Mail, Outcome, error_message
 from furtif.server.room.room import Room
-from furtif.server.store.interface import Change, Entry, Membership, Summary
+from furtif.server.store.interface import Change, Entry, Material, Membership, Summary
 
 log = logging.getLogger(__name__)
 
@@ -92,6 +92,8 @@ class Runner:
         numbered = enumerate(outcome.records, table.length - len(outcome.records) + 1)
         changes: list[Change] = [Entry(code, number, when, records.encode(each)) for number, each in numbered]
         changes += [Membership(player, code, member) for player, member in outcome.members.items()]
+        digests = (each.material for each in outcome.records if isinstance(each, records.Started))
+        changes += [Material(digest, table.materials[digest]) for digest in digests if digest]
         if table.status != "playing" or not all(isinstance(each, records.Played) for each in outcome.records):
             changes.append(Summary(code, table.status, when))
         return changes

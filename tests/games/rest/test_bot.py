@@ -2,11 +2,12 @@ from random import Random
 
 from benchmarks.bots import normal_wins
 from furtif.games import GAMES
+from furtif.games.interface import prompt_of
 from tests.support.tables import Turn
 
 
 def choice(turn, seat):
-    return GAMES["rest"].choose("normal", turn.view(seat), turn.match.decisions[seat], Random(0))
+    return GAMES["rest"].choose("normal", turn.view(seat), prompt_of(turn.match, seat), Random(0))
 
 
 def test_it_leads_its_triple_rather_than_a_ten():

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from furtif.games import GAMES
+from furtif.games.interface import prompt_of
 from furtif.games.rest.cards import DECK
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
@@ -74,7 +75,7 @@ def test_house_bots_choose_legal_actions_from_a_view_alone(seats, rules, seed):
     while match.decisions:
         seat, decision = next(iter(match.decisions.items()))
         view = match.public_view() | match.private_view(seat)
-        action = GAMES["rest"].choose(("normal", "easy", "hard")[seat % 3], view, decision, rng)
+        action = GAMES["rest"].choose(("normal", "easy", "hard")[seat % 3], view, prompt_of(match, seat), rng)
         assert action in decision.legal
         match.apply(seat, action)
         assert match.state.turn < 500

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from furtif.games.interface import Decision
+from furtif.games.interface import Decision, prompt_of
 from furtif.games.rest import Rest, view
 from furtif.games.rest.cards import DECK, HAND_ORDER
 from furtif.server.room import records
@@ -116,14 +116,14 @@ def test_the_seed_is_never_sent():
 
 def test_a_house_bot_is_given_its_seats_view_and_nothing_else():
     class Spy(Rest):
-        def choose(self, level, view, decision, rng):
-            given.append((view, decision))
-            return super().choose(level, view, decision, rng)
+        def choose(self, level, view, prompt, rng, material):
+            given.append((view, prompt))
+            return super().choose(level, view, prompt, rng)
 
     given = []
     room = Harness(1, Spy(), bots=1)
     match = room.table.match.copy()
     room.wait(5)
-    ((view, decision),) = given
+    ((view, prompt),) = given
     assert view == match.public_view() | match.private_view(1)
-    assert decision.legal == match.decisions[1].legal
+    assert prompt == prompt_of(match, 1)

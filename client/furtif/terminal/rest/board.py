@@ -5,8 +5,9 @@ from functools import partial
 
 from rich.text import Text
 
-from furtif.client import Action, Prompt, RestView, State
+from furtif.client import Action, Prompt, RestView, Result, State
 from furtif.protocol.rest import Block, Dodge, Preview, Strike
+from furtif.terminal import seats
 from furtif.terminal.board import Seating
 from furtif.terminal.commands import Command
 from furtif.terminal.rest.cards import rank_of, written
@@ -14,7 +15,7 @@ from furtif.terminal.rest.hand import Hand
 from furtif.terminal.rest.picker import Item, Picker
 from furtif.terminal.rest.story import Story
 from furtif.terminal.rest.track import Track
-from furtif.terminal.words import GREEN, INK, MUTED, RED, Cast, dotted, fit
+from furtif.terminal.words import GOLD, GREEN, INK, MUTED, RED, Cast, dotted, fit
 
 _WARN_OF_SHOWDOWN = 3
 _RANK_BY_KEY = dict(zip("1234567890ajqkvdr", "A23456789TAJQKJQK", strict=True))
@@ -46,6 +47,17 @@ class RestBoard:
         if self._picker is None or self._picker.prompt.id != prompt.id:
             self._picker = Picker(prompt)
         return self._picker
+
+    def open(self) -> None:
+        pass
+
+    def commands(self) -> list[Command]:
+        return []
+
+    def verdict(self, result: Result) -> Text:
+        style = f"bold {GREEN if self._room.seat in result.winners else GOLD}"
+        won = [self._cast.does("room.won", seat, style) for seat in result.winners]
+        return Text("  ").join([*won, seats.score(self._words, self._room.info)])
 
     def redraw(self) -> None:
         view, picker = self._view, self.picker
@@ -112,12 +124,12 @@ class RestBoard:
         return True
 
     def _dodge_commands(self, picker: Picker) -> list[Command]:
-        seats = sorted(seat for seat in picker.usable if isinstance(seat, int))
+        threats = sorted(seat for seat in picker.usable if isinstance(seat, int))
         commands = []
-        for key, seat in enumerate(seats, 1):
+        for key, seat in enumerate(threats, 1):
             name = self._cast.name(seat)
             label = Text.assemble(
-                "[x] " if seat in picker.picked else "[ ] ", fit(name, min(name.cell_len, 24 // len(seats)))
+                "[x] " if seat in picker.picked else "[ ] ", fit(name, min(name.cell_len, 24 // len(threats)))
             )
             commands.append(Command(str(key), label, partial(self._toggle, seat)))
         return commands

@@ -23,10 +23,12 @@ class Story:
 
     def lines(self) -> Iterator[Text]:
         """Moves, and draws, share a line: five players must still fit a small log."""
-        for _, run in groupby(self._events, type):
+        over = isinstance(self._events[-1], e.Won)
+        told = (event for event in self._events if not (over and isinstance(event, e.Drew | e.Reshuffled)))
+        for _, run in groupby(told, type):
             events = list(run)
             if moves := [self._move(event) for event in events if isinstance(event, e.Moved)]:
-                yield dotted(moves)
+                yield self._words.say("rest.log.moves", moves=dotted(moves))
             elif draws := [event for event in events if isinstance(event, e.Drew)]:
                 yield self._words.say(
                     f"rest.log.{draws[0].why}", draws=Text(", ").join(map(self._draw, draws))

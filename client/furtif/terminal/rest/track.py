@@ -18,7 +18,7 @@ _SHADES = ("#1f2433", "#191d29")
 
 class Track(Widget):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Track { height: auto; padding: 0 1; }"
+    DEFAULT_CSS = "Track { height: auto; padding: 0 1; text-wrap: nowrap; }"
 
     def __init__(self, words: Words, room: Room) -> None:
         super().__init__()

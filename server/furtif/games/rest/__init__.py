@@ -1,8 +1,9 @@
 """REST. Docstrings cite the rules by their number in docs/rest.md."""
 
 from random import Random
+from typing import get_args
 
-from furtif.games.interface import Decision, Step
+from furtif.games.interface import Step
 from furtif.games.rest import bot
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
@@ -17,12 +18,22 @@ class Rest:
     seats = range(2, 6)
     options = RestOptions
     stands_in = True
+    can_give_up = False
 
-    def deal(self, seats: int, options: RoomOptions, seed: str, rules_version: int) -> tuple[RestMatch, Step]:
+    def offer(self) -> Json:
+        return {"levels": list(get_args(Level)), "packs": []}
+
+    def material(self, options: RoomOptions) -> str:
+        return ""
+
+    def deal(
+        self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
+    ) -> tuple[RestMatch, Step]:
         if not isinstance(options, RestOptions) or rules_version != 1 or seats not in self.seats:
             raise ValueError(f"no REST for {seats} seats under version {rules_version} and these options")
         race = options.quick == "race" and options.pace == "live"
         return RestMatch.deal(seats, Rules(options.showdown, options.open, options.brawl, race), seed)
 
-    def choose(self, level: Level, view: Json, decision: Decision, rng: Random) -> Json:
-        return rng.choice(decision.legal) if level == "easy" else bot.choose(view, decision, rng)
+    def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
+        legal: list[Json] = prompt["legal"]
+        return rng.choice(legal) if level == "easy" else bot.choose(view, prompt["kind"], legal, rng)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from random import Random
 
-from furtif.games.interface import Decision
 from furtif.games.rest.cards import DECK, SQUARE, STRENGTH, Card
 from furtif.games.rest.crossing import crosses, ki, path_of
 from furtif.games.rest.odds import Odds
@@ -16,13 +15,13 @@ _WHIM = 0.02
 """Noise on a move's worth, so that close calls do not always go the same way."""
 
 
-def choose(view: Json, decision: Decision, rng: Random) -> Json:
+def choose(view: Json, kind: str, legal: list[Json], rng: Random) -> Json:
     table = _Table(view)
     worth: Callable[[Json], float]
-    if decision.kind == "move":
-        return max(decision.legal, key=lambda move: table.worth_of_move(move["card"]) + _WHIM * rng.random())
-    worth = table.worth_of_dodge if decision.kind == "dodge" else table.worth_in_battle
-    return max(decision.legal, key=worth)
+    if kind == "move":
+        return max(legal, key=lambda move: table.worth_of_move(move["card"]) + _WHIM * rng.random())
+    worth = table.worth_of_dodge if kind == "dodge" else table.worth_in_battle
+    return max(legal, key=worth)
 
 
 class _Table:

@@ -71,6 +71,9 @@ class RestMatch:
                 state.tell("shown", seat=seat, card=action["card"])
         return self.advance()
 
+    def give_up(self) -> Step:
+        raise NotImplementedError("REST is not a team game: a player leaves instead")
+
     def advance(self) -> Step:
         """Play on until somebody has something to decide."""
         state = self.state

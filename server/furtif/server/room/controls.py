@@ -1,5 +1,6 @@
 """Who may ask for what. Each function gives the record that a request calls for, or refuses."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from itertools import count
 from random import Random
@@ -23,9 +24,11 @@ def configuration(games: Mapping[str, Game], name: str, options: Json) -> r.Conf
     if name not in games:
         raise Refusal("unknown_game", f"this server hosts: {', '.join(games)}")
     try:
-        return r.Configured(name, games[name].options.model_validate(options).model_dump())
+        checked = games[name].options.model_validate(options)
     except ValidationError as error:
         raise Refusal("bad_options", first_problem(error)) from None
+    games[name].material(checked)
+    return r.Configured(name, checked.model_dump())
 
 
 def configure(table: Table, caller: Caller, request: q.Configure) -> r.Configured:
@@ -79,8 +82,9 @@ def stand_in(table: Table, caller: Caller, request: q.StandIn, present: Collecti
     _need_host(table, caller)
     _need_game(table)
     occupant = _somebody_else(table, request.seat)
-    if occupant.bot or (occupant.id in present and not occupant.left):
-        raise Refusal("bad_seat", "a bot stands in only for a player who is away")
+    awaited = occupant.left or occupant.id not in present or request.seat in table.prompts.open
+    if occupant.bot or not awaited:
+        raise Refusal("bad_seat", "a bot stands in only for a player who is away, or is being waited for")
     return None if occupant.stand_in else r.StoodIn(request.seat)
 
 
@@ -92,7 +96,11 @@ def start(table: Table, caller: Caller, rng: Random) -> r.Started:
 
 
 def deal(table: Table, rng: Random) -> r.Started:
-    return r.Started(table.game.rules_version, rng.randbytes(32).hex())
+    material, digest = table.game.material(table.options), None
+    if material:
+        digest = hashlib.sha256(material.encode()).hexdigest()
+        table.materials[digest] = material
+    return r.Started(table.game.rules_version, rng.randbytes(32).hex(), digest)
 
 
 def rematch(table: Table, caller: Caller) -> r.Readied | None:
@@ -101,6 +109,7 @@ def rematch(table: Table, caller: Caller) -> r.Readied | None:
     if table.status == "waiting":
         raise Refusal("not_playing", "no game has been played yet: the host starts the first")
     _need_enough_players(table)
+    table.game.material(table.options)
     return None if table.seats[seat].ready else r.Readied(seat)
 
 
@@ -108,6 +117,14 @@ def pause(table: Table, caller: Caller, paused: bool) -> r.Paused | None:
     seat = _own_seat(table, caller)
     _need_game(table)
     return None if table.paused == paused else r.Paused(seat, paused)
+
+
+def give_up(table: Table, caller: Caller, request: q.GiveUp) -> r.Offered | None:
+    seat = _own_seat(table, caller)
+    _need_game(table)
+    if not table.game.can_give_up:
+        raise Refusal("cannot_give_up", f"{table.game.name} is not given up; leave instead")
+    return None if table.seats[seat].gives_up == request.agree else r.Offered(seat, request.agree)
 
 
 def chat(table: Table, caller: Caller, request: q.Chat) -> r.Said:

@@ -2,6 +2,7 @@
 
 import math
 
+from furtif.games.interface import prompt_of, view_of
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.server.room import records as r
@@ -35,9 +36,12 @@ class Play:
         self._answer(Tap(prompt, action, "player", time, [caller]))
 
     def run_or_stop(self) -> None:
-        """Time runs only in a game that is not paused, and that a seated player is there to play."""
+        """Time runs only in a game that is not paused, and that a seated player is there to play.
+
+        Once every player has left, a spectator is enough: the bots finish, and free the seats.
+        """
         stage, table = self._stage, self._stage.table
-        attended = not stage.present.isdisjoint(table.people())
+        attended = not stage.present.isdisjoint(table.people() or table.watchers)
         if attended and not table.paused and table.status == "playing":
             stage.time.running = True
         else:
@@ -85,8 +89,8 @@ class Play:
         by: r.PlayedBy = "bot" if occupant.bot or occupant.stand_in else "timeout"
         if by == "timeout" and table.game.stands_in and (occupant.left or occupant.id not in stage.present):
             stage.record(r.StoodIn(prompt.seat))
-        view = table.match.public_view() | table.match.private_view(prompt.seat)
-        action = table.game.choose(occupant.bot or "normal", view, prompt.decision, stage.rng)
+        seen = view_of(table.match, prompt.seat), prompt_of(table.match, prompt.seat)
+        action = table.game.choose(occupant.bot or "normal", *seen, stage.rng, table.material)
         self._answer(Tap(prompt, action, by, time))
 
     def _answer(self, tap: Tap) -> None:

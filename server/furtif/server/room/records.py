@@ -84,6 +84,8 @@ class Readied:
 class Started:
     rules_version: int
     seed: str
+    material: str | None = None
+    """The SHA-256 of what it is played with, such as a pack. The store keeps each of those once."""
     type: Literal["started"] = "started"
 
 
@@ -104,6 +106,20 @@ class Drawn:
 
     seat: int
     type: Literal["drawn"] = "drawn"
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    """To give up, or no longer."""
+
+    seat: int
+    gives_up: bool
+    type: Literal["offered"] = "offered"
+
+
+@dataclass(frozen=True, slots=True)
+class GaveUp:
+    type: Literal["gave_up"] = "gave_up"
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +152,8 @@ Record = (
     | Started
     | Played
     | Drawn
+    | Offered
+    | GaveUp
     | Paused
     | Said
 )

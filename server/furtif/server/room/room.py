@@ -5,6 +5,7 @@ Every method is synchronous, so requests that come "at the same instant" are sim
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from random import Random
 
 from furtif.protocol import requests as q
@@ -18,7 +19,7 @@ from furtif.server.room.stage import Stage
 from furtif.server.room.table import Table
 from furtif.server.room.timing import Grace
 
-_FINISHES_A_GAME = (q.Act, q.Sync, q.Leave, q.Resume, q.StandIn)
+_FINISHES_A_GAME = (q.Act, q.Sync, q.Leave, q.Resume, q.StandIn, q.GiveUp)
 
 
 class Room:
@@ -135,6 +136,8 @@ class Room:
                 return controls.rematch(table, caller)
             case q.Pause() | q.Resume():
                 return controls.pause(table, caller, isinstance(request, q.Pause))
+            case q.GiveUp():
+                return controls.give_up(table, caller, request)
             case q.Chat():
                 return controls.chat(table, caller, request)
         raise NotImplementedError(type(request).__name__)
@@ -154,6 +157,7 @@ class Room:
         self._stand_in_for_leavers()
         self._pass_host(now)
         self._deal_if_all_are_ready(now)
+        self._give_up_if_all_agree()
         self._play.run_or_stop()
         self._play.play_what_is_due()
         return self._stage.take_outcome()
@@ -182,4 +186,18 @@ class Room:
         people = (table.seats[seat] for seat in table.people().values())
         awaited = agreed and not all(each.ready or each.stand_in for each in people)
         if self._rematch_grace.is_over(awaited, now) or (agreed and not awaited):
-            self._stage.record(controls.deal(table, self._stage.rng))
+            # The pack may be gone since they asked; the host is told so on trying to start.
+            with suppress(Refusal):
+                self._stage.record(controls.deal(table, self._stage.rng))
+
+    def _give_up_if_all_agree(self) -> None:
+        """House bots have no say, and neither have those whom they stand in for."""
+        table = self.table
+        voters = [each for each in table.seats.values() if not (each.bot or each.stand_in or each.left)]
+        if (
+            voters
+            and all(each.gives_up for each in voters)
+            and table.status == "playing"
+            and not table.paused
+        ):
+            self._stage.record(r.GaveUp())

@@ -47,7 +47,7 @@ class Stage:
             why = "removed" if isinstance(record, r.Vacated) and record.why != "left" else "left"
             self.outcome.mail.append(Mail({"type": "left", "room": self.code, "why": why}, [player]))
         self.tell_room(notices)
-        if isinstance(record, r.Started | r.Paused | r.Configured):
+        if isinstance(record, r.Started | r.GaveUp | r.Paused | r.Configured):
             self._tell_states(step.events if step else ())
 
     def state_of(self, player: str) -> Json:
@@ -76,8 +76,11 @@ class Stage:
         return step
 
     def _record_play(self, record: r.Played) -> None:
+        had_offered = self.table.seats[record.seat].gives_up
         step = self._apply(record)
         assert step
+        if had_offered or self.table.status == "over":
+            self.tell_room()
         timeout = record.by == "timeout"
         events = [Event({"type": "timeout", "seat": record.seat}), *step.events] if timeout else step.events
         if step.sealed:
@@ -88,8 +91,6 @@ class Stage:
             fields = {"room": self.code, "seq": self.table.seq, "seat": record.seat, "timeout": timeout}
             self._to_all({"type": "committed", **fields}, but=actor if seated else None)
             return
-        if self.table.status == "over":
-            self.tell_room()
         self._tell_states(events)
 
     def _time_prompts(self, hold: float) -> None:

@@ -13,7 +13,7 @@ from furtif.server.room.prompts import Answer, Prompts
 
 CHAT_LINES_KEPT = 50
 
-_CHANGES_A_STATE = (r.Configured, r.Sat, r.Vacated, r.Started, r.Played, r.Paused)
+_CHANGES_A_STATE = (r.Configured, r.Sat, r.Vacated, r.Started, r.Played, r.GaveUp, r.Paused)
 
 
 class JournalMismatch(Exception):
@@ -29,6 +29,8 @@ class Occupant:
     left: bool = False
     """Gone, but keeps the seat until the game ends."""
     ready: bool = False
+    gives_up: bool = False
+    """The offer stands until it is taken back, or its maker plays on."""
 
 
 class Table:
@@ -45,6 +47,9 @@ class Table:
         """Names by player."""
         self.banned: set[str] = set()
         self.match: Match | None = None
+        self.material = ""
+        self.materials: dict[str, str] = {}
+        """By digest. Whoever applies a `Started` puts its material here first."""
         self.lineup: list[Occupant] = []
         """Who the match was dealt to. Seats may change hands once it is over."""
         self.prompts = Prompts()
@@ -76,6 +81,8 @@ class Table:
                 return self._play(record)
             case r.Started():
                 return self._start(record)
+            case r.GaveUp():
+                return self._give_up()
             case r.Configured():
                 self._configure(record)
             case r.Sat():
@@ -84,6 +91,7 @@ class Table:
                 self._vacate(record)
             case r.BotAdded():
                 self.seats[record.seat] = Occupant(f"bot {self.length}", record.name, record.level)
+                self._withdraw_offers()
             case r.Watched():
                 self.watchers[record.player] = record.name
             case r.Unwatched():
@@ -94,6 +102,8 @@ class Table:
                 self.host = self.seats[record.seat]
             case r.Readied():
                 self.seats[record.seat].ready = True
+            case r.Offered():
+                self.seats[record.seat].gives_up = record.gives_up
             case r.Paused():
                 self.paused = record.paused
             case r.Said():
@@ -109,8 +119,12 @@ class Table:
             self.match, self.lineup = None, []
             self._close_ranks()
         self.game, self.options = game, game.options.model_validate(record.options)
+        self._withdraw_offers()
+
+    def _withdraw_offers(self) -> None:
+        """What they were offers for has changed."""
         for occupant in self.seats.values():
-            occupant.ready = False
+            occupant.ready = occupant.gives_up = False
 
     def _sit(self, record: r.Sat) -> None:
         occupant = self.seats.setdefault(record.seat, Occupant(record.player, record.name))
@@ -122,6 +136,7 @@ class Table:
         occupant = self.seats[record.seat]
         if record.why == "banned":
             self.banned.add(occupant.id)
+            self.watchers.pop(occupant.id, None)
         if self.host is occupant:
             self.host = None
         if self.status == "playing":
@@ -135,9 +150,11 @@ class Table:
     def _start(self, record: r.Started) -> Step:
         self._close_ranks()
         self.lineup = list(self.seats.values())
-        for occupant in self.lineup:
-            occupant.ready = False
-        self.match, step = self.game.deal(len(self.lineup), self.options, record.seed, record.rules_version)
+        self._withdraw_offers()
+        self.material = self.materials[record.material] if record.material else ""
+        self.match, step = self.game.deal(
+            len(self.lineup), self.options, record.seed, record.rules_version, self.material
+        )
         self._follow(self.match)
         return step
 
@@ -150,7 +167,16 @@ class Table:
         step = self.match.apply(record.seat, record.action)
         self._drawn = step.drawn
         if record.by == "player":
+            self.seats[record.seat].gives_up = False
             self.prompts.remember(prompt.id, Answer(record.action, self.seq))
+        self._follow(self.match)
+        return step
+
+    def _give_up(self) -> Step:
+        if not (self.match and self.prompts.open):
+            raise JournalMismatch("there is no game to give up")
+        step = self.match.give_up()
+        self._withdraw_offers()
         self._follow(self.match)
         return step
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from furtif.games.interface import Event
+from furtif.games.interface import Event, prompt_of
 from furtif.protocol.wire import Json
 from furtif.server.room import records as r
 from furtif.server.room.table import Table
@@ -41,14 +41,7 @@ class States:
         prompt, match = self._table.prompts.open.get(seat), self._table.match
         if not (prompt and match):
             return None
-        return {
-            "id": prompt.id,
-            "kind": prompt.decision.kind,
-            "legal": prompt.decision.legal,
-            "race": prompt.decision.race,
-            **self._timings[prompt.id].shown(self._now),
-            **match.explain(seat),
-        }
+        return {"id": prompt.id, **prompt_of(match, seat), **self._timings[prompt.id].shown(self._now)}
 
 
 def room_info(code: str, table: Table, present: Collection[str], notices: Sequence[Json] = ()) -> Json:
@@ -70,6 +63,7 @@ def room_info(code: str, table: Table, present: Collection[str], notices: Sequen
                 "online": bool(occupant.bot) or (occupant.id in present and not occupant.left),
                 "stand_in": occupant.stand_in,
                 "ready": occupant.ready,
+                "gives_up": occupant.gives_up,
                 "wins": table.wins[table.game.name, occupant.id],
             }
             for seat, occupant in seats
@@ -123,6 +117,8 @@ def notices(table: Table, record: r.Record) -> list[Json]:
             what, name = "left" if record.why == "left" else "removed", table.seats[record.seat].name
         case r.Paused():
             what, name = "paused" if record.paused else "resumed", table.seats[record.seat].name
+        case r.Offered():
+            what, name = "gives_up" if record.gives_up else "goes_on", table.seats[record.seat].name
         case r.StoodIn() | r.Returned() | r.HostPassed() | r.Readied():
             what, name = _SEAT_NOTICES[type(record)], table.seats[record.seat].name
         case r.Configured() if table.host:

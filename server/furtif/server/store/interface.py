@@ -40,7 +40,14 @@ class Summary(NamedTuple):
     unix_time: float
 
 
-Change = Player | Entry | Membership | Summary
+class Material(NamedTuple):
+    """What matches were played with, such as a pack. Writing one again changes nothing."""
+
+    digest: str
+    text: str
+
+
+Change = Player | Entry | Membership | Summary | Material
 
 
 class Store(Protocol):
@@ -54,5 +61,7 @@ class Store(Protocol):
 
     async def journal(self, room: str) -> list[Entry]:
         """Empty for a room that never was."""
+
+    async def material(self, digest: str) -> str | None: ...
 
     async def aclose(self) -> None: ...

@@ -8,7 +8,16 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from furtif.server.store.interface import Change, Entry, Membership, Player, StoreError, StoreInUse, Summary
+from furtif.server.store.interface import (
+    Change,
+    Entry,
+    Material,
+    Membership,
+    Player,
+    StoreError,
+    StoreInUse,
+    Summary,
+)
 
 T = TypeVar("T")
 
@@ -20,6 +29,7 @@ _MIGRATIONS = (
     CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT NOT NULL, token_hash TEXT NOT NULL UNIQUE);
     CREATE TABLE rooms (code TEXT PRIMARY KEY, status TEXT NOT NULL, unix_time REAL NOT NULL);
     CREATE TABLE members (player TEXT, room TEXT, PRIMARY KEY (player, room)) WITHOUT ROWID;
+    CREATE TABLE materials (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
     CREATE TABLE journal (
         room TEXT, number INTEGER, unix_time REAL NOT NULL, record TEXT NOT NULL, PRIMARY KEY (room, number)
     ) WITHOUT ROWID;
@@ -60,6 +70,10 @@ class SqliteStore:
         query = "SELECT room, number, unix_time, record FROM journal WHERE room = ? ORDER BY number"
         return [Entry(*row) for row in await self._select(query, room)]
 
+    async def material(self, digest: str) -> str | None:
+        rows = await self._select("SELECT text FROM materials WHERE digest = ?", digest)
+        return str(rows[0][0]) if rows else None
+
     async def aclose(self) -> None:
         await self._run(self._opened.close)
         self._thread.shutdown()
@@ -82,6 +96,8 @@ def _write(database: sqlite3.Connection, changes: Sequence[Change]) -> None:
                     database.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", change)
                 case Summary():
                     database.execute("REPLACE INTO rooms VALUES (?, ?, ?)", change)
+                case Material():
+                    database.execute("INSERT OR IGNORE INTO materials VALUES (?, ?)", change)
                 case Player():
                     database.execute("REPLACE INTO players VALUES (?, ?, ?)", change)
                 case Membership(player, room, True):
@@ -93,7 +109,9 @@ def _write(database: sqlite3.Connection, changes: Sequence[Change]) -> None:
 def _open(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
     with ExitStack() as opened:
         try:
-            folder.mkdir(0o700, parents=True, exist_ok=True)
+            for each in (*reversed(folder.parents), folder):
+                if not each.is_dir():
+                    each.mkdir(0o700, exist_ok=True)
             # Opened here first for the system's own reason, and so that only we can read the hands.
             for name in ("lock", DATABASE):
                 if not (folder / name).exists():
@@ -102,7 +120,7 @@ def _open(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
             database = opened.enter_context(closing(sqlite3.connect(folder / DATABASE)))
             _migrate(database, folder / DATABASE)
         except FileExistsError:
-            raise StoreError(f"cannot use the data folder {folder}: it is a file") from None
+            raise StoreError(f"cannot use the data folder {folder}: a file is in its way") from None
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise StoreError(f"cannot use the data folder {folder}: {cause}") from None

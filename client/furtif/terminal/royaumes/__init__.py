@@ -1,0 +1,1 @@
+"""4 Royaumes in the terminal."""

@@ -1,0 +1,280 @@
+"""4 Royaumes on the wire: its options, actions, view and events."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from furtif.protocol.adventure import AdventureCard, Box, CardId, Gear, Harm, HeroId, KingdomId, Name, Prose
+from furtif.protocol.limits import MAX_TIMER_SECONDS
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.wire import Outgoing
+
+Difficulty = Literal["easy", "medium", "expert"]
+Side = Literal["right", "down"]
+Way = Literal["right", "down", "up", "tunnel", "exit"]
+Reward = Literal["heal", "items", "xp"]
+
+OWN_PACK = "bell"
+
+
+class RoyaumesOptions(RoomOptions):
+    timer: float = Field(0, ge=0, le=MAX_TIMER_SECONDS, description="Seconds a decision; 0 for none.")
+    difficulty: Difficulty = Field("medium", description="Two retries, one, or none.")
+    pack: str = Field(OWN_PACK, max_length=64, description="The id of a pack that the server offers.")
+    heroes: int = Field(1, ge=1, le=2, description="1 is one a seat; 2 lets one seat play both.")
+    hero: HeroId = Field("alec", description="Whom seat 0 plays.")
+
+
+class PackOffer(Outgoing):
+    id: str
+    title: Name
+    credit: Prose
+
+
+class Explore(Outgoing):
+    type: Literal["explore"] = "explore"
+
+
+class Skip(Outgoing):
+    """Do not explore."""
+
+    type: Literal["skip"] = "skip"
+
+
+class Place(Outgoing):
+    """The other revealed card takes the other side, or goes back face up if that is taken."""
+
+    type: Literal["place"] = "place"
+    card: CardId
+    side: Side
+
+
+class Go(Outgoing):
+    type: Literal["go"] = "go"
+    way: Way
+    to: CardId
+
+
+class Wait(Outgoing):
+    type: Literal["wait"] = "wait"
+
+
+class Give(Outgoing):
+    type: Literal["give"] = "give"
+    item: str
+
+
+class Take(Outgoing):
+    type: Literal["take"] = "take"
+    item: str
+
+
+class Revive(Outgoing):
+    type: Literal["revive"] = "revive"
+    hearts: int
+
+
+class Split(Outgoing):
+    """Each one's share of the damage, before their protection."""
+
+    type: Literal["split"] = "split"
+    own: int
+    ally: int
+
+
+class Award(Outgoing):
+    type: Literal["award"] = "award"
+    hero: int
+
+
+class ChooseBonus(Outgoing):
+    type: Literal["bonus"] = "bonus"
+    bonus: str
+
+
+RoyaumesAction = Explore | Skip | Place | Go | Wait | Give | Take | Revive | Split | Award | ChooseBonus
+
+
+class Cost(Outgoing):
+    """What a `go` or a `split` would take, before any healing."""
+
+    least: int
+    most: int = Field(description="More than `least` when luck has a say.")
+    ally: int = Field(description="For a `split`, what the other hero loses.")
+    fatal: bool = Field(description="Whether a hero would fall, at worst.")
+    blocked: bool = Field(description="The card's condition would fail.")
+    shared: bool = Field(description="Counted with the other hero, who will be there too.")
+
+
+class HeroView(Outgoing):
+    id: HeroId
+    name: Name
+    seat: int
+    at: CardId
+    hearts: int
+    max_hearts: int
+    xp: int
+    items: list[str]
+    bonuses: list[str]
+    spared: dict[Harm, int] = Field(description="What is left of this chapter's `spares`.")
+    plan: Go | Wait | None = Field(description="The move chosen this turn, until both heroes make theirs.")
+
+
+class Tile(Outgoing):
+    """A card that has been seen. It is on the map unless its `x` is null."""
+
+    id: CardId
+    x: int | None
+    y: int | None
+    card: AdventureCard
+    visited: bool
+    needed: bool = Field(description="It is the ace, or still holds something that the ace depends on.")
+    passed: bool = Field(description="Its condition was met, and stays so.")
+    given: list[Reward] = Field(description="What it will not give again.")
+
+
+class KingdomView(Outgoing):
+    id: KingdomId
+    name: Name
+    text: Prose
+
+
+class Story(Outgoing):
+    title: Name
+    credit: Prose
+    text: Prose
+
+
+class RoyaumesView(Outgoing):
+    game: Literal["royaumes"]
+    seat: int | None
+    story: Story
+    kingdom: KingdomView
+    turn: int
+    first: int = Field(description="The hero who is first this turn.")
+    active: int | None = Field(description="The hero who must decide.")
+    resolving: CardId | None = Field(description="The card that a `split` or an `award` is about.")
+    heroes: list[HeroView]
+    tiles: list[Tile]
+    deck: int
+    top: CardId | None = Field(description="The card that lies face up on the deck.")
+    revealed: list[CardId] = Field(description="The cards that are being placed.")
+    fragments: int
+    retries: int
+    turns_left: int | None = Field(description="Before a stalled chapter is lost; null until the warning.")
+    boxes: list[Box]
+    gear: dict[str, Gear] = Field(description="Every item and bonus that the view names.")
+
+
+class ChapterBegan(Outgoing):
+    type: Literal["chapter"]
+    kingdom: KingdomView
+    retry: bool
+
+
+class Laid(Outgoing):
+    type: Literal["laid"]
+    hero: int
+    card: CardId
+    title: Name
+    side: Side | None = Field(description="Null for a card that goes back face up.")
+
+
+class Went(Outgoing):
+    type: Literal["went"]
+    hero: int
+    way: Way | Literal["wait", "back"]
+    card: CardId
+    title: Name
+
+
+class Harmed(Outgoing):
+    type: Literal["harmed"]
+    hero: int
+    harm: Harm
+    lost: int
+    spared: int
+    fell: bool
+
+
+class Tested(Outgoing):
+    """A card's condition was tried."""
+
+    type: Literal["tested"]
+    card: CardId
+    title: Name
+    passed: bool
+    items: list[Name] = Field(description="Those spent if it passed, or those lacking if it failed.")
+
+
+class Helped(Outgoing):
+    type: Literal["helped"]
+    items: list[Name]
+    hearts: int
+
+
+class Lucked(Outgoing):
+    type: Literal["luck"]
+    text: Prose
+
+
+class Gained(Outgoing):
+    type: Literal["gained"]
+    hero: int
+    heal: int
+    xp: int
+    items: list[Name]
+
+
+class BonusWon(Outgoing):
+    type: Literal["bonus"]
+    hero: int
+    name: Name
+
+
+class Traded(Outgoing):
+    type: Literal["traded"]
+    hero: int = Field(description="Who has the item now.")
+    name: Name
+
+
+class Revived(Outgoing):
+    type: Literal["revived"]
+    hero: int
+    hearts: int
+
+
+class FragmentWon(Outgoing):
+    type: Literal["fragment"]
+    fragments: int
+    title: Name
+    text: Prose = Field(description="The ace's, since the map is cleared.")
+
+
+class ChapterLost(Outgoing):
+    type: Literal["lost"]
+    why: Literal["fallen", "stranded", "stalled", "gave_up"]
+
+
+class AdventureEnded(Outgoing):
+    type: Literal["ended"]
+    won: bool
+    text: Prose | None
+
+
+RoyaumesEvent = (
+    ChapterBegan
+    | Laid
+    | Went
+    | Harmed
+    | Tested
+    | Helped
+    | Lucked
+    | Gained
+    | BonusWon
+    | Traded
+    | Revived
+    | FragmentWon
+    | ChapterLost
+    | AdventureEnded
+)

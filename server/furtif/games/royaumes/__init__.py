@@ -1,0 +1,62 @@
+"""4 Royaumes. Docstrings cite the rules by their number in docs/royaumes.md."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from random import Random
+
+from furtif.games.interface import Step
+from furtif.games.royaumes.bot import partner
+from furtif.games.royaumes.match import RoyaumesMatch
+from furtif.games.royaumes.packs import own_pack
+from furtif.games.royaumes.packs.model import Pack
+from furtif.protocol.errors import Refusal
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.royaumes import OWN_PACK, RoyaumesOptions
+from furtif.protocol.wire import Json, Level
+
+
+@lru_cache(maxsize=32)
+def _pack_from(material: str) -> Pack:
+    return Pack.model_validate_json(material)
+
+
+class Royaumes:
+    name = "royaumes"
+    rules_version = 1
+    seats = range(1, 3)
+    options = RoyaumesOptions
+    stands_in = False
+    can_give_up = True
+
+    def __init__(self, more_packs: Mapping[str, Pack] | None = None) -> None:
+        self._more_packs = more_packs or {}
+
+    @property
+    def _packs(self) -> dict[str, Pack]:
+        return {OWN_PACK: own_pack(), **self._more_packs}
+
+    def offer(self) -> Json:
+        packs = self._packs.items()
+        listed = [
+            {"id": id, "title": pack.plain["title"], "credit": pack.plain["credit"]} for id, pack in packs
+        ]
+        return {"levels": ["normal"], "packs": listed}
+
+    def material(self, options: RoomOptions) -> str:
+        assert isinstance(options, RoyaumesOptions)
+        if options.pack not in self._packs:
+            raise Refusal("bad_options", f"'pack': this server offers {', '.join(self._packs)}")
+        return self._packs[options.pack].stored
+
+    def deal(
+        self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
+    ) -> tuple[RoyaumesMatch, Step]:
+        if not isinstance(options, RoyaumesOptions) or rules_version != 1 or seats not in self.seats:
+            raise ValueError(
+                f"no 4 Royaumes for {seats} seats under version {rules_version} and these options"
+            )
+        return RoyaumesMatch.deal(seats, options, _pack_from(material), seed)
+
+    def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
+        """Every level plays its best: a partner who blunders on purpose is no fun."""
+        return partner.choose(_pack_from(material), view, prompt)

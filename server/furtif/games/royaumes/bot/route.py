@@ -1,0 +1,101 @@
+"""A beam search for the route to the ace that leaves the most hearts and prizes."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from furtif.games.royaumes.bot.chart import STEP, Chart
+
+_BEAM = 7
+_LONGEST = 28
+_DEATH = 100.0
+_SAFE_HEARTS = 4
+_LATER = 0.7
+"""What a prize counts for when the plan reaches it only after the unknown."""
+
+
+class _Node(NamedTuple):
+    promise: float
+    stop: int
+    done: int
+    taken: int
+    """The stops whose prize is had, as bits; likewise for their healing."""
+    healed: int
+    hearts: float
+    spares: tuple[float, ...]
+    gain: float
+    first: int
+
+
+def best_start(chart: Chart, starts: Sequence[tuple[int, int]]) -> tuple[float, int]:
+    """Of the (stop, toll) moves that are open now, the worth and the index of the best."""
+    root = _Node(0, -1, 0, 0, 0, chart.hearts, chart.spares, 0, -1)
+    nodes = [
+        _enter(chart, root._replace(first=index), to, toll, 0) for index, (to, toll) in enumerate(starts)
+    ]
+    best, fallback = (-math.inf, 0), (-math.inf, 0)
+    seen: dict[tuple[int, int, int, int], float] = {}
+    for depth in range(_LONGEST):
+        beam: list[_Node] = []
+        for node in sorted(nodes, reverse=True):
+            alive = node.hearts > 0 or node.taken >> chart.unknown
+            if alive and node.done & chart.goal:
+                best = max(best, (node.promise, node.first))
+            elif not alive:
+                # With no way through, come as close as can be, but not by falling now: luck may yet help.
+                fallback = max(
+                    fallback, (max(node.promise, -_DEATH) - _DEATH * (1 if depth else 3), node.first)
+                )
+            elif len(beam) < _BEAM and node.promise > seen.get(node[1:5], -math.inf):
+                seen[node[1:5]] = node.promise
+                beam.append(node)
+        # A plan that has fallen far behind a finished one will not catch up.
+        nodes = [
+            _enter(chart, node, *way)
+            for node in beam
+            if node.promise > best[0] - 3
+            for way in chart.stops[node.stop].ways
+        ]
+        if not nodes:
+            break
+    return max(
+        best, fallback, *((node.promise - _DEATH / 2, node.first) for node in nodes if node.hearts > 0)
+    )
+
+
+def _enter(chart: Chart, node: _Node, to: int, toll: int, drawback: float) -> _Node:
+    _, _, done, taken, healed, hearts, spares, gain, first = node
+    stop, bit = chart.stops[to], 1 << to
+    gain -= STEP + drawback
+    passes = stop.is_open and stop.after & ~done == 0
+    takes_effect = passes or stop.go_on
+    combat, trial = (stop.combat, stop.trial) if takes_effect else (0, 0)
+    if to == chart.unknown and not taken & bit:
+        # The first time, new cards heal about as much as they hurt, but the hurt may come first.
+        trial = 0
+        gain -= 0.35 * max(0, _SAFE_HEARTS - hearts) ** 2
+    if any(spares):
+        harms = (toll, stop.snow, combat, trial)
+        hearts -= sum(harm - spare for harm, spare in zip(harms, spares, strict=True) if harm > spare)
+        left = tuple(spare - harm if spare > harm else 0 for harm, spare in zip(harms, spares, strict=True))
+        gain -= 0.5 * (sum(spares) - sum(left))
+        spares = left
+    else:
+        hearts -= toll + stop.snow + combat + trial
+    hearts -= 0 if passes else stop.penalty
+    beyond = taken >> chart.unknown
+    if hearts <= 0 and beyond:
+        gain -= 1.5
+    if takes_effect and hearts <= stop.bad_luck and stop.bad_luck:
+        gain -= 8
+    if takes_effect and (hearts > 0 or beyond):
+        if not taken & bit and (stop.prize or to == chart.unknown):
+            taken |= bit
+            gain += stop.prize * (_LATER if beyond else 1)
+        if stop.heal and not healed & bit and hearts < chart.max_hearts:
+            healed |= bit
+            hearts = min(chart.max_hearts, hearts + stop.heal)
+        if not stop.rescue or hearts >= 2:
+            done = chart.done_after(to, done)
+    promise = -math.inf if stop.back and not passes else gain + hearts - chart.to_go(done)[to]
+    return _Node(promise, to, done, taken, healed, hearts, spares, gain, first)

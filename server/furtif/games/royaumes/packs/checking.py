@@ -1,0 +1,131 @@
+"""What a pack's parts must say of each other, and whether its adventure can be finished."""
+
+from collections.abc import Iterator
+
+from furtif.games.royaumes.packs.model import (
+    Kingdom,
+    Pack,
+    has_condition,
+    items_given,
+    items_needed,
+    meets_condition,
+)
+from furtif.games.royaumes.packs.problems import Path, Problem, suggestion
+from furtif.protocol.adventure import KINGDOM_IDS, AdventureCard, CardId, Otherwise
+
+
+def mistakes(pack: Pack) -> list[Problem]:
+    """Any of these keeps a pack from loading."""
+    found = []
+    for path, name, defined in _references(pack):
+        if name not in getattr(pack, defined):
+            found.append(
+                Problem(path, f"'{name}' is not in [{defined}]; {suggestion(name, getattr(pack, defined))}")
+            )
+    for party, hearts in (("solo", pack.solo), ("duo", pack.duo)):
+        if hearts.start > hearts.max:
+            found.append(Problem((party, "start"), f"this is more than max, {hearts.max}"))
+    for name, item in pack.items.items():
+        if name in pack.bonuses:
+            found.append(Problem(("items", name), "a bonus has the same id"))
+        if item.hearts:
+            found.append(
+                Problem(("items", name, "hearts"), "only a bonus gives hearts; use the card's 'heal'")
+            )
+    for index, box in enumerate(pack.boxes):
+        if index and box.xp <= pack.boxes[index - 1].xp:
+            found.append(Problem(("boxes", index, "xp"), "each box must need more XP than the one before"))
+    for path, card in _cards(pack):
+        if card.otherwise != Otherwise() and not has_condition(card):
+            found.append(Problem((*path, "otherwise"), "the card has no condition that could fail"))
+        if card.otherwise.back and card.otherwise.go_on:
+            found.append(Problem((*path, "otherwise"), "a hero cannot both go back and go on"))
+    return found
+
+
+def flaws(pack: Pack) -> list[Problem]:
+    """A pack with these loads, but some or all of its games cannot be won."""
+    found: list[Problem] = []
+    held, ever_given, xp = set(pack.start_items), set(pack.start_items), 0
+    for name, kingdom in zip(KINGDOM_IDS, pack.kingdoms, strict=True):
+        found += _walls(name, kingdom)
+        ever_given.update(item for card in kingdom.cards.values() for item in items_given(card))
+        never_given = list(_never_given(name, kingdom, ever_given))
+        held, xp = _at_best(kingdom, held, xp)
+        if not never_given and not _gives(kingdom.cards["ace"], held, xp):
+            cause = "the ace is out of reach: what it needs lies behind a condition that is never met"
+            found.append(Problem((name, "cards", "ace"), cause))
+        found += [*never_given, *_spent_too_soon(name, kingdom)]
+        held.update(items_given(kingdom.cards["ace"]))
+        xp += kingdom.cards["ace"].xp + 1
+    return found
+
+
+def _cards(pack: Pack) -> Iterator[tuple[Path, AdventureCard]]:
+    for name, kingdom in zip(KINGDOM_IDS, pack.kingdoms, strict=True):
+        for card_id, card in kingdom.cards.items():
+            yield (name, "cards", card_id), card
+
+
+def _references(pack: Pack) -> Iterator[tuple[Path, str, str]]:
+    yield from ((("start_items",), item, "items") for item in pack.start_items)
+    yield from ((("heroes", key, "bonus"), hero.bonus, "bonuses") for key, hero in pack.heroes.items())
+    for index, box in enumerate(pack.boxes):
+        yield from ((("boxes", index, "choose"), bonus, "bonuses") for bonus in box.choose)
+    for path, card in _cards(pack):
+        named = {
+            field: getattr(card, field) for field in ("needs", "spends", "needs_one_of", "helped_by", "items")
+        }
+        named["apart"] = card.apart.items if card.apart else []
+        named["luck"] = [item for outcome in card.luck for item in outcome.items]
+        yield from (((*path, field), item, "items") for field, items in named.items() for item in items)
+
+
+def _walls(name: str, kingdom: Kingdom) -> Iterator[Problem]:
+    walls = [each for each, card in kingdom.cards.items() if card.otherwise.back and each not in ("0", "ace")]
+    if len(walls) > 1:
+        cause = f"cards {' and '.join(walls)} send heroes back, so two of them can wall card 0 in; keep one"
+        yield Problem((name, "cards", walls[1], "otherwise"), cause)
+
+
+def _never_given(name: str, kingdom: Kingdom, given: set[str]) -> Iterator[Problem]:
+    for card_id, card in kingdom.cards.items():
+        lacking = [
+            (field, item)
+            for field in ("needs", "spends")
+            for item in getattr(card, field)
+            if item not in given
+        ]
+        if given.isdisjoint(card.needs_one_of):
+            lacking += [("needs_one_of", item) for item in card.needs_one_of]
+        for field, item in lacking:
+            cause = f"'{item}' is needed, but no card of this kingdom or an earlier one gives it"
+            yield Problem((name, "cards", card_id, field), cause)
+
+
+def _spent_too_soon(name: str, kingdom: Kingdom) -> Iterator[Problem]:
+    for needy in sorted(kingdom.needed):
+        for item in () if kingdom.cards[needy].otherwise.go_on else items_needed(kingdom.cards[needy]):
+            givers = sum(item in items_given(card) for card in kingdom.cards.values())
+            spenders = [
+                each
+                for each, card in kingdom.cards.items()
+                if item in card.spends and each not in (needy, "ace")
+            ]
+            if spenders and givers <= len(spenders):
+                cause = f"this can use up '{item}', which card {needy} needs to finish the kingdom"
+                yield Problem((name, "cards", spenders[0], "spends"), cause)
+
+
+def _gives(card: AdventureCard, held: set[str], xp: int) -> bool:
+    return card.otherwise.go_on or meets_condition(card, held, xp)
+
+
+def _at_best(kingdom: Kingdom, held: set[str], xp: int) -> tuple[set[str], int]:
+    """The items and XP of a lone hero who visits everything but the ace, with the best of luck."""
+    held, left = set(held), [card for each, card in kingdom.cards.items() if each != "ace"]
+    while card := next((each for each in left if _gives(each, held, xp)), None):
+        left.remove(card)
+        held.update(card.items, *(outcome.items for outcome in card.luck))
+        xp += card.xp + max((outcome.xp for outcome in card.luck), default=0)
+    return held, xp
