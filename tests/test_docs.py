@@ -19,7 +19,8 @@ def test_the_protocol_page_names_every_type_field_and_error():
     for definition in schema()["$defs"].values():
         fields = definition.get("properties", {})
         names.update(fields, [fields.get("type", {}).get("const", "type")])
-    assert names - set(re.findall(r'[`"](\w+)[`"]', read("docs/protocol.md"))) == set()
+    documented = read("docs/protocol.md") + read("docs/packs.md")
+    assert names - set(re.findall(r'[`"](\w+)[`"]', documented)) == set()
 
 
 def test_the_sdk_page_shows_the_example_that_the_tests_run():

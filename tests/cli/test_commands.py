@@ -78,6 +78,9 @@ def test_what_play_cannot_use_gets_one_line(tmp_path):
     assert "not a server's address" in play("host:port")
     assert "1 to 32 characters" in play("--name", "x" * 33)
     assert "invitation link" in play("--watch")
+    assert "a room's code" in play("K7QMXW")
+    assert "for --game royaumes" in play("--game", "rest", "--hero", "mia")
+    assert "cannot be read" in play("--pack", tmp_path / "none.toml")
     assert "needs a terminal" in play()
     with serving(tmp_path) as (_, address):
         assert "No room has that code" in play(f"{address}/?room=K7QMXW")

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,7 @@ from furtif.protocol.messages import UnknownView, parse_message
 from furtif.protocol.wire import Unknown
 from furtif.server.limits import Limits, Rate
 from tests.support.relay import relay_to
+from tests.support.tables import QUICK_FIGHT, Rigged
 
 
 def first(view, prompt):
@@ -194,6 +196,32 @@ async def test_play_waits_out_a_pause(site):
 
     assert (await room.play(pausing)).winners
     await resuming[0]
+
+
+async def test_play_taps_only_after_the_go_even_when_a_pause_puts_it_off(site, monkeypatch):
+    await site.restart(games={"rest": Rigged(*QUICK_FIGHT)})
+    room = await (await site.client()).create("rest")
+    rival = await (await site.client("Bob")).join(room.code)
+    await room.start()
+    await room.act({"type": "move", "card": "5H"})
+    await rival.act({"type": "move", "card": "5C"})
+    await room.sync()
+    waits = []
+
+    async def wait(seconds):
+        waits.append(seconds)
+        if len(waits) == 1:
+            await rival.pause()
+            await rival.resume()
+        else:
+            site.clock.advance(3)
+        await room.sync()
+
+    monkeypatch.setattr("furtif.client.room.asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": wait}))
+    playing = asyncio.create_task(room.play(first))
+    await room.until(lambda: not room.prompt or len(waits) > 1)
+    playing.cancel()
+    assert len(waits) == 2
 
 
 async def test_a_request_that_was_served_is_not_failed_by_the_rate_of_what_follows_it(site):

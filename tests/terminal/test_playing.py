@@ -29,7 +29,7 @@ async def test_two_terminals_and_a_house_bot_play_a_whole_game_and_a_rematch(sit
 
     async def host(zoe):
         await zoe.sees("No public room")
-        await zoe.press("n", "enter")
+        await zoe.press("n", "enter", "enter")
         await zoe.sees("Start when everyone is here")
         await zoe.room.configure(pace="instant")
         await zoe.press("b", "enter")
@@ -156,7 +156,7 @@ async def test_typing_in_the_chat_makes_one_line_and_no_action(site):
 
 async def test_a_held_enter_or_a_triple_click_answers_one_prompt(site):
     async with terminal(site) as zoe:
-        await zoe.press("n", "enter")
+        await zoe.press("n", "enter", "enter")
         await zoe.sees("Wait for a friend")
         room = zoe.room
         await room.configure(pace="instant")
@@ -249,7 +249,7 @@ async def test_a_latecomer_watches_and_is_seated_after_the_game(site):
 
 async def test_the_host_changes_options_removes_a_player_and_leaves(site):
     async with terminal(site) as zoe:
-        await zoe.press("n", "down", "enter")
+        await zoe.press("n", "enter", "down", "enter")
         await zoe.sees("Public no")
         bob = await site.player("Bob")
         await bob.ok("join", room=zoe.room.code)
@@ -287,3 +287,29 @@ async def test_a_restart_shows_a_banner_and_keeps_the_pick(site):
         await zoe.sees("Choose your move")
         await zoe.press("enter")
         await zoe.sees("✓ committed")
+
+
+async def test_a_player_who_comes_back_lands_where_people_wait_and_frees_that_seat_to_play_elsewhere(site):
+    (ana,) = await site.table(1, start=False)
+    async with terminal(site, ana.room):
+        pass
+    async with terminal(site) as zoe:
+        await zoe.sees("Waiting for Ana to start")
+    (bob,) = await site.table(1, start=False)
+    async with terminal(site, bob.room):
+        assert [seat["name"] for seat in (await ana.info())["seats"]] == ["Ana"]
+
+
+async def test_the_host_is_offered_a_stand_in_for_a_player_who_is_away(site):
+    async with terminal(site) as zoe:
+        await zoe.press("n", "enter", "enter")
+        await zoe.sees("Wait for a friend")
+        bob = await site.player("Bob")
+        await bob.ok("join", room=zoe.room.code)
+        await zoe.room.configure(timer=0)
+        await zoe.room.start()
+        await zoe.press("right", "enter")
+        await bob.close()
+        await zoe.sees("Waiting for Bob to come back")
+        await zoe.press("x", "enter")
+        await zoe.sees("A bot stands in for Bob")

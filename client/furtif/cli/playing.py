@@ -76,6 +76,8 @@ async def _play(wish: Wish, name: str, words: Words, data: Path) -> None:
             raise Failure(words("cli.no_terminal"))
         if error := await app.run_async():
             raise error
+        if app.return_code:
+            raise Failure(words("cli.crashed"))
 
 
 @asynccontextmanager

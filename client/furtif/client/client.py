@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
+from contextvars import copy_context
+from functools import partial
 
 from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
@@ -89,9 +91,13 @@ class Client:
         return invitation_link(shared if shared and address.is_loopback else address.page, room.code)
 
     def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
-        """Call `listener` with each update, after the rooms have taken it. Returns what stops that."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
+        """Call `listener` with each update, after the rooms have taken it. Returns what stops that.
+
+        As with asyncio's callbacks, it runs in the context that is current now.
+        """
+        in_context = partial(copy_context().run, listener)
+        self._listeners.append(in_context)
+        return lambda: self._listeners.remove(in_context)
 
     async def create(self, game: str = "rest", **options: object) -> Room:
         return await self._enter("create", game=game, options=options)

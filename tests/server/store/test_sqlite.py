@@ -26,6 +26,11 @@ async def test_a_write_is_all_or_nothing(tmp_path):
         assert await store.journal("K7QMXW") == [first]
 
 
+async def test_only_its_owner_can_read_what_it_makes(tmp_path):
+    await (await SqliteStore.open(tmp_path / "data" / "solo")).aclose()
+    assert {path.stat().st_mode & 0o077 for path in tmp_path.rglob("*")} == {0}
+
+
 async def test_a_folder_has_one_store_at_a_time(tmp_path):
     async with aclosing(await SqliteStore.open(tmp_path)):
         with pytest.raises(StoreInUse):

@@ -80,7 +80,7 @@ def _try_condition(state: State, visit: Visit) -> None:
         return
     card, present = state.cards[visit.card], _present(state, visit)
     if visit.card in state.passed or not has_condition(card):
-        state.next((_take_effects, visit, items_of(present)))
+        state.next((_take_effects, visit, False))
         return
     held, passed = items_of(present), passes(state, visit.card, present)
     one_of = card.needs_one_of if held.isdisjoint(card.needs_one_of) else []
@@ -88,12 +88,9 @@ def _try_condition(state: State, visit: Visit) -> None:
     title, names = state.plain_card(visit.card)["title"], [state.plain_gear(item)["name"] for item in named]
     state.tell("tested", card=visit.card, title=title, passed=passed, items=names)
     if passed or card.otherwise.go_on:
-        state.next((_take_effects, visit, held))
+        state.next((_take_effects, visit, passed))
     if passed:
         state.passed.add(visit.card)
-        for hero in present:
-            hero.items = tuple(item for item in hero.items if item not in card.spends)
-            hero.hearts = min(hero.hearts, hearts.max_hearts(state, hero))
     else:
         state.next(
             (hearts.share, _bearers(state, visit), "penalty", card.otherwise.lose), (_send_back, visit)
@@ -108,11 +105,10 @@ def _send_back(state: State, visit: Visit) -> None:
             tell_went(state, who, "back")
 
 
-def _take_effects(state: State, visit: Visit, held: set[str]) -> None:
-    """`held` was counted on arrival, so an item that the card has just spent still helps on it."""
+def _take_effects(state: State, visit: Visit, spends: bool) -> None:
     if not _standing(state, visit):
         return
-    card, luck = state.cards[visit.card], None
+    card, held, luck = state.cards[visit.card], items_of(_present(state, visit)), None
     if card.luck:
         drawn = state.luck.below(len(card.luck))
         luck = card.luck[drawn]
@@ -125,6 +121,14 @@ def _take_effects(state: State, visit: Visit, held: set[str]) -> None:
     state.next(
         (hearts.share, bearers, "combat", combat),
         (hearts.share, bearers, "trial", trial),
+        *([(_spend, visit)] if spends else []),
         (rewards.offer, visit.card, visit.heroes, luck),
         *([(chapters.win,)] if visit.card == "ace" else []),
     )
+
+
+def _spend(state: State, visit: Visit) -> None:
+    """After the damage, so that an item still helps on the card that takes it."""
+    for hero in _present(state, visit):
+        hero.items = tuple(item for item in hero.items if item not in state.cards[visit.card].spends)
+        hero.hearts = min(hero.hearts, hearts.max_hearts(state, hero))

@@ -11,7 +11,7 @@ from furtif.games.royaumes.packs.model import (
     meets_condition,
 )
 from furtif.games.royaumes.packs.problems import Path, Problem, suggestion
-from furtif.protocol.adventure import KINGDOM_IDS, AdventureCard, CardId, Otherwise
+from furtif.protocol.adventure import KINGDOM_IDS, AdventureCard, Otherwise
 
 
 def mistakes(pack: Pack) -> list[Problem]:

@@ -1,0 +1,158 @@
+"""4 Royaumes in the real terminal app."""
+
+from random import Random
+
+import pytest
+
+from furtif.cli.playing import practising
+from furtif.games import GAMES
+from furtif.games.interface import prompt_of, view_of
+from furtif.protocol.messages import State
+from furtif.terminal.dialogs import Dialog
+from furtif.terminal.entering import Practice
+from furtif.terminal.royaumes import offers, sheet, story
+from furtif.terminal.royaumes.reading import Reading
+from furtif.terminal.words import Words
+from furtif.texts import LANGUAGES
+from tests.games.royaumes.test_properties import dealt
+from tests.terminal.driver import driving, terminal
+
+GAME = GAMES["royaumes"]
+MATERIAL = GAME.material(GAME.options())
+
+
+async def take_advice(driver):
+    """Picks, with the keys, what the house bot would."""
+    room = driver.room
+    if isinstance(driver.app.screen, Dialog):
+        await driver.press("escape")
+    prompt = room.prompt.model_dump()
+    index = prompt["legal"].index(GAME.choose("normal", room.state.view.model_dump(), prompt, None, MATERIAL))
+    await driver.press(*([str(index + 1)] if index < 9 else ["down"] * (index + 1)), "enter")
+    if isinstance(driver.app.screen, Dialog) and "anyway" in driver.screen:
+        await driver.press("down", "enter")
+    await driver.until(lambda: room.state.prompt is None or room.state.prompt.id != prompt["id"])
+
+
+async def test_a_chapter_is_played_from_the_lobby_to_its_fragment(site):
+    async with terminal(site) as zoe:
+        await zoe.press("b", "down", "enter")
+        await zoe.sees("Its cards are ours")
+        while not zoe.room.state.view.fragments:
+            await take_advice(zoe)
+            assert isinstance(zoe.app.screen, Dialog) or zoe.fits()
+        await zoe.sees("It was I who dropped the bell")
+        assert "always noon in August" in zoe.screen
+        await zoe.press("escape")
+        await zoe.sees("Trèfle ◆◇◇◇")
+        assert "The Bandstand Gate takes Iron key and Revels baton." in zoe.log
+
+
+async def test_a_game_for_two_is_taken_up_from_my_games_after_a_restart(site):
+    (ana,) = await site.table(1, start=False, game="royaumes", hero="mia")
+    async with terminal(site, ana.room, language="fr") as zoe:
+        await ana.ok("start")
+        await zoe.sees("pas celles")
+        for _ in range(3):
+            await ana.act()
+        await zoe.until(lambda: zoe.room.prompt)
+        await take_advice(zoe)
+        before = await zoe.room.sync()
+    await site.stop()
+    site.clock.advance(5 * 86_400)
+    await site.start()
+
+    async with terminal(site, language="fr") as zoe:
+        await zoe.sees("votre partie")
+        await zoe.press("enter")
+        await zoe.sees("Pioche")
+        assert (zoe.room.state.view, zoe.room.state.prompt) == (before.view, before.prompt)
+        ana = await site.again(ana)
+        while zoe.room.state.view.turn < 4:
+            await (take_advice(zoe) if zoe.room.prompt else ana.act())
+            await zoe.room.sync()
+        assert zoe.fits()
+
+
+async def test_costs_are_shown_and_a_fatal_move_must_be_confirmed(tmp_path):
+    async with driving(
+        practising("Zoé", Words("en"), tmp_path, Practice("royaumes", {"hero": "mia"}))
+    ) as zoe:
+        await zoe.press("escape")
+        room = zoe.room
+        while room.state.view.heroes[0].hearts > 1:
+            await room.act({"type": "go", "way": "exit", "to": "0"})
+            await room.sync()
+        await zoe.sees("The Post Office · −1♥ FATAL")
+        prompt = room.prompt
+        await zoe.press("2", "enter", "enter", "enter")
+        await zoe.sees("This can take a hero's last heart")
+        assert (await room.sync()).prompt.id == prompt.id
+        await zoe.press("down", "enter")
+        await zoe.sees("No heart is left")
+
+
+async def test_the_mouse_the_sheet_and_giving_up(tmp_path):
+    async with driving(practising("Zoé", Words("en"), tmp_path, Practice("royaumes"))) as zoe:
+        await zoe.click_command("escape")
+        board = zoe.app.screen.board
+        await zoe.click_command("e")
+        await zoe.sees("which card goes where?")
+        await zoe.pilot.click(board.below, (5, 1), times=2)
+        await zoe.sees("where to?")
+        right = next(tile for tile in zoe.room.state.view.tiles if tile.x == 1)
+        await zoe.pilot.click(board.map, (14, 0))
+        await zoe.sees(" ".join(right.card.text.en.split()[:3]))
+        assert "▸1 →" in zoe.screen
+        await zoe.press("i")
+        await zoe.sees("Smith's arms")
+        await zoe.press("escape", "g", "down", "enter")
+        await zoe.sees("The chapter is given up")
+        assert zoe.room.state.view.retries == 0
+
+
+async def test_playing_alone_resumes_the_same_kind_of_game_unless_asked_afresh(tmp_path):
+    async def code(*practice, **more):
+        async with practising("Zoé", Words("en"), tmp_path, Practice(*practice, **more)) as app:
+            return app._first.entry.room.code
+
+    first = await code("royaumes")
+    assert await code("rest") != first == await code("royaumes")
+    assert await code("royaumes", afresh=True) != first
+    assert await code("royaumes", bot=True) != await code("royaumes", bot=False)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_everything_that_any_pack_can_bring_is_put_into_words(language):
+    words, kinds = Words(language), set()
+    for seed in range(24):
+        match, rng, events = dealt(seed), Random(seed), []
+        for _ in range(150):
+            seat = next(iter(match.decisions), None)
+            prompt = (
+                None if seat is None else {"id": 1, "ms_left": None, "starts_in": 0, **prompt_of(match, seat)}
+            )
+            fields = {
+                "view": view_of(match, seat),
+                "prompt": prompt,
+                "events": [each.public for each in events],
+            }
+            state = State(
+                type="state", room="", seq=0, seat=seat, waiting=[], paused=False, result=None, **fields
+            )
+            reading = Reading(words, state.view)
+            lines = [story.told(reading, event) for event in state.events] + story.page(reading, state.events)
+            lines += [reading.rules(tile) for tile in state.view.tiles[-2:]] + [
+                sheet.sheets(reading, ["a", "b"])
+            ]
+            kinds.update(event.type for event in state.events)
+            if prompt:
+                priced = zip(state.prompt.legal, state.prompt.costs, strict=True)
+                lines += [offers.offer_of(reading, *each).line for each in priced]
+                kinds.update(action.type for action in state.prompt.legal)
+            assert not any("{" in line.plain for line in lines)
+            if prompt is None:
+                break
+            wise = GAME.choose("normal", fields["view"], prompt, None, match.state.pack.stored)
+            events = match.apply(seat, wise if rng.random() < 0.8 else rng.choice(prompt["legal"])).events
+    assert kinds >= {"skip", "give", "take", "revive", "split", "award", "bonus", "luck", "fragment", "ended"}
