@@ -13,3 +13,16 @@ prepare() {
     echo "Furtif needs Python 3.11 or later, and found none on the PATH." >&2
     exit 1
 }
+
+# The web client's checks need npm's packages and Chromium. What cannot be had is named, and its tests are skipped.
+prepare_web() {
+    if ! cmp -s "$root/package.json" "$root/node_modules/.stamp"; then
+        (cd "$root" && npm install --silent >&2 && cp package.json node_modules/.stamp) ||
+            echo "npm could not install TypeScript and axe-core. Install Node.js to check the web client." >&2
+    fi
+    for browser in chromium chromium-browser google-chrome; do
+        command -v "$browser" >/dev/null && return
+    done
+    { [ "$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium fonts-noto-color-emoji; } >&2 ||
+        echo "Chromium is not on the PATH. Install it to test the web client." >&2
+}

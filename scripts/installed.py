@@ -9,6 +9,7 @@ from pathlib import Path
 
 from furtif.cli.playing import practising
 from furtif.terminal.words import Words
+from furtif.web import site
 
 
 async def make_a_move(data: Path) -> None:
@@ -24,6 +25,7 @@ async def make_a_move(data: Path) -> None:
 def main(bot: str) -> None:
     assert Path(str(files("furtif.client"))).is_relative_to(sys.prefix)
     assert (files("furtif.client") / "py.typed").is_file()
+    assert {"index.html", "rest/board.js", "fr.json"} <= site().keys()
     furtif = Path(sys.executable).with_name("furtif")
     subprocess.run([furtif, "schema"], check=True, stdout=subprocess.DEVNULL)
     with tempfile.TemporaryDirectory() as data:

@@ -4,7 +4,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.site import Site
+pytest.register_assert_rewrite("tests.support", "tests.terminal.driver", "tests.web.visitor")
+
+from tests.support.site import Site  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import socket
 import urllib.error
 import urllib.request
@@ -63,11 +64,11 @@ async def test_a_malformed_frame_gets_an_error_and_disturbs_nobody(site, encodin
     await ana.ok("start")
     before, _ = await ana.state(), await bob.state()
     heard = len(ana.inbox)
-    for frame, re in frames:
+    for frame, request in frames:
         since = len(bob.inbox)
         await bob.socket.send(frame)
         error = await bob.sees(since=since)
-        assert (error["code"], error["re"]) == ("bad_message", re), frame[:60]
+        assert (error["code"], error["re"]) == ("bad_message", request), frame[:60]
     assert await ana.state() == before
     assert len(ana.inbox) == heard + 1
     assert (await finish(ana, bob, rng=site.rng))["result"]
@@ -160,5 +161,10 @@ async def test_the_port_answers_plain_http(site):
     assert await asyncio.to_thread(get, "/healthz") == (200, "ok\n")
     assert await asyncio.to_thread(get, "/healthz", method="HEAD") == (200, "")
     assert (await asyncio.to_thread(get, "/../furtif.db"))[0] == 404
-    _, page = await asyncio.to_thread(get, "/?room=k7q-mxw", headers={"Host": "<b>"})
-    assert 'furtif play "http://&lt;b&gt;/?room=K7QMXW"' in page
+    assert (await asyncio.to_thread(get, "/qr.svg?link=javascript:1"))[0] == 404
+    assert "<svg" in (await asyncio.to_thread(get, "/qr.svg?link=http://cards.test/"))[1]
+    _, page = await asyncio.to_thread(get, "/?room=K7QMXW")
+    script, version = re.search(r'src="(static/(\w+)/main.js)"', page).groups()
+    assert (await asyncio.to_thread(get, f"/{script}"))[0] == 200
+    assert (await asyncio.to_thread(get, f"/static/{version}/../../__init__.py"))[0] == 404
+    assert await asyncio.to_thread(get, "/", headers={"If-None-Match": f'W/"{version}"'}) == (304, "")

@@ -117,3 +117,13 @@ async def test_the_sdk_wins_with_the_house_bot_as_partner(site):
 
     assert (await room.play(planner)).winners == [0, 1]
     assert [seat.wins for seat in room.info.seats] == [1, 1]
+
+
+async def test_a_player_points_at_a_card_and_nothing_changes(site):
+    ana, bob = await site.table(2, game="royaumes")
+    before = await bob.state()
+    await ana.ok("point", at="0")
+    assert (await bob.sees("pointed"))["seat"] == 0
+    assert await ana.code("point", at="<b>") == "bad_message"
+    assert await (await site.watcher(ana)).code("point", at="0") == "not_seated"
+    assert await bob.state() == before

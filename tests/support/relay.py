@@ -8,9 +8,14 @@ class Relay:
     def __init__(self, port):
         self._port = port
         self._writers = []
+        self._frozen = set()
         self.loses = None
         """`"requests"` or `"replies"`."""
         self.lost = asyncio.Event()
+
+    def freeze(self):
+        """The open connections carry nothing more, and never close. New ones work."""
+        self._frozen.update(self._writers)
 
     def cut(self):
         self.loses = None
@@ -27,7 +32,7 @@ class Relay:
     async def _pump(self, reader, writer, direction):
         with suppress(OSError):
             while data := await reader.read(65536):
-                if self.loses == direction:
+                if self.loses == direction or writer in self._frozen:
                     self.lost.set()
                 else:
                     writer.write(data)

@@ -10,6 +10,7 @@ from furtif.server.app import Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite import SqliteStore
+from furtif.web import site
 from tests.support.clock import ManualClock
 from tests.support.peer import Peer
 
@@ -45,7 +46,7 @@ class Site:
         self.folder = folder
         self.clock = ManualClock()
         self.rng = Random(7)
-        self.settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=Random(1))
+        self.settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=Random(1), site=site())
         self._serving, self._clients = AsyncExitStack(), AsyncExitStack()
 
     async def start(self, **settings):

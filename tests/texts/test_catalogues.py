@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 
 import furtif.terminal
+import furtif.web
 from furtif.client.errors import Cause
 from furtif.protocol.errors import ErrorCode
 from furtif.texts import LANGUAGES, Texts, system_language
@@ -28,10 +29,11 @@ def test_every_error_has_a_sentence(language):
     assert keys <= Texts(language).catalogue.keys()
 
 
-def test_every_key_that_the_terminal_names_exists():
+@pytest.mark.parametrize(("client", "pattern"), [(furtif.terminal, "*.py"), (furtif.web, "*.js")])
+def test_every_key_that_a_client_names_exists(client, pattern):
     catalogue = Texts("en").catalogue
     groups = "|".join({key.partition(".")[0] for key in catalogue if "." in key})
-    source = "".join(path.read_text("utf-8") for path in Path(furtif.terminal.__file__).parent.rglob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(client.__file__).parent.rglob(pattern))
     named = set(re.findall(rf'"((?:{groups})\.[a-z_.]+)"', source))
     assert len(named) > 80
     assert named <= catalogue.keys()

@@ -13,7 +13,7 @@ from furtif.cli.failure import Failure
 from furtif.protocol.invitations import DEFAULT_PORT
 
 app = typer.Typer(
-    help="Furtif: a card-game server for REST and 4 Royaumes, and its terminal client.",
+    help="Furtif: a card-game server for REST and 4 Royaumes, with web and terminal clients.",
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,

@@ -14,12 +14,13 @@ from furtif.server.app import ListenError, Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite import SqliteStore
+from furtif.web import site
 
 
 def serve(host: str, port: int, data: Path, packs: Path | None, no_rate_limits: bool) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     hosted = games(load_folder(packs) if packs else {})
-    settings = Settings(host, port, NO_RATE_LIMITS if no_rate_limits else Limits(), hosted)
+    settings = Settings(host, port, NO_RATE_LIMITS if no_rate_limits else Limits(), hosted, site())
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
             runner.run(_serve_until_told(settings, data))
@@ -49,7 +50,7 @@ def _announce(server: Running, settings: Settings, data: Path) -> None:
     print(f"Furtif is serving at {server.address}")
     print(f"Games are kept in {data}. Ctrl+C stops the server.")
     if not server.shared:
-        print(f"To play: furtif play {server.address}")
+        print(f"To play, open that in a browser, or run: furtif play {server.address}")
         if settings.host in ("0.0.0.0", "::"):
             print("This machine is on no network, so nobody else can connect yet.")
         else:
@@ -59,7 +60,7 @@ def _announce(server: Running, settings: Settings, data: Path) -> None:
 
     best, *others = server.shared
     print(f"\nShare this address: {best}")
-    print(f"To play: furtif play {best}")
+    print(f"Friends open it in a browser, scan the code, or run: furtif play {best}")
     if others:
         print(f"If that one does not work: {', '.join(others)}")
     segno.make_qr(best).terminal(compact=True, border=2)

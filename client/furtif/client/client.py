@@ -22,6 +22,7 @@ from furtif.protocol.messages import (
     Message,
     Offer,
     Ok,
+    Pointed,
     PublicRoom,
     RoomInfo,
     State,
@@ -29,7 +30,7 @@ from furtif.protocol.messages import (
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Left | Listing | ConnectionChange
+Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | ConnectionChange
 
 
 @asynccontextmanager

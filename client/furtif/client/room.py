@@ -101,6 +101,9 @@ class Room:
     async def say(self, text: str) -> None:
         await self._ask("chat", text=text)
 
+    async def point(self, at: str) -> None:
+        await self._ask("point", at=at)
+
     async def leave(self) -> None:
         await self._ask("leave")
         self.left = True

@@ -16,13 +16,10 @@ class Feed(VerticalScroll, can_focus=False):
         super().__init__(self._body, id=id)
         self.lines: deque[Text] = deque(maxlen=LINES_KEPT)
 
+    def on_mount(self) -> None:
+        self.anchor()  # follows the newest line, until the reader scrolls back
+
     def add(self, lines: Iterable[Text]) -> None:
         if lines := list(lines):
-            # Someone who has scrolled back to read is left there.
-            if self.is_vertical_scroll_end or self.max_scroll_y == 0:
-                self.call_after_refresh(self.scroll_end, animate=False, immediate=True)
             self.lines.extend(lines)
             self._body.update(Text("\n").join(self.lines))
-
-    def on_resize(self) -> None:
-        self.scroll_end(animate=False)

@@ -21,7 +21,7 @@ class Hosting:
         offered = [
             (between and len(info.seats) >= info.min_seats, command("s", "do.start", start, True)),
             (between and len(info.seats) < info.max_seats, command("b", "do.add_bot", self._ask_level)),
-            (bool(self._removals()), command("x", "do.remove", self._ask_whom)),
+            (bool(self._removals()), command("x", "do.remove" if between else "do.replace", self._ask_whom)),
             (between, command("o", "do.options", self._ask_options)),
         ]
         return [each for possible, each in offered if possible and self._room.is_host]

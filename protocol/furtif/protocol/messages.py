@@ -33,6 +33,13 @@ Event = Annotated[Annotated[RestEvent | RoyaumesEvent | TimedOut, _BY_TYPE] | Un
 View = Annotated[Annotated[RestView | RoyaumesView, Field(discriminator="game")] | UnknownView, _KNOWN_FIRST]
 
 
+class Advice(Outgoing):
+    """What the guided game teaches now."""
+
+    step: str
+    action: Action
+
+
 class Prompt(Outgoing):
     id: int
     kind: str
@@ -41,6 +48,7 @@ class Prompt(Outgoing):
     starts_in: int = Field(description="Milliseconds before the clock starts, or before a race's go.")
     race: bool = Field(description="Whether the earliest answer after the go wins.")
     previews: list[Preview] = Field([], description="REST: for a `move`, one for each legal action.")
+    advice: Advice | None = None
     hero: int | None = Field(None, description="4 Royaumes: whose decision this is.")
     costs: list[Cost | None] = Field([], description="4 Royaumes: one for each legal action.")
 
@@ -123,6 +131,15 @@ class ChatLine(Outgoing):
     text: str
 
 
+class Pointed(Outgoing):
+    """A player points at something on the table. It is not kept."""
+
+    type: Literal["pointed"]
+    room: str
+    seat: int
+    at: str
+
+
 class Left(Outgoing):
     """You are no longer in a room."""
 
@@ -179,7 +196,7 @@ class Error(Outgoing):
     message: str
 
 
-Message = Ok | Error | State | Committed | RoomInfo | ChatLine | Left | Listing
+Message = Ok | Error | State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

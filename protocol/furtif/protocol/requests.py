@@ -140,6 +140,19 @@ class Chat(RoomRequest):
     text: str
 
 
+class Point(RoomRequest):
+    """Show the room something on the table: in 4 Royaumes, a card by its id."""
+
+    type: Literal["point"]
+    at: Annotated[str, Field(pattern=r"^[a-z0-9_]{1,32}$")]
+
+
+class Ping(Request):
+    """For clients that cannot send a websocket ping, to learn that the connection is alive."""
+
+    type: Literal["ping"]
+
+
 AnyRequest = (
     Hello
     | Lobby
@@ -159,6 +172,8 @@ AnyRequest = (
     | Act
     | Sync
     | Chat
+    | Point
+    | Ping
 )
 REQUESTS: dict[str, type[AnyRequest]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(AnyRequest)

@@ -15,6 +15,7 @@ class RestOptions(RoomOptions):
     open: bool = Field(False, description="Moves are played face up, one by one.")
     brawl: bool = Field(True, description="Neighbours are pulled into battles.")
     quick: Literal["race", "draw"] = Field("race", description="How a quick fight's leader is found.")
+    lesson: bool = Field(False, description="For two seats: the guided game, whose deal is always the same.")
 
 
 class Move(Outgoing):

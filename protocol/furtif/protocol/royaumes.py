@@ -111,6 +111,7 @@ class HeroView(Outgoing):
     name: Name
     seat: int
     at: CardId
+    came_from: CardId = Field(description="Where a failed condition would send the hero back to.")
     hearts: int
     max_hearts: int
     xp: int

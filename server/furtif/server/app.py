@@ -17,11 +17,12 @@ from websockets.asyncio.server import Server, serve
 from furtif.games import GAMES
 from furtif.games.interface import Game
 from furtif.protocol.limits import MAX_FRAME_BYTES
-from furtif.server import network, pages
+from furtif.server import network
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.gateway import CLOSE_WITHIN, Gateway, hang_up, select_subprotocol
 from furtif.server.limits import Limits
 from furtif.server.lobby import Lobby
+from furtif.server.pages import Pages
 from furtif.server.store.interface import Store
 
 # The library logs a traceback for each port scan and each page reload; neither is our fault.
@@ -40,6 +41,8 @@ class Settings:
     port: int = 0
     limits: Limits = field(default_factory=Limits)
     games: Mapping[str, Game] = field(default_factory=lambda: GAMES)
+    site: Mapping[str, bytes] = field(default_factory=dict)
+    """The web client's files."""
     clock: Clock | None = None
     rng: Random = field(default_factory=SystemRandom)
     """The source of seeds and room codes."""
@@ -85,6 +88,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
 
 
 async def _listen(gateway: Gateway, settings: Settings) -> Server:
+    pages = Pages(settings.site)
     try:
         return await serve(
             gateway.handle,

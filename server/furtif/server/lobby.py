@@ -54,6 +54,8 @@ class Lobby:
             await self._in_room(link, request)
         elif isinstance(request, q.Create):
             await self._create(link, request)
+        elif isinstance(request, q.Ping):
+            link.send(link.caller(request.id).ok().message)
         else:
             self._list(link, request)
 

@@ -1,48 +1,105 @@
-"""What the port answers over plain HTTP."""
+"""What the port answers over plain HTTP: the web client's files, QR codes, and its health."""
 
-import html
+import gzip
+import hashlib
+import io
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from http import HTTPStatus
+from typing import NamedTuple
+from urllib.parse import parse_qs
 
 from websockets import Headers, Request, Response
 
-from furtif.protocol.invitations import invitation_link, read_code
+MAX_QR_LINK = 200
 
-_LANDING = """<!doctype html>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>Furtif</title>
-<body style="font: 1.1rem/1.5 system-ui, sans-serif; max-width: 36rem; margin: 3rem auto; padding: 0 1rem">
-<h1>Furtif</h1>
-<p lang="en">You have reached the server. To play, run this in a terminal:</p>
-<p lang="fr">Vous avez atteint le serveur. Pour jouer, lancez ceci dans un terminal&nbsp;:</p>
-<pre style="white-space: pre-wrap; overflow-wrap: anywhere">furtif play "{link}"</pre>
-"""
+_KINDS = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+    "txt": "text/plain; charset=utf-8",
+}
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'"
+_FOR_EVER = "max-age=31536000, immutable"
 
 
-def answer(request: Request) -> Response | None:
-    """None lets the websocket handshake go on."""
-    path, _, query = request.path.partition("?")
-    if path == "/ws":
+class _Page(NamedTuple):
+    body: bytes
+    kind: str = "txt"
+    caching: str = "no-store"
+
+
+class Pages:
+    """Only the files that it is given are served, so no path can reach the disk.
+
+    They are under `static/VERSION/`, which changes with any of them, and so can be cached for ever.
+    `index.html` is the page at `/`, and says `VERSION` where that goes.
+    """
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    @cached_property
+    def _version(self) -> str:
+        return hashlib.sha256(repr(sorted(self._files.items())).encode()).hexdigest()[:12]
+
+    @cached_property
+    def _pages(self) -> dict[str, _Page]:
+        pages = {"/healthz": _Page(b"ok\n")}
+        for name, body in self._files.items():
+            if name == "index.html":
+                pages["/"] = _Page(body.replace(b"VERSION", self._version.encode()), "html", "no-cache")
+            else:
+                pages[f"/static/{self._version}/{name}"] = _Page(body, name.rpartition(".")[2], _FOR_EVER)
+        return pages
+
+    def answer(self, request: Request) -> Response | None:
+        """None lets the websocket handshake go on."""
+        path, _, query = request.path.partition("?")
+        if path == "/ws":
+            return None
+        page = _qr_code(parse_qs(query).get("link", [""])[0]) if path == "/qr.svg" else self._pages.get(path)
+        if page is None:
+            return _response(request, HTTPStatus.NOT_FOUND, _Page(b"not found\n"))
+        tag = f'W/"{self._version}"'
+        if page.caching == "no-cache" and tag in request.headers.get_all("If-None-Match"):
+            return _response(request, HTTPStatus.NOT_MODIFIED, page, tag)
+        return _response(request, HTTPStatus.OK, page, tag)
+
+
+@lru_cache(maxsize=256)
+def _qr_code(link: str) -> _Page | None:
+    """The page says what to encode, since only it knows the address under which it was reached."""
+    import segno
+
+    if not link.startswith(("http://", "https://")) or len(link) > MAX_QR_LINK:
         return None
-    if path == "/healthz":
-        return _response(request, HTTPStatus.OK, "ok\n")
-    if path == "/":
-        address = f"http://{next(iter(request.headers.get_all('Host')), 'localhost')}"
-        code = read_code(f"?{query}")
-        link = invitation_link(address, code) if code else address
-        return _response(request, HTTPStatus.OK, _LANDING.format(link=html.escape(link)), "text/html")
-    return _response(request, HTTPStatus.NOT_FOUND, "not found\n")
+    drawing = io.BytesIO()
+    segno.make_qr(link).save(drawing, "svg", light="white", omitsize=True, xmldecl=False)
+    return _Page(drawing.getvalue(), "svg", _FOR_EVER)
 
 
-def _response(request: Request, status: HTTPStatus, text: str, kind: str = "text/plain") -> Response:
-    body = text.encode(errors="replace")
+@lru_cache(maxsize=512)
+def _compressed(body: bytes) -> bytes:
+    return gzip.compress(body, mtime=0)
+
+
+def _response(request: Request, status: HTTPStatus, page: _Page, tag: str | None = None) -> Response:
+    zipped = page.kind != "txt" and any("gzip" in each for each in request.headers.get_all("Accept-Encoding"))
+    body = _compressed(page.body) if zipped else page.body
     headers = {
-        "Content-Type": f"{kind}; charset=utf-8",
+        "Content-Type": _KINDS[page.kind],
         "Content-Length": str(len(body)),
-        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+        "Content-Security-Policy": _POLICY,
         "X-Content-Type-Options": "nosniff",
-        "Cache-Control": "no-store",
+        "Referrer-Policy": "no-referrer",
+        "Cache-Control": page.caching,
+        "Vary": "Accept-Encoding",
         "Connection": "close",
+        **({"Content-Encoding": "gzip"} if zipped else {}),
+        **({"ETag": tag} if tag and page.caching == "no-cache" else {}),
     }
-    return Response(status, status.phrase, Headers(headers), b"" if request.method == "HEAD" else body)
+    bodiless = request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED
+    return Response(status, status.phrase, Headers(headers), b"" if bodiless else body)

@@ -54,3 +54,23 @@ def test_it_keeps_both_standing_when_it_splits_damage():
         Quest("0AM 2", {"2": {"combat": 3}}, hearts=[5, 2]).do("right 2", "right 2").bot_would()
         == "split 3 0"
     )
+
+
+def test_it_waits_rather_than_fall():
+    cards = {"2": {"combat": 2}, "3": {"combat": 2}, "4": {"heal": 3}}
+    assert Quest("0A 2 ace\n3 4M", cards, hearts=[1, 0]).bot_would() == "wait"
+
+
+def test_it_leads_into_a_blow_that_needs_two_only_once_its_partner_has_followed_it():
+    cards = {"2": {"combat": 3, "items": ["key"]}, "ace": {"needs": ["key"], "otherwise": {"back": True}}}
+    assert Quest("0AM 2 ace\n3", cards, hearts=[2, 6]).bot_would() != "right 2"
+    assert Quest("0AM 4 2 ace", cards, hearts=[6, 2]).do("right 4", "right 4").bot_would() == "right 2"
+
+
+def test_it_pays_no_toll_to_rejoin_a_partner_who_only_waits():
+    assert Quest("0A 4M 2 9 ace\n3", LOCKED).do("wait").bot_would() == "right 2"
+
+
+def test_it_gives_protection_to_a_frail_partner():
+    gear = {"cloak": {"spares": {"snow": 1}}}
+    assert Quest("0AM 2 ace", hearts=[6, 2], holds=["cloak"], items=gear).bot_would() == "give cloak"

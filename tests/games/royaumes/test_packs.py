@@ -126,7 +126,7 @@ def test_all_the_mistakes_are_named_at_once():
         (
             'items = ["key"]',
             "",
-            "coeur.cards.9.spends: 'key' is needed, but no card of this kingdom or an earlier one",
+            "coeur.cards.9.spends: 'key' is needed, but no card of this kingdom gives it",
         ),
         ('needs = ["message"]', 'needs = ["rope"]\notherwise.back = true', "can wall card 0 in"),
         ('items = ["key"]', 'items = ["key"]\nneeds = ["seal"]', "coeur.cards.ace: the ace is out of reach"),
@@ -143,10 +143,19 @@ def test_a_pack_that_cannot_always_be_finished_loads_with_its_flaw(old, new, tol
     assert flaw.line
 
 
+def test_a_key_that_an_earlier_kingdom_spent_or_that_luck_can_withhold_is_not_counted_on():
+    head, tail = CLEAN.split("[trefle]")
+    (flaw,) = problems(head + "[trefle]" + tail.replace('items = ["key"]', "", 1))
+    assert "trefle.cards.9.spends: 'key' is needed" in flaw
+    luck = 'luck = [{ text = "a", items = ["key"] }, { text = "b", items = ["coin"] }]'
+    assert "out of reach" in problems(changed('items = ["key"]', luck))[0]
+    assert problems(changed('items = ["key"]', luck.replace('items = ["coin"]', "heal = 1"))) == []
+
+
 def test_what_is_no_pack_at_all():
     assert problems(b"#" * 600_000) == ["a pack has at most 512 KiB"]
     assert problems("x = " + "[" * 5000) == ["lists or tables are nested too deep"]
-    assert "format: this is required" in problems("")
+    assert problems("") == ["this is not a pack; start one with: furtif pack new"]
     mixed = CLEAN.encode().replace(b"A spring", b"Une source glac\xe9e", 1)
     assert problems(mixed) == [
         f"line {line_of(CLEAN, 'A spring')}: this is neither UTF-8 nor Windows-1252; save the file as UTF-8"

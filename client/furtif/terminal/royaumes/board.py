@@ -78,14 +78,17 @@ class RoyaumesBoard:
         self.below.show(offers, index)
 
     def _cards(self, reading: Reading, cards: list[CardId]) -> Text:
-        """Two revealed cards share the panel, so their story waits until it has room, or one is looked at."""
+        """Two revealed cards share the panel, so their story waits until it has room, or one is looked at.
+
+        The ace's is the end of the chapter, and is told when that comes.
+        """
         roomy = len(cards) == 1 or self._card.size.height >= 15
         tiles = (reading.tiles[card] for card in cards)
         parts = (
             (
                 reading.heading(tile),
                 reading.rules(tile),
-                self._words.pick(tile.card.text, "italic") if roomy else None,
+                self._words.pick(tile.card.text, "italic") if roomy and tile.id != "ace" else None,
             )
             for tile in tiles
         )
@@ -133,6 +136,8 @@ class RoyaumesBoard:
             )
         if index is not None and self.offers[index].fatal:
             return say("royaumes.warning", style=f"bold {RED}"), commands
+        if offers := [seat.name for seat in self._room.info.seats if seat.gives_up]:
+            return say("notice.gives_up", style=GOLD, name=offers[0]), commands
         if self._reading.view.turns_left is not None:
             return say("royaumes.stalling", style=RED), commands
         return say("royaumes.hint", style=MUTED) if index is None else Text(), commands

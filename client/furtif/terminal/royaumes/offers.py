@@ -30,7 +30,7 @@ def offer_of(reading: Reading, action: Action, cost: r.Cost | None) -> Offer:
         case r.Go() if cost:
             tile = reading.tiles[action.to]
             way = Text(ARROWS[action.way]) if action.way in ARROWS else say(f"royaumes.way.{action.way}")
-            price = _price(reading, cost)
+            price = _price(reading, cost, action.way not in ARROWS)
             gains = [say("royaumes.cost.blocked", style=GOLD)] if cost.blocked else reading.offers(tile)
             line = dotted([Text.assemble(way, " ", reading.title(tile)), *([price] if price else []), *gains])
             return Offer(action, line, action.to, cost.fatal)
@@ -64,7 +64,10 @@ def offer_of(reading: Reading, action: Action, cost: r.Cost | None) -> Offer:
         case r.Revive():
             return Offer(action, say("royaumes.do.revive", count=action.hearts, name=reading.hero(1 - me)))
         case r.Award():
-            return Offer(action, reading.hero(action.hero))
+            return Offer(
+                action,
+                dotted([reading.hero(action.hero), *reading.offers(reading.tiles[view.resolving or "0"])]),
+            )
         case r.ChooseBonus():
             gear = view.gear[action.bonus]
             return Offer(action, dotted([reading.words.pick(gear.name, "bold"), reading.powers(gear)]))
@@ -93,10 +96,14 @@ def _fatal(reading: Reading, cost: r.Cost) -> Text:
     )
 
 
-def _price(reading: Reading, cost: r.Cost) -> Text:
+def _price(reading: Reading, cost: r.Cost, toll: bool) -> Text:
     if not cost.most:
         return Text()
     amount = f"{cost.least}…{cost.most}" if cost.least < cost.most else cost.most
-    party = None if len(reading.view.heroes) == 1 else "shared" if cost.shared else "alone"
+    view = reading.view
+    may_follow = any(
+        hero.hearts and not hero.plan for number, hero in enumerate(view.heroes) if number != view.active
+    )
+    party = None if toll else "shared" if cost.shared else "alone" if may_follow else None
     price = reading.words.say("royaumes.cost", party, f"bold {RED}", count=amount)
     return Text.assemble(price, " ", _fatal(reading, cost)) if cost.fatal else price

@@ -8,7 +8,7 @@ from furtif.protocol.royaumes import Tile
 from furtif.terminal.words import GOLD, GREEN, MUTED, RED, Words, dotted, plain, seat_style
 
 ICE = "#9bd8ff"
-_SHORT = {"ace": 0, "jack": 10, "queen": 11, "king": 12}
+_SHORT = {"jack": 10, "queen": 11, "king": 12}
 
 
 class Reading:
@@ -25,7 +25,7 @@ class Reading:
     def rank(self, tile: Tile) -> str:
         if tile.id in _SHORT:
             return self.words("ranks").split()[_SHORT[tile.id]]
-        return "★" if tile.id == "joker" else tile.id
+        return {"joker": "★", "ace": "◆"}.get(tile.id, tile.id)
 
     def title(self, tile: Tile) -> Text:
         emblem = plain(f"{tile.card.emblem} " if tile.card.emblem else "")
@@ -41,7 +41,9 @@ class Reading:
         parts += [] if tile.passed else self._condition(card)
         parts += self._harms(card)
         if card.helped_by:
-            helps = [Text.assemble(self.gear(item), f" {amount}") for item, amount in card.helped_by.items()]
+            helps = [
+                Text.assemble(self.gear(item), f" ({amount}♥)") for item, amount in card.helped_by.items()
+            ]
             parts.append(say("royaumes.card.helped_by", style=MUTED, items=Text(", ").join(helps)))
         parts += self.offers(tile)
         parts += [

@@ -32,8 +32,11 @@ class Rest:
         if not isinstance(options, RestOptions) or rules_version != 1 or seats not in self.seats:
             raise ValueError(f"no REST for {seats} seats under version {rules_version} and these options")
         race = options.quick == "race" and options.pace == "live"
-        return RestMatch.deal(seats, Rules(options.showdown, options.open, options.brawl, race), seed)
+        rules = Rules(options.showdown, options.open, options.brawl, race, options.lesson and seats == 2)
+        return RestMatch.deal(seats, rules, seed)
 
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
         legal: list[Json] = prompt["legal"]
+        if advice := prompt.get("advice"):
+            return legal[legal.index(advice["action"])]
         return rng.choice(legal) if level == "easy" else bot.choose(view, prompt["kind"], legal, rng)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Self
 
 from furtif.games.interface import Decision, Step
-from furtif.games.rest import fighting, moving, piles, view
+from furtif.games.rest import fighting, lesson, moving, piles, view
 from furtif.games.rest.state import Phase, Player, Rules, State
 from furtif.protocol.shuffle import Stream
 from furtif.protocol.wire import Json
@@ -47,7 +47,7 @@ class RestMatch:
     def deal(cls, seats: int, rules: Rules, seed: str) -> tuple[Self, Step]:
         players = [Player() for _ in range(seats)]
         match = cls(State(rules, players, [], Stream(seed, "deck"), Stream(seed, "quick")))
-        piles.deal(match.state)
+        (lesson if rules.lesson else piles).deal(match.state)
         return match, match.advance()
 
     @property
@@ -96,7 +96,9 @@ class RestMatch:
         return view.private_view(self.state, seat)
 
     def explain(self, seat: int) -> Json:
-        return {"previews": view.previews(self.state, seat)} if self.state.phase == "move" else {}
+        state = self.state
+        previews = {"previews": view.previews(state, seat)} if state.phase == "move" else {}
+        return previews | lesson.advice(state, seat) if state.rules.lesson else previews
 
     def copy(self) -> Self:
         return type(self)(self.state.copy())

@@ -23,6 +23,7 @@ class Rules(NamedTuple):
     open: bool = False
     brawl: bool = True
     race: bool = False
+    lesson: bool = False
 
 
 class Path(NamedTuple):

@@ -50,6 +50,7 @@ def _hero(state: State, hero: Hero) -> Json:
         "name": state.pack.plain["heroes"][hero.id]["name"],
         "seat": hero.seat,
         "at": hero.at,
+        "came_from": hero.came_from,
         "hearts": hero.hearts,
         "max_hearts": hearts.max_hearts(state, hero),
         "xp": hero.xp,

@@ -104,7 +104,7 @@ def deal(table: Table, rng: Random) -> r.Started:
 
 
 def rematch(table: Table, caller: Caller) -> r.Readied | None:
-    seat = _own_seat(table, caller)
+    seat = own_seat(table, caller)
     _need_no_game(table)
     if table.status == "waiting":
         raise Refusal("not_playing", "no game has been played yet: the host starts the first")
@@ -114,13 +114,13 @@ def rematch(table: Table, caller: Caller) -> r.Readied | None:
 
 
 def pause(table: Table, caller: Caller, paused: bool) -> r.Paused | None:
-    seat = _own_seat(table, caller)
+    seat = own_seat(table, caller)
     _need_game(table)
     return None if table.paused == paused else r.Paused(seat, paused)
 
 
 def give_up(table: Table, caller: Caller, request: q.GiveUp) -> r.Offered | None:
-    seat = _own_seat(table, caller)
+    seat = own_seat(table, caller)
     _need_game(table)
     if not table.game.can_give_up:
         raise Refusal("cannot_give_up", f"{table.game.name} is not given up; leave instead")
@@ -139,7 +139,7 @@ def need_member(table: Table, caller: Caller) -> None:
         raise Refusal("not_in_room", "join or watch the room first")
 
 
-def _own_seat(table: Table, caller: Caller) -> int:
+def own_seat(table: Table, caller: Caller) -> int:
     seat = table.people().get(caller.player)
     if seat is None:
         raise Refusal("not_seated", "only a seated player can do that")

@@ -95,6 +95,15 @@ class Room:
             state = stage.state_of(caller.player) | {"re": caller.request}
             stage.outcome.mail.append(Mail(state, link=caller.link))
             return
+        if isinstance(request, q.Point):
+            pointed = {
+                "type": "pointed",
+                "room": self.code,
+                "seat": controls.own_seat(table, caller),
+                "at": request.at,
+            }
+            stage.outcome.mail += [caller.ok(), Mail(pointed, list(self.present))]
+            return
         record = self._record_for(caller, request)
         if record and table.length >= self._limits.records and not isinstance(request, _FINISHES_A_GAME):
             raise Refusal("room_spent", "this room's journal is full; open a new room")

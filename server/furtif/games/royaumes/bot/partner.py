@@ -12,6 +12,7 @@ from furtif.protocol.adventure import CardId
 from furtif.protocol.wire import Json
 
 _FRAIL = 2
+_WAIT = {"type": "wait"}
 
 
 def choose(pack: Pack, view: Json, prompt: Json) -> Json:
@@ -21,7 +22,7 @@ def choose(pack: Pack, view: Json, prompt: Json) -> Json:
     mind = _Mind(pack, view)
     priced = [(action, cost) for action, cost in zip(legal, prompt["costs"], strict=True) if cost]
     if prompt["kind"] == "move":
-        return mind.help_ally(legal) or mind.keep_company(legal, priced) or mind.lead(priced)
+        return mind.help_ally(legal) or mind.keep_company(legal, priced) or mind.lead(legal, priced)
     if prompt["kind"] == "split":
         return max(priced, key=lambda each: mind.worth_of_split(each[1]))[0]
     worth = {"place": mind.worth_of_placing, "award": mind.worth_of_award, "bonus": mind.worth_of_bonus}
@@ -51,6 +52,8 @@ class _Mind:
         for action in legal:
             if action["type"] == "take":
                 return action
+            if action["type"] == "give" and self._is_better_given(action["item"]):
+                return action
             if action["type"] == "give" and (wanted := self._wanted_with(action["item"])):
                 frail = self.me["hearts"] <= _FRAIL < self.ally["hearts"]
                 if frail or (self.ally["hearts"] > _FRAIL and wanted.intersection(self.ally["items"])):
@@ -62,13 +65,15 @@ class _Mind:
         ally, here = self.ally, self.me["at"]
         if ally is None or not ally["hearts"]:
             return None
-        wait = next((action for action in legal if action["type"] == "wait"), None)
+        wait = _WAIT if _WAIT in legal else None
         if plan := ally["plan"]:
             there = plan.get("to", ally["at"])
             if there == here and wait:
                 return wait
             joining = [(cost["most"], index) for index, (go, cost) in enumerate(moves) if go["to"] == there]
-            if joining and here != "ace":
+            # An ally who only waits is not worth a toll, unless both are needed there.
+            needed = plan["type"] == "go" or there == self._meeting_point()
+            if joining and here != "ace" and (needed or moves[min(joining)[1]][0]["way"] not in TOLL):
                 action, cost = moves[min(joining)[1]]
                 # An ally who takes the same road can lend a heart on arrival.
                 lent = ally["at"] == here and ally["hearts"] - cost["most"] > _FRAIL
@@ -81,10 +86,17 @@ class _Mind:
             return wait
         return next((go for go, cost in moves if go["to"] == meeting == "0" and not cost["fatal"]), None)
 
-    def lead(self, moves: Sequence[tuple[Json, Json]]) -> Json:
-        """Never a move that can be fatal while another is not: the team's retry is not the bot's to spend."""
-        if len(self.party) == 1:
-            moves = [each for each in moves if not each[1]["fatal"]] or moves
+    def lead(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json:
+        """The team's retry is not the bot's to spend, so it would rather wait than risk falling.
+
+        It counts on sharing a blow only with an ally who came here with it, and who could revive it.
+        """
+        me, ally = self.me, self.party[-1]
+        followed = ally is not me and ally["came_from"] == me["came_from"] != me["at"] and ally["hearts"] > 1
+        safe = [(go, cost) for go, cost in moves if followed or not cost["fatal"]]
+        if _WAIT in legal and all(go["to"] == me["at"] for go, _ in safe):
+            return _WAIT
+        moves = safe or moves
         chart = Chart(self.pack, self.view, self.party, self.spots, self.view["deck"])
         starts = [(chart.index[go["to"]], chart.toll * TOLL.get(go["way"], 0)) for go, _ in moves]
         return moves[best_start(chart, starts)[1]][0]
@@ -119,6 +131,13 @@ class _Mind:
         urgent = bonus.hearts * (me["hearts"] <= _FRAIL)
         worth = worth_in(self.pack, self.view["fragments"]).of_gear(bonus) - wasted + urgent
         return float(worth * 0.7 ** me["bonuses"].count(action["bonus"]))
+
+    def _is_better_given(self, item: str) -> bool:
+        """Protection goes to an ally who is frail."""
+        assert self.ally
+        gear = self.pack.items[item]
+        protects = any(amount for _, amount in (*gear.spares, *gear.reduces))
+        return protects and bool(self.ally["hearts"] <= _FRAIL < self.me["hearts"])
 
     def _closed(self) -> list[CardId]:
         """The cards needed to finish whose condition is still to be met."""

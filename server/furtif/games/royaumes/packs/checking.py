@@ -36,6 +36,9 @@ def mistakes(pack: Pack) -> list[Problem]:
         if index and box.xp <= pack.boxes[index - 1].xp:
             found.append(Problem(("boxes", index, "xp"), "each box must need more XP than the one before"))
     for path, card in _cards(pack):
+        for field in ("needs", "spends", "items"):
+            if len({*getattr(card, field)}) < len(getattr(card, field)):
+                found.append(Problem((*path, field), "an item is named twice, but a hero holds one of each"))
         if card.otherwise != Otherwise() and not has_condition(card):
             found.append(Problem((*path, "otherwise"), "the card has no condition that could fail"))
         if card.otherwise.back and card.otherwise.go_on:
@@ -53,10 +56,13 @@ def flaws(pack: Pack) -> list[Problem]:
         never_given = list(_never_given(name, kingdom, ever_given))
         held, xp = _at_best(kingdom, held, xp)
         if not never_given and not _gives(kingdom.cards["ace"], held, xp):
-            cause = "the ace is out of reach: what it needs lies behind a condition that is never met"
+            cause = "the ace is out of reach: what it needs hangs on an unmet condition, or on luck"
             found.append(Problem((name, "cards", "ace"), cause))
         found += [*never_given, *_spent_too_soon(name, kingdom)]
-        held.update(items_given(kingdom.cards["ace"]))
+        spent = {item for card in kingdom.needed for item in kingdom.cards[card].spends}
+        held, ever_given = (
+            items - spent | {*items_given(kingdom.cards["ace"])} for items in (held, ever_given)
+        )
         xp += kingdom.cards["ace"].xp + 1
     return found
 
@@ -99,7 +105,7 @@ def _never_given(name: str, kingdom: Kingdom, given: set[str]) -> Iterator[Probl
         if given.isdisjoint(card.needs_one_of):
             lacking += [("needs_one_of", item) for item in card.needs_one_of]
         for field, item in lacking:
-            cause = f"'{item}' is needed, but no card of this kingdom or an earlier one gives it"
+            cause = f"'{item}' is needed, but no card of this kingdom gives it, nor is it left from before"
             yield Problem((name, "cards", card_id, field), cause)
 
 
@@ -126,6 +132,8 @@ def _at_best(kingdom: Kingdom, held: set[str], xp: int) -> tuple[set[str], int]:
     held, left = set(held), [card for each, card in kingdom.cards.items() if each != "ace"]
     while card := next((each for each in left if _gives(each, held, xp)), None):
         left.remove(card)
-        held.update(card.items, *(outcome.items for outcome in card.luck))
+        # A card gives items once, so only those that come with every such outcome can be counted on.
+        gifts = [{*card.items, *outcome.items} for outcome in card.luck if card.items or outcome.items]
+        held.update(set.intersection(*gifts) if gifts else card.items)
         xp += card.xp + max((outcome.xp for outcome in card.luck), default=0)
     return held, xp

@@ -21,9 +21,10 @@ _CAUSES = {
     "bool_type": "this must be true or false, without quotes",
     "string_type": "this must be a text, in quotes",
     "list_type": 'this must be a list, such as ["key"]',
-    "dict_type": "this must be a table",
-    "model_type": "this must be a table",
-    "string_pattern_mismatch": "an id has 1 to 32 letters, digits or spaces",
+    "dict_type": "this must be a table, such as { sword = 1 }",
+    "model_type": "this must be a text in quotes if it is one, or else a table such as { back = true }",
+    "too_short": "this list cannot be empty",
+    "string_pattern_mismatch": 'an id has 1 to 32 letters or digits; for two, write ["key", "seal"]',
 }
 
 
@@ -34,6 +35,8 @@ def read_pack(data: bytes) -> tuple[Pack, list[Problem]]:
     fields = tidy(_parsed(text), Pack, (), problems)
     if isinstance(version := fields.get("format"), int) and version > FORMAT:
         raise PackError(located([Problem(("format",), "this pack needs a newer Furtif")], text))
+    if not fields:
+        raise PackError([Problem((), "this is not a pack; start one with: furtif pack new")])
     try:
         pack = Pack.model_validate(fields, strict=True)
     except ValidationError as error:
@@ -72,6 +75,7 @@ def _parsed(text: str) -> dict[str, object]:
         raise PackError([Problem((), "lists or tables are nested too deep")]) from None
     except ValueError as error:
         cause, _, where = str(error).partition(" (at ")
+        cause = cause.replace("Cannot overwrite a value", "this key is given twice")
         lines, position = text.split("\n"), [int(each) for each in re.findall(r"\d+", where)]
         line, column = position or (len(lines), 1)
         culprit = lines[line - 1][column - 1 : column]
@@ -80,7 +84,11 @@ def _parsed(text: str) -> dict[str, object]:
 
 def _hint(culprit: str) -> str | None:
     if culprit.isascii():
-        return "write true and false in lower case, and texts in quotes" if culprit.isupper() else None
+        return (
+            'write true and false in lower case, texts in quotes, and a quote inside a text as \\"'
+            if culprit.isupper()
+            else None
+        )
     if culprit in "“”«»‘’":
         return 'use straight quotes (") around a text'
     if culprit.isalpha():

@@ -1,0 +1,106 @@
+// The home page, and the two screens on the way into a room.
+
+import { h, joined } from "./dom.js";
+import { button, iconButton, oneField, openDialog } from "./parts.js";
+import { card } from "./rest/cards.js";
+import { create, enterAs, go, route } from "./route.js";
+import { saved } from "./saved.js";
+import { connect, session } from "./session.js";
+import { logo, shell, showRules } from "./shell.js";
+import { failure, say, text } from "./texts.js";
+
+const brand = () => h("h1.brand.grow", null, logo(), "Furtif");
+const NAME = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
+
+/** @param {string} label @param {string} [classes] */
+const submit = (label, classes = "") => h(`button${classes}`, { type: "submit" }, say(label));
+
+/** Friends are about to see the host's name, so a guest is asked for one. @param {string} game */
+function host(game) {
+  if (saved.named) return create(game, {});
+  /** @param {string} name */
+  const then = (name) => (connect(name), create(game, {}));
+  openDialog(() => say("web.invite"), () => oneField("host", "web.name", { ...NAME, autofocus: true }, submit("do.create", ".primary"), then));
+}
+
+/** @param {string} game @param {import("./dom.js").Child} art @param {import("./dom.js").Child[]} ways */
+function gameTile(game, art, ...ways) {
+  return h(
+    `section.game.${game}`,
+    { "aria-labelledby": game },
+    h(".art", { "aria-hidden": true }, art),
+    h(".row", null, h(".grow", null, h("h2", { id: game }, say(`game.${game}`)), h("p.muted", null, say(`game.${game}.pitch`))), iconButton("rules", "do.rules", () => showRules(game))),
+    h(".ways", null, ways, button("", say("web.invite"), () => host(game))),
+  );
+}
+
+/** @param {string} game @param {string} code @param {import("./dom.js").Child[]} facts @param {import("./dom.js").Child} buttons */
+function roomRow(game, code, facts, buttons) {
+  const title = h("strong", null, say(`game.${game}`), " · ", code);
+  return h("li.row", { key: code }, h(".grow", null, title, h("p.muted", null, joined(facts, " · "))), buttons);
+}
+
+export function home() {
+  const mine = [...session.rooms.values()].filter((room) => room.whole && room.seat !== null);
+  const open = [...session.listed.values()].reverse().filter((entry) => !mine.some((room) => room.code === entry.room));
+  const myRows = mine.map(({ code, info, prompt }) => {
+    const facts = [say(prompt ? "web.your_turn" : `status.${info.status}`), joined(info.seats.map((seat) => h("bdi", null, seat.name)), ", ")];
+    return roomRow(info.game, code, facts, button(".primary", say("do.resume"), () => go(`room=${code}`)));
+  });
+  const openRows = open.slice(0, 50).map(({ game, room, host, status, players, max_seats }) =>
+    roomRow(game, room, [h("bdi", null, host), `${players}/${max_seats}`, say(`status.${status}`)], [
+      button("", say("do.watch"), () => go(`room=${room}&watch`)),
+      status !== "playing" && players < max_seats && button(".primary", say("do.join"), () => go(`room=${room}`)),
+    ]),
+  );
+  const alone = { bot: true, start: true };
+  const rename = (/** @type {Event} */ event) => connect(/** @type {HTMLInputElement} */ (event.target).value.trim() || saved.name);
+  const main = h(
+    "main.home",
+    null,
+    mine.length > 0 && h("section.panel.wide", null, h("h2", null, say("web.my_games")), h("ul.rooms", null, myRows)),
+    gameTile(
+      "rest",
+      ["7S", "TH", "KD", "AC"].map((each) => card(each)),
+      button(".primary", say("web.play_bot"), () => create("rest", { timer: 0 }, alone)),
+      button("", say("web.learn"), () => create("rest", { timer: 0, lesson: true }, alone)),
+    ),
+    gameTile(
+      "royaumes",
+      [["coeur", "🎀"], ["trefle", "🐻"], ["carreau", "🔮"], ["pique", "👸"]].map(([kingdom, emblem]) => h(`.emblem.${kingdom}`, null, emblem)),
+      button(".primary", say("do.play_alone"), () => create("royaumes", {}, { start: true })),
+      button("", say("web.with_bot"), () => create("royaumes", {}, alone)),
+    ),
+    h(
+      "section.panel.stack",
+      null,
+      oneField("code", "web.code", { maxlength: 512, autocapitalize: "characters", spellcheck: "false" }, submit("do.join"), (code) => go(`room=${encodeURIComponent(code)}`)),
+      h(".field", null, h("label", { for: "name" }, say("web.name")), h("input", { id: "name", ...NAME, value: saved.name, onchange: rename })),
+    ),
+    h("section.panel", null, h("h2", null, say("web.open_rooms")), open.length ? h("ul.rooms", null, openRows) : h("p.muted", null, say("lobby.empty"))),
+  );
+  return shell(brand(), null, main);
+}
+
+export function askName() {
+  const form = oneField("name", "web.name", { ...NAME, autofocus: true }, submit(route.watching ? "do.watch" : "do.sit", ".primary"), enterAs);
+  const art = h(".art", { "aria-hidden": true }, ["7S", "TH", "KD", "AC"].map((each) => card(each)));
+  return shell(brand(), null, h("main.gate", null, h("section.game.rest", null, art, h("h2", null, say("web.invited")), form)));
+}
+
+export function barred() {
+  const { barred: code, code: room } = route;
+  const wait = code === "room_full" || code === "in_progress";
+  const why = code === "removed" || code === "broken" ? text(`left.${code}`) : failure({ code, message: code });
+  const main = h(
+    "section.panel.stack",
+    null,
+    h("h2", null, why),
+    wait && button(".primary", say("web.watch_then_sit"), () => go(`room=${encodeURIComponent(room)}&watch&sit`)),
+    !wait && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), (typed) => go(`room=${encodeURIComponent(typed)}`)),
+    button(wait ? "" : ".primary", say("web.home"), () => go()),
+  );
+  return shell(brand(), null, h("main.gate", null, main));
+}
+
+export const connecting = () => shell(brand(), null, h("main.gate", null, h("p.muted", null, say("web.connecting"))));

@@ -1,0 +1,69 @@
+// Starts the page, and turns what the server says into the log, speech and alerts.
+
+import { speak, yourTurn } from "./alerts.js";
+import { draw, drawWith, h, redraw } from "./dom.js";
+import { askName, barred, connecting, home } from "./home.js";
+import { Cast } from "./parts.js";
+import { arrive, follow, go, route } from "./route.js";
+import { session } from "./session.js";
+import { applyTheme } from "./shell.js";
+import { boardOf, sitIfPossible, table } from "./table.js";
+import { has, loadTexts, say, text } from "./texts.js";
+
+function current() {
+  const room = session.rooms.get(route.code);
+  return room?.whole ? room : null;
+}
+
+let announced = "";
+
+function render() {
+  const room = current();
+  const page = !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
+  draw(/** @type {Element} */ (document.getElementById("app")), page);
+  const prompt = room?.prompt;
+  document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
+  if (room && prompt && announced !== `${room.code} ${prompt.id}`) {
+    announced = `${room.code} ${prompt.id}`;
+    speak([prompt.advice && [say(`lesson.${prompt.advice.step}`), " "], boardOf(room)?.question(room, prompt)]);
+    // Not for the next step of one's own turn, which needs no calling back.
+    if (!room.state.events.some((event) => "hero" in event && event.hero === prompt.hero)) yourTurn();
+  }
+}
+
+session.onWelcome = arrive;
+session.onMessage = (message, room) => {
+  const here = room.code === route.code;
+  /** @param {() => import("./dom.js").Child} line */
+  const tell = (line) => {
+    room.note(line);
+    if (here) speak(line());
+  };
+  if (message.type === "state") boardOf(room)?.narrate(room).forEach(tell);
+  else if (message.type === "committed" && message.timeout) {
+    const cast = new Cast(room);
+    tell(() => cast.does("room.timeout", message.seat));
+  } else if (message.type === "chat" && here) speak(`${message.name}: ${message.text}`);
+  else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
+  else if (message.type === "left" && here) message.why === "left" ? go() : (route.barred = message.why);
+  else if (message.type === "room") {
+    for (const { what, name } of message.notices) {
+      if (has(`notice.${what}`)) tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
+    }
+  }
+  if (here && route.wantsSeat) [room.wantsSeat, route.wantsSeat] = [true, false];
+  sitIfPossible(room);
+};
+
+// A held Enter or Space presses once.
+addEventListener("keydown", (event) => event.repeat && event.target instanceof HTMLButtonElement && event.key !== "Tab" && event.preventDefault());
+addEventListener("popstate", follow);
+setInterval(() => {
+  const prompt = current()?.prompt;
+  if (prompt && (prompt.ms_left !== null || prompt.race)) redraw();
+}, 100);
+
+applyTheme();
+await loadTexts();
+follow();
+drawWith(render);

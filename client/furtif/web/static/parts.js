@@ -1,0 +1,127 @@
+// Pieces that every screen uses.
+
+import { h, redraw } from "./dom.js";
+import { say, text } from "./texts.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/**
+ * With no `press` it is disabled, but keeps the focus. The second half of a double click is dropped: it would
+ * land on whatever the first half has put there.
+ * @param {string} classes @param {Child} label @param {(() => unknown) | false | null | undefined} press
+ * @param {Record<string, any>} [props]
+ */
+export function button(classes, label, press, props = {}) {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (press && (event.detail < 2 || "aria-pressed" in props || props.repeats)) press();
+    redraw();
+  };
+  return h(`button${classes}`, { type: "button", "aria-disabled": !press, ...props, repeats: null, onclick }, label);
+}
+
+const ICONS = {
+  home: "M4 11l8-7 8 7M6 10v10h12V10",
+  rules: "M9 9a3 3 0 115 2.200c-1.2.900-2 1.5-2 3M12 18v.1M12 2a10 10 0 100 20 10 10 0 000-20",
+  settings: "M4 7h9m4 0h3M4 17h3m4 0h9M15 4v6M9 14v6",
+  people: "M9 11a3.5 3.5 0 100-7 3.5 3.5 0 000 7M2 20c0-8 14-8 14 0M16 4c4 1 4 6 0 7m3 4c2 1 3 3 3 5",
+  pause: "M8 5v14M16 5v14",
+  close: "M6 6l12 12M18 6L6 18",
+  plus: "M5 12h14M12 5v14",
+  minus: "M5 12h14",
+  target: "M12 2v5m0 10v5M2 12h5m10 0h5M12 6a6 6 0 100 12 6 6 0 000-12",
+  send: "M4 12l16-8-6 16-3-6z",
+};
+
+/** @param {keyof typeof ICONS} name */
+export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+
+/** @param {keyof typeof ICONS} name @param {string} key @param {() => unknown} press */
+export function iconButton(name, key, press) {
+  return button(".bare", icon(name), press, { key, "aria-label": text(key), title: text(key), repeats: true });
+}
+
+const SHAPES = [
+  "M16 2a14 14 0 100 28 14 14 0 000-28",
+  "M7 3h18q4 0 4 4v18q0 4-4 4H7q-4 0-4-4V7q0-4 4-4",
+  "M16 0l16 16-16 16L0 16z",
+  "M8 2h16l8 14-8 14H8L0 16z",
+  "M16 0l16 12-6 19H6L0 12z",
+];
+
+/** A seat has a shape and an initial as well as a colour. @param {number} seat @param {string} name */
+export function pawn(seat, name) {
+  const initial = h("text", { x: 16, y: 21.5 }, [...name][0]?.toUpperCase());
+  return h(`svg.pawn.seat${seat}`, { viewBox: "-1 -1 34 34", "aria-hidden": true, says: "" }, h("path", { d: SHAPES[seat] }), initial);
+}
+
+/** @param {number | null} seat @param {Child} name */
+export const named = (seat, name) => h(`bdi.name.seat${seat}`, null, name);
+
+/** The names of a game's seats, as one reader sees them. */
+export class Cast {
+  /** @param {import("./room.js").Room} room */
+  constructor(room) {
+    this.names = room.info.lineup;
+    this.me = room.seat;
+  }
+
+  /** @param {number} seat */
+  name(seat) {
+    const name = this.names[seat] ?? "";
+    return named(seat, this.names.filter((each) => each === name).length > 1 ? `${seat + 1}·${name}` : name);
+  }
+
+  /** @param {number} seat */
+  orYou = (seat) => (seat === this.me ? named(seat, say("you")) : this.name(seat));
+
+  /** A sentence whose subject is a seat. @param {string} key @param {number} seat @param {Record<string, Child>} [values] */
+  does(key, seat, values) {
+    return say(key, { name: this.name(seat), ...values }, seat === this.me && "you");
+  }
+}
+
+/** @type {{title: () => Child, body: () => Child} | null} */
+let opened = null;
+
+/** Only ever on the player's own request, since it takes the focus. @param {() => Child} title @param {() => Child} body */
+export function openDialog(title, body) {
+  opened = { title, body };
+  redraw();
+}
+
+export function closeDialog() {
+  document.querySelector("dialog")?.close();
+  opened = null;
+  redraw();
+}
+
+export function dialog() {
+  const props = {
+    "aria-labelledby": "dialog-title",
+    after: (/** @type {HTMLDialogElement} */ element) => element.open || element.showModal(),
+    oncancel: closeDialog,
+    onclick: (/** @type {Event} */ event) => event.target === event.currentTarget && closeDialog(),
+  };
+  if (!opened) return null;
+  const heading = h(".row", null, h("h2.grow", { id: "dialog-title" }, opened.title()), iconButton("close", "do.close", closeDialog));
+  return h("dialog", props, h(".stack", null, heading, opened.body()));
+}
+
+/** @param {string} question @param {string} answer @param {() => unknown} then */
+export function confirm(question, answer, then) {
+  const agree = () => (closeDialog(), then());
+  openDialog(() => say(question), () => h(".row", null, button(".grow", say("do.back"), closeDialog), button(".danger.grow", say(answer), agree)));
+}
+
+/** A form of one field. @param {string} id @param {string} label @param {Record<string, any>} field @param {Child} submit @param {(value: string, input: HTMLInputElement) => unknown} then */
+export function oneField(id, label, field, submit, then) {
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const input = /** @type {HTMLInputElement} */ (document.getElementById(id));
+    if (input.value.trim()) then(input.value.trim(), input);
+  };
+  const input = h("input.grow", { id, autocomplete: "off", required: true, ...field });
+  return h("form.field", { key: id, onsubmit }, h("label", { for: id }, say(label)), h(".row", null, input, submit));
+}

@@ -1,0 +1,97 @@
+// One room, as the page follows it.
+
+import { redraw } from "./dom.js";
+
+const LINES_KEPT = 200;
+
+export class Room {
+  /** @type {P.RoomInfo} */
+  info = /** @type {any} */ (null);
+  /** @type {P.State} */
+  state = /** @type {any} */ (null);
+  /** @type {P.ChatLine[]} */
+  chat = [];
+  /** @type {{key: number, line: () => import("./dom.js").Child}[]} Kept as functions, to follow the language. */
+  log = [];
+  /** @type {P.Pointed | null} */
+  pointed = null;
+  wantsSeat = false;
+  #answered = 0;
+  #stateAt = 0;
+  #ask;
+
+  /** @param {string} code @param {(type: string, fields?: object, quiet?: string[]) => Promise<P.Ok | null>} ask */
+  constructor(code, ask) {
+    this.code = code;
+    this.#ask = ask;
+  }
+
+  get whole() {
+    return Boolean(this.info && this.state);
+  }
+
+  get seat() {
+    return this.state.seat;
+  }
+
+  get me() {
+    return this.info.seats.find((each) => each.seat === this.seat);
+  }
+
+  get isHost() {
+    return this.seat !== null && this.seat === this.info.host;
+  }
+
+  /** The prompt that can be answered now. */
+  get prompt() {
+    const { prompt, paused } = this.state;
+    return prompt && prompt.id !== this.#answered && !paused ? prompt : null;
+  }
+
+  /** In seconds, counted from the state's arrival, so that the device's time of day does not matter. */
+  get clock() {
+    const { prompt, paused } = this.state;
+    const elapsed = (paused ? 0 : performance.now() - this.#stateAt) - (prompt?.starts_in ?? 0);
+    const left = prompt?.ms_left == null ? null : Math.max(0, prompt.ms_left - Math.max(0, elapsed)) / 1000;
+    return { startsIn: Math.max(0, -elapsed) / 1000, left };
+  }
+
+  /** @param {string} type @param {object} [fields] @param {string[]} [quiet] */
+  ask(type, fields, quiet) {
+    return this.#ask(type, { room: this.code, ...fields }, quiet);
+  }
+
+  /** @param {P.Prompt} prompt @param {P.Action} action */
+  async act(prompt, action) {
+    if (prompt.id !== this.prompt?.id) return;
+    this.#answered = prompt.id;
+    redraw();
+    // The log already says who won a race.
+    const done = await this.ask("act", { prompt: prompt.id, action }, prompt.race ? ["stale_prompt"] : []);
+    if (!done && this.#answered === prompt.id) this.#answered = 0;
+    redraw();
+  }
+
+  /** @param {() => import("./dom.js").Child} line */
+  note(line) {
+    this.log = [...this.log.slice(-LINES_KEPT), { key: (this.log.at(-1)?.key ?? 0) + 1, line }];
+  }
+
+  /** Returns whether the message is news. @param {P.Message} message */
+  take(message) {
+    if (message.type === "room") this.info = message;
+    else if (message.type === "state") [this.state, this.#stateAt] = [message, performance.now()];
+    else if (!this.whole) return false;
+    else if (message.type === "pointed") this.pointed = message;
+    else if (message.type === "committed") {
+      const { state } = this;
+      if (message.seq <= state.seq) return false;
+      Object.assign(state, { seq: message.seq, waiting: state.waiting.filter((seat) => seat !== message.seat) });
+      if (state.view?.game === "rest") state.view.players[message.seat].committed = true;
+    } else if (message.type === "chat") {
+      if (message.line <= (this.chat.at(-1)?.line ?? 0)) return false;
+      this.chat = [...this.chat.slice(-LINES_KEPT), message];
+    }
+    return this.whole;
+  }
+}

@@ -1,0 +1,70 @@
+// Events as lines of the log, and as the pages of story between chapters.
+
+import { h } from "../dom.js";
+import { listed, pick, say } from "../texts.js";
+
+/** @typedef {import("../dom.js").Child} Child @typedef {import("./reading.js").Reading} Reading */
+
+/** @param {Reading} reading @param {P.Event} event @returns {Child} */
+export function told(reading, event) {
+  /** @param {string} key @param {Record<string, Child>} [values] @param {string | false | null} [variant] */
+  const line = (key, values, variant) => say(`royaumes.log.${key}`, { name: "hero" in event && reading.hero(event.hero), ...values }, variant);
+  /** @param {P.Name[]} names */
+  const all = (names) => listed(names.map(pick));
+  switch (event.type) {
+    case "chapter":
+      return event.retry ? line("chapter", { kingdom: pick(event.kingdom.name) }, "retry") : h("span.divider", null, pick(event.kingdom.name));
+    case "laid":
+      return h("span.muted", null, line("laid", { card: pick(event.title) }, event.side));
+    case "went":
+      return line("went", { card: h("strong", null, pick(event.title)) }, event.way);
+    case "harmed": {
+      const { lost, spared, harm, fell } = event;
+      const harmed = line("harmed", { count: lost, spared, harm: say(`royaumes.harm.${harm}`) }, lost ? spared > 0 && "partly" : "spared");
+      return h("span", { is: { harm: lost } }, harmed, fell && [" ", line("fell")]);
+    }
+    case "tested":
+      return line(event.passed ? "passed" : "failed", { card: pick(event.title), items: all(event.items) }, event.items.length > 0 && "items");
+    case "helped":
+      return line("helped", { items: all(event.items), count: event.hearts });
+    case "luck":
+      return h("em", null, pick(event.text));
+    case "gained": {
+      const gains = [event.heal && `${event.heal}♥`, ...event.items.map(pick), event.xp && say("royaumes.card.xp", { count: event.xp })];
+      return h("span.gain", null, line("gained", { gains: listed(gains.filter(Boolean)) }));
+    }
+    case "bonus":
+      return h("span.gain", null, line("bonus", { bonus: pick(event.name) }));
+    case "traded":
+      return line("traded", { item: pick(event.name) });
+    case "revived":
+      return line("revived", { count: event.hearts });
+    case "fragment":
+      return h("strong", null, line("fragment", { count: event.fragments }));
+    case "lost":
+      return h("strong.harm", null, line(`lost.${event.why}`));
+    case "ended":
+      return h("strong", null, say(event.won ? "royaumes.won" : "royaumes.lost"));
+    case "timeout":
+      return line("timeout");
+  }
+  return null;
+}
+
+/** @param {P.Name} title @param {P.Prose} prose */
+const passage = (title, prose) => [h("h3", null, pick(title)), h("p", null, pick(prose))];
+
+/** @param {Reading} reading */
+export function opening({ view: { story, kingdom } }) {
+  return [passage(story.title, story.text), passage(kingdom.name, kingdom.text), h("p.muted", null, pick(story.credit))];
+}
+
+/** What to stop and read when a chapter ends. @param {Reading} reading @param {P.Event[]} events @returns {Child[]} */
+export function page(reading, events) {
+  return events.flatMap((event) => {
+    if (event.type === "fragment") return [passage(event.title, event.text), h("p", null, told(reading, event))];
+    if (event.type === "chapter") return event.retry ? [h("p", null, told(reading, event))] : reading.view.fragments ? [passage(event.kingdom.name, event.kingdom.text)] : [];
+    if (event.type === "ended" && event.text) return [h("p", null, pick(event.text))];
+    return event.type === "lost" ? [h("p", null, told(reading, event))] : /** @type {Child[]} */ ([]);
+  });
+}

@@ -1,0 +1,40 @@
+// What this browser remembers. Where storage is refused, it lasts until the page closes.
+
+const FORMAT = 1;
+const KEY = `furtif ${location.pathname}`;
+
+const fresh = {
+  format: FORMAT,
+  token: "",
+  /** The table screen is a spectator of its own, so that it never shows the hand of whoever opened it. */
+  screenToken: "",
+  name: "",
+  /** Whether the player chose that name. */
+  named: false,
+  language: "",
+  theme: "",
+  sound: false,
+  vibration: true,
+  /** @type {string[]} The explanations that were read. */
+  tips: [],
+};
+
+/** @returns {Partial<typeof fresh>} */
+function stored() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
+  } catch {
+    return {};
+  }
+}
+
+export const saved = { ...fresh, ...stored() };
+
+/** @param {Partial<typeof fresh>} changes */
+export function save(changes) {
+  Object.assign(saved, changes);
+  try {
+    // Read again, so as not to undo another tab's changes.
+    localStorage.setItem(KEY, JSON.stringify({ ...saved, ...stored(), ...changes }));
+  } catch {}
+}

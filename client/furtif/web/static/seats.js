@@ -1,0 +1,117 @@
+// The room between games: how to join it, who sits where, and its options.
+
+import { h, joined } from "./dom.js";
+import { button, iconButton, named, pawn } from "./parts.js";
+import { invitation, isUnreachable, session } from "./session.js";
+import { choice } from "./shell.js";
+import { counted, has, pick, say, text } from "./texts.js";
+
+/** @typedef {import("./room.js").Room} Room */
+
+/** @type {Record<string, (string | number | boolean)[]>} */
+const VALUES = {
+  difficulty: ["easy", "medium", "expert"],
+  hero: ["alec", "mia"],
+  heroes: [1, 2],
+  timer: [0, 15, 30, 60],
+  public: [false, true],
+  showdown: [0, 4, 8, 12],
+  brawl: [false, true],
+  open: [false, true],
+  quick: ["race", "draw"],
+};
+let copied = "";
+
+/** @param {Room} room */
+export function qrCode(room) {
+  return h("img.qr", { src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`, alt: text("web.qr") });
+}
+
+/** @param {Room} room */
+export function invite(room) {
+  const link = invitation(room.code);
+  // Over plain HTTP on a LAN there is no clipboard API.
+  const copy = () => {
+    /** @type {HTMLInputElement} */ (document.querySelector("dialog .link") ?? document.querySelector(".link")).select();
+    copied = document.execCommand("copy") ? link : "";
+  };
+  const advice = ["loopback", "same_network", "firewall"].map((key) => h("li", null, say(`web.trouble.${key}`)));
+  return h(
+    "section.panel.stack",
+    null,
+    h(".invite", null, qrCode(room), h(".grow", null, h("h2", null, say("web.invite")), h("p.muted", null, say("web.scan")), h("p.code", null, room.code))),
+    h(".row", null, h("input.link.grow", { readonly: true, value: link, "aria-label": text("web.link") }), button("", say(copied === link ? "web.copied" : "web.copy"), copy)),
+    isUnreachable() && h("p.warning", null, say("web.unreachable")),
+    h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
+    h("a.button", { href: `?room=${room.code}&screen`, target: "_blank" }, say("web.open_screen")),
+  );
+}
+
+/** @param {Room} room @param {P.Seat} seat */
+function seatRow(room, seat) {
+  const { info } = room;
+  const playing = info.status === "playing";
+  const facts = { you: seat === room.me, "room.host": seat.seat === info.host, "room.away": !seat.online, "room.stand_in": seat.stand_in, "room.ready": seat.ready };
+  const tags = Object.entries(facts).map(([key, holds]) => holds && say(key));
+  const bot = seat.bot && say("room.bot", { level: say(`level.${seat.bot}`) });
+  const theirs = room.isHost && seat !== room.me;
+  const awaited = playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
+  return h(
+    "li.row",
+    { key: seat.seat },
+    pawn(seat.seat, seat.name),
+    h(".grow", null, named(seat.seat, seat.name), h("p.muted", null, joined([...tags, bot], " · "))),
+    info.games > 0 && h("span.wins", null, counted("room.wins", seat.wins)),
+    theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat })),
+    theirs && !(playing && seat.bot) && iconButton("close", "do.remove", () => room.ask("remove", { seat: seat.seat })),
+  );
+}
+
+/** @param {Room} room @param {import("./dom.js").Child} [next] */
+export function seats(room, next) {
+  const { info } = room;
+  const levels = session.welcome?.games?.[info.game]?.levels ?? [];
+  const free = info.max_seats - info.seats.length;
+  const bots = levels.map((level) => button(".grow", ["+ ", say("room.bot", { level: say(`level.${level}`) })], () => room.ask("add_bot", { level }), { repeats: true }));
+  return h(
+    "section.panel.stack",
+    null,
+    h(".row", null, h("h2.grow", null, say("web.players")), h("span.muted", null, `${info.seats.length}/${info.max_seats}`)),
+    h("ul.seats", null, info.seats.map((seat) => seatRow(room, seat))),
+    room.isHost && free > 0 && info.status !== "playing" && h(".row.wrap", null, bots),
+    next,
+  );
+}
+
+/** @param {string} name @param {string | number | boolean} value */
+function shown(name, value) {
+  if (typeof value === "boolean") return say(value ? "value.yes" : "value.no");
+  if (!value) return say("value.none");
+  if (name === "timer") return say("seconds", { count: value });
+  return [`value.${name}.${value}`, `value.${value}`].filter(has).map((key) => say(key))[0] ?? value;
+}
+
+/** @param {Room} room */
+export function options(room) {
+  const { info } = room;
+  const games = session.welcome?.games ?? {};
+  const packs = games[info.game]?.packs ?? [];
+  const may = room.isHost && info.status !== "playing";
+  /** @param {string} name */
+  const label = (name) => [say(`option.${name}`), h("span.muted", null, " · ", say(`option.${name}.help`))];
+  /** @param {string} name */
+  const change = (name) => may && ((/** @type {unknown} */ value) => room.ask("configure", { options: { [name]: value } }));
+  const rows = Object.keys(VALUES).filter((name) => name in info.options).map((name) => {
+    const values = [...new Set([...VALUES[name], info.options[name]])];
+    return choice(label(name), info.options[name], values.map((value) => [value, shown(name, value)]), change(name));
+  });
+  return h(
+    "section.panel.stack",
+    null,
+    h("h2", null, say("do.options")),
+    choice(label("game"), info.game, Object.keys(games).map((game) => [game, say(`game.${game}`)]), may && ((game) => room.ask("configure", { game }))),
+    packs.length > 0 && choice(label("pack"), info.options.pack, packs.map((pack) => [pack.id, pick(pack.title)]), change("pack")),
+    packs.map((pack) => pack.id === info.options.pack && h("p.muted", null, pick(pack.credit))),
+    rows,
+  );
+}

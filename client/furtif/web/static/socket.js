@@ -1,0 +1,130 @@
+// A connection that outlives its sockets: it matches replies to requests, and comes back by itself.
+
+const SAFE_TO_REPEAT = ["act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in", "give_up"];
+const PING_EVERY = 10_000;
+const ANSWER_WITHIN = 4_000;
+
+export class Refused extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message = code) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @typedef {{hello(): object, welcome(reply: P.Ok): void, refused(error: P.Error): void,
+ *   take(message: P.Message): void, changed(): void}} Listener
+ * @typedef {{message: {type: string}, sent: boolean, resolve(reply: any): void, reject(error: Refused): void}} Pending
+ */
+
+export class Connection {
+  online = false;
+  /** Whether to say so: a first connection, or a change of name, is not an outage. */
+  lost = false;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #ids = 0;
+  #wait = 200;
+  #timer = 0;
+  #listener;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    // A phone that slept, or changed network, holds a socket that looks open and is dead.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#check());
+    addEventListener("online", () => this.#check());
+    addEventListener("offline", () => this.#check());
+  }
+
+  open() {
+    this.#drop();
+    const url = new URL("ws", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = (this.#socket = new WebSocket(url, "furtif.v1.json"));
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", id: 0, ...this.#listener.hello() }));
+    socket.onmessage = (event) => this.#take(JSON.parse(event.data));
+    socket.onclose = () => this.#retry();
+    this.#after(2 * ANSWER_WITHIN, () => this.#retry());
+  }
+
+  /** While offline, the request waits. @param {string} type @param {object} [fields] @returns {Promise<P.Ok>} */
+  request(type, fields) {
+    return new Promise((resolve, reject) => {
+      const id = ++this.#ids;
+      const message = { type, id, ...fields };
+      this.#pending.set(id, { message, sent: false, resolve, reject });
+      this.#flush();
+    });
+  }
+
+  #flush() {
+    for (const pending of this.#pending.values()) {
+      if (this.online && !pending.sent) {
+        pending.sent = true;
+        this.#socket?.send(JSON.stringify(pending.message));
+      }
+    }
+  }
+
+  /** @param {P.Message} message */
+  #take(message) {
+    const re = "re" in message ? message.re : null;
+    if (re === 0 && message.type === "error") {
+      this.#listener.refused(message);
+      return this.#retry();
+    }
+    this.#after(PING_EVERY, () => this.#check());
+    if (re === 0 && message.type === "ok") {
+      [this.online, this.lost, this.#wait] = [true, false, 200];
+      this.#listener.welcome(message);
+      this.#flush();
+    } else {
+      this.#listener.take(message);
+      const pending = this.#pending.get(re ?? NaN);
+      this.#pending.delete(re ?? NaN);
+      if (message.type === "error") pending?.reject(new Refused(message.code, message.message));
+      else pending?.resolve(message);
+    }
+    this.#listener.changed();
+  }
+
+  #check() {
+    if (this.online) {
+      this.#socket?.send(JSON.stringify({ type: "ping", id: ++this.#ids }));
+      this.#after(ANSWER_WITHIN, () => this.#retry());
+    } else if (this.lost && !this.#socket) this.open();
+  }
+
+  #retry() {
+    this.#drop();
+    this.lost = true;
+    this.#after(this.#wait * (0.5 + Math.random() / 2), () => this.open());
+    this.#wait = Math.min(2 * this.#wait, 3000);
+    this.#listener.changed();
+  }
+
+  #drop() {
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+    }
+    [this.#socket, this.online] = [null, false];
+    for (const [id, pending] of this.#pending) {
+      if (SAFE_TO_REPEAT.includes(pending.message.type)) pending.sent = false;
+      else if (pending.sent) {
+        this.#pending.delete(id);
+        pending.reject(new Refused("lost"));
+      }
+    }
+  }
+
+  /** @param {number} milliseconds @param {() => void} then */
+  #after(milliseconds, then) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, milliseconds);
+  }
+}

@@ -1,0 +1,158 @@
+// A room's screen: its game or its seats, what can be done now, the log and the chat.
+
+import { h, joined } from "./dom.js";
+import { button, Cast, confirm, icon, iconButton, named, oneField, openDialog, pawn } from "./parts.js";
+import * as rest from "./rest/board.js";
+import { go } from "./route.js";
+import * as royaumes from "./royaumes/board.js";
+import { invite, options, qrCode, seats } from "./seats.js";
+import { invitation, isScreen } from "./session.js";
+import { logo, shell, showRules } from "./shell.js";
+import { counted, listed, say, text } from "./texts.js";
+
+/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
+/**
+ * All that this screen knows of a game.
+ * @typedef {{stage(room: Room): Child, facts(room: Room): Child[], question(room: Room, prompt: P.Prompt): Child,
+ *   controls(room: Room): Child, verdict(room: Room): Child, narrate(room: Room): (() => Child)[]}} Board
+ */
+
+/** @type {Record<string, Board>} */
+const BOARDS = { rest, royaumes };
+
+/** @param {Room} room @returns {Board | undefined} */
+export const boardOf = (room) => BOARDS[room.state.view?.game ?? ""];
+
+/** @param {Room} room */
+function clock(room) {
+  const { left } = room.clock;
+  if (left === null || !room.state.prompt || !(room.prompt || room.state.paused)) return null;
+  const props = { role: "timer", is: { hurry: left <= 5 }, vars: { left: left / room.info.options.timer } };
+  return h(".clock", props, h("span", null, Math.ceil(left)));
+}
+
+/** @param {Room} room @param {Board} board @returns {Child} */
+function situation(room, board) {
+  const { state, info } = room;
+  if (state.paused) return say("room.paused");
+  if (state.result) return board.verdict(room);
+  if (room.prompt) return board.question(room, room.prompt);
+  const others = state.waiting.filter((seat) => seat !== room.seat);
+  const away = info.seats.every((seat) => !others.includes(seat.seat) || !(seat.online || seat.stand_in));
+  return others.length ? say("room.waiting_for", { names: listed(others.map(new Cast(room).orYou)) }, away && "away") : "…";
+}
+
+/** What moves the room on, when no prompt does. @param {Room} room @returns {Child} */
+function nextStep(room) {
+  const { info, me } = room;
+  if (isScreen) return null;
+  if (!me) {
+    const wish = () => (room.wantsSeat = !room.wantsSeat) && sitIfPossible(room);
+    return [room.wantsSeat && h("p.muted", null, say("room.will_sit")), button("", say(room.wantsSeat ? "do.stay_watching" : "do.sit"), wish)];
+  }
+  if (info.paused) return button(".primary", say("do.resume"), () => room.ask("resume"));
+  if (me.stand_in) return button(".primary", say("do.sit"), () => room.ask("join"));
+  if (info.status === "playing") return null;
+  const enough = info.seats.length >= info.min_seats;
+  const start = button(".primary", say("do.start"), enough && (() => room.ask("start")));
+  if (info.options.lesson && room.isHost) {
+    const real = async () => (await room.ask("configure", { options: { lesson: false } })) && room.ask("start");
+    return [h("p.coach", null, say("lesson.done")), button(".primary", say("lesson.real"), real)];
+  }
+  if (info.status === "over" && enough) {
+    const late = info.seats.filter((seat) => !(seat.ready || seat.bot || seat.stand_in)).map((seat) => named(seat.seat, seat.name));
+    if (me.ready) return [h("p.muted", null, say("room.asked_rematch", { names: listed(late) })), room.isHost && start];
+    return [!room.state.view && h("p.muted", null, say("web.finished")), button(".primary", say("do.rematch"), () => room.ask("rematch"))];
+  }
+  const host = info.seats.find((seat) => seat.seat === info.host);
+  if (!room.isHost) return host && h("p.muted", null, say("room.host_starts", { name: named(host.seat, host.name) }));
+  return [h("p.muted", null, say(enough ? "room.can_start" : "room.needs_players")), start];
+}
+
+/** @param {Room} room */
+export async function sitIfPossible(room) {
+  const { info } = room;
+  if (!room.wantsSeat || info.status === "playing" || info.seats.length >= info.max_seats) return;
+  room.wantsSeat = false;
+  if (await room.ask("join", {}, ["room_full", "in_progress"])) go(`room=${room.code}`);
+  else room.wantsSeat = true;
+}
+
+/** @param {Room} room */
+function score(room) {
+  const ranked = [...room.info.seats].sort((a, b) => b.wins - a.wins);
+  return h("ul.score", { "aria-label": text("web.score") }, ranked.map((seat) => h("li", null, pawn(seat.seat, seat.name), named(seat.seat, seat.name), h("strong", null, seat.wins))));
+}
+
+/** A list that follows its newest line, unless the reader has scrolled back. @param {string} label @param {Child[]} lines @param {unknown} newest */
+function feed(label, lines, newest) {
+  /** @param {HTMLElement} list */
+  const after = (list) => {
+    if (list.dataset.newest !== String(newest) && !list.dataset.back) list.scrollTop = list.scrollHeight;
+    list.dataset.newest = String(newest);
+  };
+  /** @param {{target: HTMLElement}} event */
+  const onscroll = ({ target }) => (target.dataset.back = target.scrollHeight - target.scrollTop - target.clientHeight > 60 ? "yes" : "");
+  return h("ol.feed", { key: label, tabindex: 0, "aria-label": text(label), after, onscroll }, lines);
+}
+
+/** @param {Room} room */
+function talk(room) {
+  /** @param {string} line @param {HTMLInputElement} input */
+  const send = async (line, input) => {
+    input.value = "";
+    if (!(await room.ask("chat", { text: line }))) input.value ||= line;
+  };
+  const chat = room.chat.map((each) => h("li", { key: each.line }, named(each.seat, each.name), " ", h("bdi", null, each.text)));
+  const log = room.log.map(({ key, line }) => h("li", { key }, line()));
+  const company = room.info.spectators > 0 || chat.length > 0 || room.info.status !== "playing" || room.info.seats.filter((seat) => !seat.bot).length > 1;
+  const field = oneField("chat", "room.chat", { maxlength: 300, placeholder: text("web.say") }, h("button", { type: "submit", "aria-label": text("do.send") }, icon("send")), send);
+  return [
+    h("section.panel.log", null, h("h2", null, say("room.log")), feed("room.log", log, room.log.at(-1)?.key)),
+    (company || document.activeElement?.id === "chat") && !isScreen && h("section.panel.chat", null, chat.length > 0 && feed("room.chat", chat, room.chat.at(-1)?.line), field),
+  ];
+}
+
+/** @param {Room} room */
+function roomDialog(room) {
+  const playing = room.me && room.info.status === "playing";
+  const leave = () => (playing ? confirm("ask.leave", "do.leave", () => room.ask("leave")) : room.ask("leave"));
+  const giveUp = royaumes.givingUp(room);
+  return [seats(room), giveUp, invite(room), options(room), button(".danger", say("do.leave"), leave)];
+}
+
+/** @param {Room} room */
+function joinPanel(room) {
+  return h("section.panel.join", null, qrCode(room), h("p.code", null, room.code), h("p.muted", null, invitation(room.code).replace(/^\w+:..|\/\?.*/g, "")));
+}
+
+/** @param {Room} room */
+export function table(room) {
+  const { info, state } = room;
+  const board = boardOf(room);
+  const playing = info.status === "playing";
+  // A seat in a game is kept for later; any other would only make the table wait.
+  const goHome = () => (playing && room.me ? go() : room.ask("leave"));
+  const facts = joined([...(board?.facts(room) ?? [room.code]), info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators)], " · ");
+  const start = [isScreen ? logo() : iconButton("home", "web.home", goHome), h(".grow.title", { is: { busy: board } }, h("h1", null, say(`game.${info.game}`)), h("p.muted", null, facts))];
+  const tools = !isScreen && [
+    playing && room.me && !info.paused && (info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1) && iconButton("pause", "do.pause", () => room.ask("pause")),
+    board && iconButton("people", "do.room", () => openDialog(() => [say("do.room"), " · ", room.code], () => roomDialog(room))),
+    iconButton("rules", "do.rules", () => showRules(info.game)),
+  ];
+  if (!board) {
+    const waiting = isScreen
+      ? h("main.waiting.screen", null, joinPanel(room), seats(room))
+      : h("main.waiting", null, h(".stack", null, invite(room), seats(room, nextStep(room))), h(".stack", null, options(room), talk(room)[1]));
+    return shell(start, tools, waiting);
+  }
+  const dock = h(
+    "section.dock",
+    { is: { mine: room.prompt, over: state.result }, "aria-labelledby": "situation" },
+    h(".row", null, h("h2.grow", { id: "situation" }, situation(room, board)), clock(room)),
+    state.result ? !info.options.lesson && score(room) : !isScreen && board.controls(room),
+    nextStep(room),
+  );
+  const side = h(".side", null, isScreen && joinPanel(room), talk(room));
+  return shell(start, tools, h(`main.table.${info.game}`, { is: { screen: isScreen } }, h(".play", null, board.stage(room), dock), side));
+}

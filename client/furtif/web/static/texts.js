@@ -1,0 +1,53 @@
+// The catalogue that the terminal uses too. A key's variants, such as `key.you` or `key.one`, fall back on it.
+
+import { joined, redraw, spoken } from "./dom.js";
+import { saved } from "./saved.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @type {Record<string, string>} */
+let catalogue = {};
+/** @type {"en" | "fr"} */
+export let language = "en";
+
+export async function loadTexts() {
+  const wishes = [saved.language, ...navigator.languages].map((each) => each.slice(0, 2));
+  const wanted = wishes.find((each) => each === "fr" || each === "en") ?? "en";
+  catalogue = await (await fetch(new URL(`${wanted}.json`, import.meta.url))).json();
+  document.documentElement.lang = language = wanted;
+  redraw();
+}
+
+/** French puts a space before some signs, and a line must not break there. @param {string} words */
+const typeset = (words) => words.replace(/ ([:;?!»])/g, "\u00a0$1").replaceAll("« ", "«\u00a0");
+
+/** @param {string} key */
+export const has = (key) => key in catalogue;
+
+/** @param {string} key @param {Record<string, Child>} [values] @param {string | false | null} [variant] @returns {Child[]} */
+export function say(key, values = {}, variant) {
+  const template = catalogue[`${key}.${variant}`] ?? catalogue[key] ?? key;
+  return typeset(template).split(/\{(\w+)\}/).map((part, index) => (index % 2 ? values[part] : part));
+}
+
+/** As `say`, for an attribute. @param {Parameters<typeof say>} what */
+export const text = (...what) => spoken(say(...what));
+
+/** @param {number} count */
+export const plural = (count) => (count === 1 || (count === 0 && language === "fr") ? "one" : null);
+
+/** @param {string} key @param {number} count */
+export const counted = (key, count) => say(key, { count }, plural(count));
+
+/** @param {Child[]} items @returns {Child} */
+export function listed(items) {
+  return items.length < 2 ? items : say("and", { first: joined(items.slice(0, -1), ", "), last: items.at(-1) });
+}
+
+/** A pack's own words. @param {P.Name | null | undefined} wording */
+export const pick = (wording) => typeset(wording?.[language] ?? "");
+
+/** @param {{code: string, message: string}} refusal */
+export function failure({ code, message }) {
+  return catalogue[`error.${code}`] ?? catalogue[`cause.${code}`] ?? message;
+}

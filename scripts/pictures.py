@@ -1,0 +1,119 @@
+"""Retakes the README's pictures, from seeded games on a real server. Needs Chromium on the PATH."""
+
+import asyncio
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from playwright.async_api import Browser, Page, async_playwright
+
+from furtif.client import Client, RestView, Room, RoyaumesView, connect
+from furtif.games import GAMES
+from furtif.server.app import Settings, running
+from furtif.server.store.sqlite import SqliteStore
+from furtif.terminal.app import FurtifApp
+from furtif.terminal.base import Visit
+from furtif.terminal.entering import Entry
+from furtif.terminal.words import Words
+from furtif.web import site
+
+PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
+
+
+async def play_until(room: Room, worth_showing: Callable[[], bool]) -> None:
+    """The seat is played as the house bot would, and dealt again if need be."""
+    game, rng = GAMES[room.info.game], Random(0)
+    while True:
+        state = await room.sync()
+        if state.view is None or state.prompt is None:
+            await room.start()
+        elif worth_showing():
+            return
+        else:
+            seen = state.view.model_dump(), state.prompt.model_dump()
+            await room.act(game.choose("normal", *seen, rng, game.material(game.options())))
+
+
+async def opened(browser: Browser, client: Client, room: Room, width: int, dark: bool) -> Page:
+    """A page in the client's own seat."""
+    context = await browser.new_context(
+        viewport={"width": width, "height": 760},
+        color_scheme="dark" if dark else "light",
+        reduced_motion="reduce",
+    )
+    saved = {
+        "token": client.token,
+        "name": client.name,
+        "named": True,
+        "tips": ["explore", "place", "move", "needed"],
+    }
+    await context.add_init_script(f"localStorage.setItem('furtif /', {json.dumps(json.dumps(saved))})")
+    page = await context.new_page()
+    await page.goto(client.invitation(room))
+    await page.locator("main.waiting").wait_for()
+    return page
+
+
+async def rest(browser: Browser, client: Client) -> None:
+    room = await client.create("rest", pace="instant")
+    for _ in range(3):
+        await room.add_bot()
+    page = await opened(browser, client, room, 1180, dark=True)
+
+    def can_answer() -> bool:
+        view, prompt = room.state.view, room.state.prompt
+        assert isinstance(view, RestView) and prompt
+        return (
+            prompt.kind == "answer" and prompt.legal[0].type == "strike" and all(p.path for p in view.players)
+        )
+
+    app = FurtifApp(Visit(client, Words("en")), Entry(room))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await play_until(room, can_answer)
+        await pilot.press("right")
+        await pilot.pause()
+        drawing = re.sub(
+            r"@font-face \{.*?\}", "", app.export_screenshot(title="furtif play"), flags=re.DOTALL
+        )
+    await page.locator(".held-card[aria-disabled=false]").first.click()
+    await page.screenshot(path=PICTURES / "rest.png")
+    terminal = await browser.new_page(viewport={"width": 1000, "height": 700})
+    await terminal.set_content(drawing.replace("Fira Code", "DejaVu Sans Mono"))
+    await terminal.locator("svg").first.screenshot(path=PICTURES / "terminal.png", omit_background=True)
+
+
+async def royaumes(browser: Browser, client: Client) -> None:
+    room = await client.create("royaumes", pace="instant", difficulty="easy")
+    await room.add_bot()
+    page = await opened(browser, client, room, 390, dark=False)
+
+    def is_under_way() -> bool:
+        view, prompt = room.state.view, room.state.prompt
+        assert isinstance(view, RoyaumesView) and prompt
+        return view.fragments == 1 and len(view.tiles) > 8 and prompt.legal[0].type == "go"
+
+    await play_until(room, is_under_way)
+    await page.reload()
+    await page.locator(".tile.reachable").last.click()
+    await page.screenshot(path=PICTURES / "royaumes.png")
+
+
+async def main() -> None:
+    PICTURES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as data:
+        async with (
+            running(await SqliteStore.open(Path(data)), Settings(site=site(), rng=Random(4))) as server,
+            async_playwright() as playwright,
+            await playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+        ):
+            for take in (rest, royaumes):
+                async with connect(server.address, "Zoé") as client:
+                    await take(browser, client)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,155 @@
+"""People with browsers. They come by a host name that is not a secure context, as on a LAN."""
+
+import os
+import re
+from pathlib import Path
+
+from playwright.async_api import expect
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+HOST = "cards.test"
+PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
+
+expect.set_options(timeout=15_000)
+
+_SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summary")]
+    .filter((each) => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
+    .map((each) => each.outerHTML.slice(0, 120))"""
+
+
+async def launch(playwright, path):
+    flags = [
+        f"--host-resolver-rules=MAP {HOST} 127.0.0.1",
+        "--no-proxy-server",
+        "--disable-background-networking",
+    ]
+    return await playwright.chromium.launch(executable_path=path, args=flags)
+
+
+class Visitors:
+    def __init__(self, browser, port):
+        self._browser = browser
+        self.address = f"http://{HOST}:{port}"
+        self.faults = []
+        self.outage = False
+        """While the server is down, the browser itself reports each failed connection."""
+
+    async def arrive(self, query="", size=PHONE, name=None, **settings):
+        """With a `name`, they follow an invitation: one field, and one tap."""
+        settings = {"locale": "en", "reduced_motion": "reduce", "has_touch": size is PHONE} | settings
+        visitor = await self.new_tab(await self._browser.new_context(viewport=size, **settings), query)
+        if name:
+            await visitor.page.locator("#name").fill(name)
+            await visitor.page.locator("button[type=submit]").click()
+        return visitor
+
+    async def new_tab(self, context, query=""):
+        page = await context.new_page()
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", self._logged)
+        page.on(
+            "request", lambda request: request.url.startswith(self.address) or self.faults.append(request.url)
+        )
+        await page.goto(f"{self.address}/{query}")
+        return Visitor(page)
+
+    def _logged(self, message):
+        if message.type == "error" and not (self.outage and "WebSocket connection" in message.text):
+            self.faults.append(message.text)
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.confirm = page.locator(".confirm")
+
+    @property
+    def code(self):
+        return re.search(r"room=(\w+)", self.page.url)[1]
+
+    async def sees(self, text):
+        await expect(self.page.locator("#app")).to_contain_text(text)
+
+    async def tap(self, label):
+        await self.page.get_by_role("button", name=label, exact=isinstance(label, str)).last.click()
+
+    async def invites_friends(self, game, name="Zoé"):
+        await self.page.locator(f".game.{game} .ways button").last.click()
+        await self.page.locator("#host").fill(name)
+        await self.page.keyboard.press("Enter")
+        await self.until("true")
+
+    def card(self, card):
+        return self.page.locator(f'button[data-card="{card}"]')
+
+    async def room(self, expression):
+        """Reads the page's own `Room`."""
+        return await self.page.evaluate(
+            """async () => {
+                const base = document.querySelector("script[type=module]").src;
+                const { session } = await import(new URL("session.js", base));
+                const room = session.rooms.get(new URLSearchParams(location.search).get("room"));
+                return room?.whole ? """
+            + expression
+            + " : null }"
+        )
+
+    async def until(self, expression):
+        for _ in range(900):
+            if value := await self.room(expression):
+                return value
+            await self.page.evaluate("new Promise(requestAnimationFrame)")
+        raise AssertionError(f"never came about: {expression}")
+
+    async def spoken(self):
+        return await self.page.locator("#speech p").all_text_contents()
+
+    async def answer_rest(self, prompt, action):
+        if action["type"] == "yield" or action.get("seats") == []:
+            await self.page.locator(".refuse").click()
+        else:
+            if action["type"] == "dodge":
+                await self.page.locator(".threat").first.click()
+            else:
+                await self.card(action.get("card") or action["cards"][0]).click()
+            await self.confirm.click()
+        await self.until(f"room.state.prompt?.id !== {prompt['id']}")
+
+    async def answer_royaumes(self, prompt, action):
+        page = self.page
+        if await page.locator(".page").count():
+            await page.locator(".page button").click()
+        index = prompt["legal"].index(action)
+        if action["type"] in ("give", "take"):
+            await page.locator(".hero").first.click()
+            await page.locator(f'[data-item="{action["item"]}"]').click()
+            await page.keyboard.press("Escape")
+        elif action["type"] in ("explore", "place", "go"):
+            for _ in range(index if action["type"] == "place" else 0):
+                await page.locator(".swap").click()
+            if action["type"] == "go":
+                await self.card(action["to"]).dispatch_event("click")
+            await self.confirm.click()
+        else:
+            direct = [
+                each for each in prompt["legal"] if each["type"] not in ("explore", "go", "give", "take")
+            ]
+            await page.locator(".direct").nth(direct.index(action)).click()
+        if await page.locator("dialog .danger").count():
+            await page.locator("dialog .danger").click()
+        await self.until(f"room.state.prompt?.id !== {prompt['id']}")
+
+    async def is_presentable(self, name):
+        """No sideways scroll, no small target and no serious finding. FURTIF_SHOTS names a folder for pictures."""
+        page = self.page
+        if folder := os.environ.get("FURTIF_SHOTS"):
+            await page.screenshot(path=Path(folder) / f"{name}-{page.viewport_size['width']}.png")
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+        assert await page.evaluate(_SMALL_TARGETS) == [], name
+        await page.evaluate(AXE.read_text("utf-8"))
+        found = await page.evaluate("axe.run({preload: false})")
+        serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+        findings = [
+            (node["html"][:120], node["failureSummary"]) for each in serious for node in each["nodes"]
+        ]
+        assert not findings, f"{name}: {findings}"
