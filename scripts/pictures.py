@@ -98,7 +98,7 @@ async def royaumes(browser: Browser, client: Client) -> None:
 
     await play_until(room, is_under_way)
     await page.reload()
-    await page.locator(".tile.reachable").last.click()
+    await page.locator(".tile.reachable").nth(2).click()
     await page.screenshot(path=PICTURES / "royaumes.png")
 
 

@@ -86,8 +86,7 @@ async def test_two_browsers_finish_a_chapter_and_one_points_at_a_card(site, visi
 async def test_the_guided_game_teaches_each_rule_and_ends_in_a_win(site, visitors):
     zoe, steps = await visitors.arrive(), []
     await zoe.tap("Learn to play")
-    while not await zoe.until("room.state.view && room.state.result ? 'over' : room.prompt") == "over":
-        prompt = await zoe.room("room.prompt")
+    while "id" in (prompt := await zoe.until("room.state.result ?? room.prompt")):
         steps.append(prompt["advice"]["step"])
         await expect(zoe.page.locator(".coach")).to_be_visible()
         if steps[-1] == "block":
@@ -120,7 +119,9 @@ async def test_a_quick_fight_counts_down_and_the_reveal_is_animated_without_hold
     zoe = await visitors.arrive(f"?room={ana.room}", name="Zoé", reduced_motion="no-preference")
     await zoe.until("true")
     await zoe.page.evaluate(
-        "seen = new Set(); for (const kind of ['animationstart', 'transitionrun']) addEventListener(kind, (e) => seen.add(e.animationName ?? e.propertyName))"
+        """seen = new Set();
+        for (const kind of ["animationstart", "transitionrun"])
+            addEventListener(kind, (event) => seen.add(event.animationName ?? event.propertyName))"""
     )
     await ana.ok("start")
     await ana.act({"type": "move", "card": "5H"})
@@ -153,7 +154,8 @@ async def test_a_full_or_busy_room_says_so_and_the_latecomer_is_seated_after_the
 
 
 async def test_the_first_load_is_small_and_the_second_comes_from_the_cache(visitors):
-    measure = "performance.getEntries().filter((e) => 'transferSize' in e).map((e) => [e.entryType, e.transferSize])"
+    measure = """performance.getEntries()
+        .filter((each) => "transferSize" in each).map((each) => [each.entryType, each.transferSize])"""
     zoe = await visitors.arrive()
     await zoe.sees("Play a bot")
     first = await zoe.page.evaluate(measure)

@@ -140,7 +140,7 @@ class Visitor:
         await self.until(f"room.state.prompt?.id !== {prompt['id']}")
 
     async def is_presentable(self, name):
-        """No sideways scroll, no small target and no serious finding. FURTIF_SHOTS names a folder for pictures."""
+        """No sideways scroll, small target or serious finding. FURTIF_SHOTS names a folder for pictures."""
         page = self.page
         if folder := os.environ.get("FURTIF_SHOTS"):
             await page.screenshot(path=Path(folder) / f"{name}-{page.viewport_size['width']}.png")

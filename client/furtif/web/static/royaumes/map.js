@@ -68,7 +68,7 @@ function tileButton(reading, scene, id) {
     h(".emblem", null, card.emblem || reading.rank(tile)),
     h(".title", null, pick(card.title)),
     h(".badges", null, harm > 0 && h("span.bad", null, `−${harm}`), card.luck && h("span", null, "?"), tile.needed ? h("span.gold", null, "!") : gives && h("span.good", null, "+")),
-    cost && h(".cost", { is: { fatal: cost.fatal, free: !cost.most } }, cost.fatal ? "☠" : cost.most ? `−${cost.most}♥` : "✓"),
+    cost && h(".cost", { is: { fatal: cost.fatal, free: !cost.most && !cost.blocked } }, cost.fatal ? "☠" : cost.most ? `−${cost.most}♥` : cost.blocked ? "✕" : "✓"),
     pointed && h(`.pointer.seat${pointed.seat}`, null, "☛"),
   ];
   const is = { ghost: scene.ghosts.includes(id), reachable: cost, visited: tile.visited, pointed };
