@@ -45,12 +45,8 @@ async def opened(browser: Browser, client: Client, room: Room, width: int, dark:
         color_scheme="dark" if dark else "light",
         reduced_motion="reduce",
     )
-    saved = {
-        "token": client.token,
-        "name": client.name,
-        "named": True,
-        "tips": ["explore", "place", "move", "needed"],
-    }
+    tips = [key.removeprefix("tip.") for key in Words("en").catalogue if key.startswith("tip.")]
+    saved = {"token": client.token, "name": client.name, "named": True, "tips": tips}
     await context.add_init_script(f"localStorage.setItem('furtif /', {json.dumps(json.dumps(saved))})")
     page = await context.new_page()
     await page.goto(client.invitation(room))

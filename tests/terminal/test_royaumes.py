@@ -71,6 +71,10 @@ async def test_a_game_for_two_is_taken_up_from_my_games_after_a_restart(site):
         while zoe.room.state.view.turn < 4:
             await (take_advice(zoe) if zoe.room.prompt else ana.act())
             await zoe.room.sync()
+        await zoe.room.give_up()
+        await zoe.until(
+            lambda: "Zoé propose d’abandonner" in zoe.screen.partition("╭─ Journal")[2].partition("╰")[0]
+        )
         assert zoe.fits()
 
 

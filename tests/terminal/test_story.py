@@ -58,3 +58,7 @@ def test_every_kind_of_event_can_be_told_to_every_seat(language):
                 assert lines
                 assert not any("{" in line for line in lines)
     assert len(kinds) == len(get_args(RestEvent))
+
+
+def test_the_last_view_can_still_be_drawn_with_the_next_games_fewer_names():
+    assert Cast(Words("en"), ["Ana", "Bob"], 0).name(2).plain == ""

@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from contextvars import copy_context
-from functools import partial
 
 from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
@@ -96,7 +95,11 @@ class Client:
 
         As with asyncio's callbacks, it runs in the context that is current now.
         """
-        in_context = partial(copy_context().run, listener)
+        context = copy_context()
+
+        def in_context(update: Update) -> None:
+            context.run(listener, update)
+
         self._listeners.append(in_context)
         return lambda: self._listeners.remove(in_context)
 

@@ -81,7 +81,8 @@ class Cast:
         self._words, self._names, self.me = words, names, me
 
     def name(self, seat: int) -> Text:
-        name = self._names[seat]
+        # A new game's names come just before its view, and may be fewer.
+        name = self._names[seat] if seat < len(self._names) else ""
         twin = self._names.count(name) > 1
         return plain(f"{seat + 1}·{name}" if twin else name, seat_style(seat))
 
