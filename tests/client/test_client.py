@@ -253,8 +253,8 @@ async def test_what_is_not_a_furtif_server_is_named_so(site):
 
 async def test_what_a_newer_server_adds_is_passed_over(site):
     state = (await duel(await site.client())).state.model_dump()
-    state["prompt"]["legal"] = [{"type": "explore", "side": "right"}]
+    state["prompt"]["legal"] = [{"type": "fly", "side": "right"}]
     parsed = parse_message(state | {"weather": "fine", "view": {"game": "go"}, "events": [{"type": "snow"}]})
     assert (type(parsed.view), type(parsed.events[0])) == (UnknownView, Unknown)
-    assert parsed.prompt.legal[0].model_dump() == {"type": "explore", "side": "right"}
+    assert parsed.prompt.legal[0].model_dump() == {"type": "fly", "side": "right"}
     assert parse_message({"type": "fireworks"}) is None

@@ -102,8 +102,11 @@ async def test_a_code_works_however_typed_and_names_show_as_typed(site, visitors
         await zoe.page.locator("#code").press("Enter")
         await zoe.sees("Waiting for <b>x</b> to start")
         assert zoe.code == code
+        since = len(peers[0].inbox)
         await zoe.page.go_back()
+        await peers[0].sees("room", since, lambda info: len(info["seats"]) == 1)
     await zoe.page.go_forward()
+    await zoe.sees("Waiting for <b>x</b> to start")
     for peer in peers[1:]:
         await peer.ok("join", room=code)
     await peers[0].ok("chat", text="<img src=x> {name}")

@@ -100,3 +100,34 @@ async def test_royaumes(site, visitors, size, look):
     assert shown >= {"move", "place"}
     await zoe.page.locator(".hero").first.click()
     await zoe.is_presentable("sheet")
+
+
+async def test_a_phone_on_its_side_shows_the_table_beside_the_hand(visitors):
+    zoe = await visitors.arrive(size={"width": 700, "height": 360})
+    await zoe.tap("Play a bot")
+    await zoe.page.locator(".held-card").first.click()
+    track, dock = [await zoe.page.locator(each).bounding_box() for each in (".track", ".dock")]
+    assert track["x"] + track["width"] <= dock["x"]
+    assert track["y"] + track["height"] <= 360
+    await zoe.is_presentable("landscape")
+
+
+async def test_the_map_zooms_and_pans_and_a_clock_is_never_behind_the_story(site, visitors):
+    zoe = await visitors.arrive(size=DESKTOP)
+    await zoe.invites_friends("royaumes")
+    await zoe.tap("15 s")
+    await zoe.tap("Start")
+    await zoe.sees("A bell used to ring")
+    await zoe.tap("Explore")
+    await zoe.tap("Lay them so")
+    width = (await zoe.card("0").bounding_box())["width"]
+    for _ in range(3):
+        await zoe.tap("Zoom in")
+    before = await zoe.card("0").bounding_box()
+    assert before["width"] > 1.5 * width
+    port = await zoe.page.locator(".port").bounding_box()
+    await zoe.page.mouse.move(port["x"] + 700, port["y"] + 250)
+    await zoe.page.mouse.down()
+    await zoe.page.mouse.move(port["x"] + 700, port["y"] + 150, steps=4)
+    await zoe.page.mouse.up()
+    assert (await zoe.card("0").bounding_box())["y"] < before["y"] - 50

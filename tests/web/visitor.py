@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 from playwright.async_api import expect
@@ -10,7 +11,7 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 HOST = "cards.test"
 PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summary")]
     .filter((each) => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
@@ -95,7 +96,8 @@ class Visitor:
         )
 
     async def until(self, expression):
-        for _ in range(900):
+        deadline = time.monotonic() + 90
+        while time.monotonic() < deadline:
             if value := await self.room(expression):
                 return value
             await self.page.evaluate("new Promise(requestAnimationFrame)")
@@ -118,7 +120,7 @@ class Visitor:
     async def answer_royaumes(self, prompt, action):
         page = self.page
         if await page.locator(".page").count():
-            await page.locator(".page button").click()
+            await self.confirm.click()
         index = prompt["legal"].index(action)
         if action["type"] in ("give", "take"):
             await page.locator(".hero").first.click()

@@ -12,7 +12,9 @@ from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
 
 seats = st.integers(2, 5)
-rules = st.builds(Rules, st.sampled_from([0, 1, 8]), st.booleans(), st.booleans(), st.booleans())
+rules = st.builds(
+    Rules, st.sampled_from([0, 1, 8]), st.booleans(), st.booleans(), st.booleans(), st.just(False)
+)
 seeds = st.integers(0, 2**64)
 
 

@@ -68,7 +68,7 @@ def test_it_leads_into_a_blow_that_needs_two_only_once_its_partner_has_followed_
 
 
 def test_it_pays_no_toll_to_rejoin_a_partner_who_only_waits():
-    assert Quest("0A 4M 2 9 ace\n3", LOCKED).do("wait").bot_would() == "right 2"
+    assert Quest("0A 4M 2 9 ace", LOCKED, holds=["", "trophy"]).do("wait").bot_would() == "right 2"
 
 
 def test_it_gives_protection_to_a_frail_partner():

@@ -75,7 +75,7 @@ export function home() {
       "section.panel.stack",
       null,
       oneField("code", "web.code", { maxlength: 512, autocapitalize: "characters", spellcheck: "false" }, submit("do.join"), (code) => go(`room=${encodeURIComponent(code)}`)),
-      h(".field", null, h("label", { for: "name" }, say("web.name")), h("input", { id: "name", ...NAME, value: saved.name, onchange: rename })),
+      h(".field", null, h("label", { for: "name" }, say(mine.length ? "web.next_name" : "web.name")), h("input", { id: "name", ...NAME, value: saved.name, onchange: rename })),
     ),
     h("section.panel", null, h("h2", null, say("web.open_rooms")), open.length ? h("ul.rooms", null, openRows) : h("p.muted", null, say("lobby.empty"))),
   );

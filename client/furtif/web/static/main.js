@@ -4,7 +4,7 @@ import { speak, yourTurn } from "./alerts.js";
 import { draw, drawWith, h, redraw } from "./dom.js";
 import { askName, barred, connecting, home } from "./home.js";
 import { Cast } from "./parts.js";
-import { arrive, follow, go, route } from "./route.js";
+import { arrive, follow, go, leaving, route } from "./route.js";
 import { session } from "./session.js";
 import { applyTheme } from "./shell.js";
 import { boardOf, sitIfPossible, table } from "./table.js";
@@ -16,11 +16,21 @@ function current() {
 }
 
 let announced = "";
+let wasPlaying = false;
 
 function render() {
   const room = current();
   const page = !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
+  const focused = document.activeElement;
   draw(/** @type {Element} */ (document.getElementById("app")), page);
+  // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
+  if (focused && !focused.isConnected && document.activeElement === document.body) {
+    const next = ["dialog button", ".dock .direct", ".dock .primary", "main .primary"].map((each) => document.querySelector(each)).find(Boolean);
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+  }
+  const playing = room?.info.status === "playing";
+  if (playing && !wasPlaying) scrollTo(0, 0);
+  wasPlaying = playing;
   const prompt = room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
   if (room && prompt && announced !== `${room.code} ${prompt.id}`) {
@@ -45,7 +55,7 @@ session.onMessage = (message, room) => {
     tell(() => cast.does("room.timeout", message.seat));
   } else if (message.type === "chat" && here) speak(`${message.name}: ${message.text}`);
   else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
-  else if (message.type === "left" && here) message.why === "left" ? go() : (route.barred = message.why);
+  else if (message.type === "left" && !leaving.delete(room.code) && here) message.why === "left" ? go() : (route.barred = message.why);
   else if (message.type === "room") {
     for (const { what, name } of message.notices) {
       if (has(`notice.${what}`)) tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));

@@ -36,9 +36,9 @@ const ICONS = {
 /** @param {keyof typeof ICONS} name */
 export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
 
-/** @param {keyof typeof ICONS} name @param {string} key @param {() => unknown} press */
-export function iconButton(name, key, press) {
-  return button(".bare", icon(name), press, { key, "aria-label": text(key), title: text(key), repeats: true });
+/** @param {keyof typeof ICONS} name @param {string} key @param {() => unknown} press @param {boolean} [repeats] */
+export function iconButton(name, key, press, repeats = false) {
+  return button(".bare", icon(name), press, { key, "aria-label": text(key), title: text(key), repeats });
 }
 
 const SHAPES = [

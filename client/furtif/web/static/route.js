@@ -18,6 +18,8 @@ export const route = {
 };
 
 let created = "";
+/** The rooms that this page walked out of. It may be back in one before the server's farewell arrives. */
+export const leaving = new Set();
 
 /** @param {string} [query] */
 export function go(query = "") {
@@ -27,6 +29,12 @@ export function go(query = "") {
 
 export function follow() {
   const query = new URLSearchParams(location.search);
+  // A seat in a game is kept for later; any other place in the room would only make its table wait.
+  const left = session.rooms.get(route.code);
+  if (left?.whole && left.code !== query.get("room") && !(left.me && left.info.status === "playing")) {
+    leaving.add(left.code);
+    left.ask("leave");
+  }
   Object.assign(route, { code: query.get("room") ?? "", watching: isScreen || query.has("watch"), wantsSeat: query.has("sit"), barred: "" });
   route.needsName = Boolean(route.code) && !saved.named && !isScreen && !saved.token;
   closeDialog();

@@ -1,7 +1,7 @@
 // The room between games: how to join it, who sits where, and its options.
 
 import { h, joined } from "./dom.js";
-import { button, iconButton, named, pawn } from "./parts.js";
+import { button, confirm, iconButton, named, pawn } from "./parts.js";
 import { invitation, isUnreachable, session } from "./session.js";
 import { choice } from "./shell.js";
 import { counted, has, pick, say, text } from "./texts.js";
@@ -55,6 +55,7 @@ function seatRow(room, seat) {
   const tags = Object.entries(facts).map(([key, holds]) => holds && say(key));
   const bot = seat.bot && say("room.bot", { level: say(`level.${seat.bot}`) });
   const theirs = room.isHost && seat !== room.me;
+  const remove = () => room.ask("remove", { seat: seat.seat });
   const awaited = playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
   return h(
     "li.row",
@@ -63,7 +64,7 @@ function seatRow(room, seat) {
     h(".grow", null, named(seat.seat, seat.name), h("p.muted", null, joined([...tags, bot], " · "))),
     info.games > 0 && h("span.wins", null, counted("room.wins", seat.wins)),
     theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat })),
-    theirs && !(playing && seat.bot) && iconButton("close", "do.remove", () => room.ask("remove", { seat: seat.seat })),
+    theirs && !(playing && seat.bot) && iconButton("close", "do.remove", seat.bot ? remove : () => confirm("web.remove", "do.remove", remove)),
   );
 }
 

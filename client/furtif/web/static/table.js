@@ -14,7 +14,8 @@ import { counted, listed, say, text } from "./texts.js";
 /**
  * All that this screen knows of a game.
  * @typedef {{stage(room: Room): Child, facts(room: Room): Child[], question(room: Room, prompt: P.Prompt): Child,
- *   controls(room: Room): Child, verdict(room: Room): Child, narrate(room: Room): (() => Child)[]}} Board
+ *   controls(room: Room): Child, verdict(room: Room): Child, extras(room: Room): Child,
+ *   narrate(room: Room): (() => Child)[], isScored: boolean}} Board
  */
 
 /** @type {Record<string, Board>} */
@@ -117,8 +118,7 @@ function talk(room) {
 function roomDialog(room) {
   const playing = room.me && room.info.status === "playing";
   const leave = () => (playing ? confirm("ask.leave", "do.leave", () => room.ask("leave")) : room.ask("leave"));
-  const giveUp = royaumes.givingUp(room);
-  return [seats(room), giveUp, invite(room), options(room), button(".danger", say("do.leave"), leave)];
+  return [seats(room), boardOf(room)?.extras(room), invite(room), options(room), button(".danger", say("do.leave"), leave)];
 }
 
 /** @param {Room} room */
@@ -131,10 +131,8 @@ export function table(room) {
   const { info, state } = room;
   const board = boardOf(room);
   const playing = info.status === "playing";
-  // A seat in a game is kept for later; any other would only make the table wait.
-  const goHome = () => (playing && room.me ? go() : room.ask("leave"));
   const facts = joined([...(board?.facts(room) ?? [room.code]), info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators)], " · ");
-  const start = [isScreen ? logo() : iconButton("home", "web.home", goHome), h(".grow.title", { is: { busy: board } }, h("h1", null, say(`game.${info.game}`)), h("p.muted", null, facts))];
+  const start = [isScreen ? logo() : iconButton("home", "web.home", () => go()), h(".grow.title", { is: { busy: board } }, h("h1", null, say(`game.${info.game}`)), h("p.muted", null, facts))];
   const tools = !isScreen && [
     playing && room.me && !info.paused && (info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1) && iconButton("pause", "do.pause", () => room.ask("pause")),
     board && iconButton("people", "do.room", () => openDialog(() => [say("do.room"), " · ", room.code], () => roomDialog(room))),
@@ -150,9 +148,9 @@ export function table(room) {
     "section.dock",
     { is: { mine: room.prompt, over: state.result }, "aria-labelledby": "situation" },
     h(".row", null, h("h2.grow", { id: "situation" }, situation(room, board)), clock(room)),
-    state.result ? !info.options.lesson && score(room) : !isScreen && board.controls(room),
+    state.result ? !info.options.lesson && board.isScored && score(room) : !isScreen && board.controls(room),
     nextStep(room),
   );
   const side = h(".side", null, isScreen && joinPanel(room), talk(room));
-  return shell(start, tools, h(`main.table.${info.game}`, { is: { screen: isScreen } }, h(".play", null, board.stage(room), dock), side));
+  return shell(start, tools, h(`main.table.${info.game}`, { is: { screen: isScreen } }, h(".play", null, h(".stage", null, board.stage(room)), dock), side));
 }

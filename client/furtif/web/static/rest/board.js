@@ -15,6 +15,9 @@ const pickers = new WeakMap();
 /** @type {WeakMap<Room, P.Crossed[]>} Of the last reveal. */
 const crossings = new WeakMap();
 
+export const isScored = true;
+export const extras = () => null;
+
 /** @param {Room} room */
 const viewOf = (room) => /** @type {P.RestView} */ (room.state.view);
 
@@ -92,7 +95,7 @@ export function controls(room) {
   );
   const { action, refusal, prompt } = picker ?? {};
   const cards = written(view.hand.filter((each) => picker?.picked.includes(each)));
-  const label = action ? say(`rest.do.${action.type}`, { cards }) : say(dodging ? "web.pick_whom" : picker ? "web.pick_card" : view.chosen.length ? "web.committed" : "web.wait");
+  const label = action ? say(`rest.do.${action.type}`, { cards }) : say(dodging ? "web.pick_whom" : picker ? "web.pick_card" : room.state.paused ? "do.pause" : view.chosen.length ? "web.committed" : "web.wait");
   const onlyYield = refusal && !picker?.usable.size;
   const refuse = refusal && prompt && (() => room.act(prompt, refusal));
   return [

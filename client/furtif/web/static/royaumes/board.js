@@ -18,6 +18,8 @@ const ARROWS = { right: "→", down: "↓", up: "↑", exit: "↺", tunnel: "∩
 /** @type {WeakMap<Room, Mind>} */
 const minds = new WeakMap();
 
+export const isScored = false;
+
 /** @param {Room} room */
 const readingOf = (room) => new Reading(/** @type {P.RoyaumesView} */ (room.state.view));
 
@@ -66,7 +68,8 @@ export function narrate(room) {
   const [reading, { events }, mind] = [readingOf(room), room.state, mindOf(room)];
   if (page(reading, events).length) mind.page = () => page(reading, events);
   else if (events.some((event) => event.type === "chapter")) mind.page = () => opening(reading);
-  else if (events.length && isScreen) mind.page = null;
+  else if (events.some((event) => event.type === "timeout" && event.seat === room.seat)) mind.page = null;
+  else if (isScreen && events.some((event) => event.type === "went")) mind.page = null;
   if (events.some((event) => event.type === "went")) room.pointed = null;
   return events.filter((event) => told(reading, event)).map((event) => () => told(reading, event));
 }
@@ -113,7 +116,8 @@ export function stage(room) {
   /** @param {string} card */
   const side = (card) => (!prompt ? " " : card in ghosts ? `${ghosts[card][1] === spots[here][1] ? "→" : "↓"} ` : [say("royaumes.way.deck"), " "]);
   const cards = !mind.selected && view.revealed.length ? view.revealed.map((card) => cardPanel(room, reading, card, side(card))) : cardPanel(room, reading, mind.selected ?? view.resolving ?? here);
-  const story = mind.page && h("article.page", { tabindex: 0 }, mind.page(), !isScreen && button(".primary", say("web.continue"), () => (mind.page = null)));
+  const closable = !isScreen && (!room.me || room.state.result || (prompt && prompt.ms_left !== null));
+  const story = mind.page && h("article.page", { tabindex: 0 }, mind.page(), closable && button("", say("do.close"), () => (mind.page = null)));
   return [strip(room, reading), h(".scene", null, story || map(reading, scene)), !story && h(".leaves", null, cards)];
 }
 
@@ -145,19 +149,24 @@ export function controls(room) {
   const [reading, mind, prompt] = [readingOf(room), mindOf(room), room.prompt];
   /** Always there, so that it keeps the focus from one prompt to the next. @param {Child} label @param {(() => unknown) | null} press @param {boolean} [danger] */
   const primary = (label, press, danger) => button(".primary.confirm.grow", label, press, { is: { danger } });
-  if (mind.page || !room.me) return null;
-  if (!prompt) return h(".row", null, primary(say("web.wait"), null));
+  if (!room.me) return null;
+  // With a clock running, a page of story must not stand between a player and their move.
+  if (mind.page && !(prompt && prompt.ms_left !== null)) return h(".row", null, primary(say("web.continue"), () => (mind.page = null)));
+  if (!prompt) {
+    const fallen = reading.view.heroes.every((hero) => hero.seat !== room.seat || !hero.hearts);
+    return [fallen && [h("p.warning", null, say("web.fallen")), extras(room)], h(".row", null, primary(say(room.state.paused ? "do.pause" : "web.wait"), null))];
+  }
   const { view } = reading;
   const lesson = tipFor(view, prompt);
   /** @param {P.Action} action @param {P.Cost | null} [cost] */
   const playing = (action, cost) => {
-    const play = () => (learnt(lesson), room.act(prompt, action));
+    const play = () => ((mind.page = null), learnt(lesson), room.act(prompt, action));
     return cost?.fatal ? () => confirm("royaumes.warning", "royaumes.anyway", play) : play;
   };
   const ways = routes(prompt);
   const moves = Object.values(ways).filter(({ action }) => action.way !== "tunnel").map(({ action, cost }) => {
     const exit = action.way === "exit";
-    const label = h("span", null, ARROWS[action.way], exit && ` ${action.to}`, h("span.place", null, exit ? " · " : " ", pick(reading.tiles[action.to].card.title)), h("span.detail", null, reading.price(cost, exit)));
+    const label = h("span", null, ARROWS[action.way], exit && [" ", say("web.back_to", { card: action.to })], h("span.place", null, exit ? " · " : " ", pick(reading.tiles[action.to].card.title)), h("span.detail", null, reading.price(cost, exit)));
     return button(".way", label, () => (mind.selected = action.to), { key: action.to, is: { step: !exit }, "aria-pressed": mind.selected === action.to });
   });
   const others = prompt.legal.map((action, index) => {
@@ -173,7 +182,7 @@ export function controls(room) {
         ? [first.type === "explore" && button(".swap", say("royaumes.explore"), playing(first)), primary(joined([say("web.go"), priceIfAny(reading, chosen.cost)], " · "), playing(chosen.action, chosen.cost), chosen.cost.fatal)]
         : first.type === "explore"
           ? primary(say("royaumes.explore"), playing(first))
-          : primary(say(prompt.kind === "move" ? "web.pick_card" : "do.choose"), null);
+          : prompt.kind === "move" && primary(say("web.pick_card"), null);
   return [
     tip(lesson),
     view.turns_left !== null && h("p.warning", null, counted("royaumes.turns_left", view.turns_left), " · ", say("royaumes.stalling")),
@@ -186,7 +195,7 @@ export function controls(room) {
 const priceIfAny = (reading, cost) => (cost.most || cost.blocked ? reading.price(cost) : null);
 
 /** For the room's dialog. @param {Room} room */
-export function givingUp(room) {
+export function extras(room) {
   const { me, state } = room;
   if (!me || state.view?.game !== "royaumes" || state.result) return null;
   const question = state.view.retries ? "royaumes.give_up" : "royaumes.give_up.last";

@@ -57,7 +57,7 @@ export const showSheets = (room) => openDialog(() => say("do.sheet"), () => shee
 export function strip(room, reading) {
   const { view } = reading;
   const heroes = view.heroes.map((hero, number) => {
-    const about = h(".grow", null, h("p", null, reading.hero(number), h("span.muted", null, " · ", xp(view, hero), " · ", counted("web.items", hero.items.length))), hearts(hero));
+    const about = h(".grow", null, h("p", null, reading.hero(number), h("span.muted", null, " · ", xp(view, hero), h("span.carried", null, " · ", counted("web.items", hero.items.length)))), hearts(hero));
     return button(".hero", [pawn(number, pick(hero.name)), about], () => showSheets(room), { is: { active: view.active === number } });
   });
   return h(".heroes", null, heroes);

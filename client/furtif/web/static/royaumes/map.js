@@ -97,6 +97,6 @@ export function map(reading, scene) {
     `.realm.${view.kingdom.id}`,
     { vars: { zoom }, is: { far: zoom < 0.75 } },
     h(".port", { role: "group", "aria-label": text("web.map"), after, ...gestures }, world),
-    h(".zoom", null, iconButton("plus", "web.zoom_in", () => zoomBy(1.2)), iconButton("minus", "web.zoom_out", () => zoomBy(1 / 1.2)), iconButton("target", "web.recentre", () => zoomBy(1))),
+    h(".zoom", null, iconButton("plus", "web.zoom_in", () => zoomBy(1.2), true), iconButton("minus", "web.zoom_out", () => zoomBy(1 / 1.2), true), iconButton("target", "web.recentre", () => zoomBy(1))),
   );
 }
