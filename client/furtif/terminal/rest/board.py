@@ -106,7 +106,12 @@ class RestBoard:
         if picker.refusal:
             key, what = ("f", "fight") if isinstance(picker.refusal, Dodge) else ("y", "yield")
             commands.append(
-                Command(key, say(f"rest.do.{what}"), partial(self._play, picker.refusal), not picker.usable)
+                Command(
+                    key,
+                    say(f"rest.do.{what}"),
+                    partial(self._play, picker.refusal),
+                    not (picker.usable or picker.action),
+                )
             )
         return self._hint(picker), commands
 
