@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from furtif.client import ConnectionChange, ConnectionFailed, Left, Listing, Refused, RestView, State
+from furtif.client import ConnectionChange, ConnectionFailed, Left, Listing, Pointed, Refused, RestView, State
 from furtif.protocol.messages import UnknownView, parse_message
 from furtif.protocol.wire import Unknown
 from furtif.server.limits import Limits, Rate
@@ -112,6 +112,15 @@ async def test_a_bot_plays_on_through_a_restart(site):
     assert changes == ["offline", "online"]
     assert len(answered) == len(set(answered))
     assert [line.text for line in room.chat] == ["hello"]
+
+
+async def test_pointing_reaches_the_partners_listeners(site):
+    room = await (await site.client()).create("royaumes")
+    bob = await site.client("Bob")
+    await bob.join(room.code)
+    pointed = update_of(bob, lambda update: isinstance(update, Pointed))
+    await room.point("0")
+    assert ((await pointed).seat, (await pointed).at) == (0, "0")
 
 
 async def test_a_token_brings_back_the_rooms(site):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from random import Random
 
@@ -78,7 +79,9 @@ class Lobby:
         since = self._services.clock.unix_time() - RESTORED_FOR
         most = self._limits.rooms_a_player // 2
         codes = await self._store.rooms_of(player.id, since, most) if hello.token else []
-        codes = [code for code in codes if await self._loads(code)]
+        for code in codes:
+            with suppress(Refusal):  # one broken room must not keep a player out of the server
+                await self.rooms.get(code)
         codes = [code for code in codes if code in self.rooms.loaded]
         link.player, link.name = player.id, player.name
         self._services.post.add(link, player.id)
@@ -89,14 +92,6 @@ class Lobby:
             runner = self.rooms.loaded[code]
             runner.run(partial(runner.room.arrive, [player.id], link=link.id))
             self.rooms.attend(player.id, runner.room)
-
-    async def _loads(self, code: str) -> bool:
-        """One broken room must not keep a player out of the server."""
-        try:
-            await self.rooms.get(code)
-        except Refusal:
-            return False
-        return True
 
     async def _create(self, link: Link, request: q.Create) -> None:
         caller = link.caller(request.id)

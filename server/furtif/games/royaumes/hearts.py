@@ -1,6 +1,6 @@
 """Losing and gaining hearts, with what a hero carries."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from furtif.games.royaumes.packs.model import Hearts
 from furtif.games.royaumes.state import Hero, State
@@ -50,6 +50,12 @@ def heal(state: State, hero: Hero, amount: int) -> int:
     gained = max(0, min(amount, max_hearts(state, hero) - hero.hearts))
     hero.hearts += gained
     return gained
+
+
+def part_with(state: State, hero: Hero, items: Collection[str]) -> None:
+    """An item that raised the hero's maximum takes those hearts with it."""
+    hero.items = tuple(item for item in hero.items if item not in items)
+    hero.hearts = min(hero.hearts, max_hearts(state, hero))
 
 
 def share(state: State, bearers: Sequence[int], harm: Harm, amount: int) -> None:

@@ -62,10 +62,8 @@ def _chosen(state: State, who: int, action: Json) -> None:
 
 
 def _trade(state: State, to: int, item: str) -> None:
-    taker, giver = state.heroes[to], state.heroes[1 - to]
-    giver.items = tuple(each for each in giver.items if each != item)
-    giver.hearts = min(giver.hearts, hearts.max_hearts(state, giver))
-    taker.items += (item,)
+    hearts.part_with(state, state.heroes[1 - to], [item])
+    state.heroes[to].items += (item,)
     state.traded.add(item)
     state.tell("traded", hero=to, name=state.plain_gear(item)["name"])
 

@@ -130,5 +130,4 @@ def _take_effects(state: State, visit: Visit, spends: bool) -> None:
 def _spend(state: State, visit: Visit) -> None:
     """After the damage, so that an item still helps on the card that takes it."""
     for hero in _present(state, visit):
-        hero.items = tuple(item for item in hero.items if item not in state.cards[visit.card].spends)
-        hero.hearts = min(hero.hearts, hearts.max_hearts(state, hero))
+        hearts.part_with(state, hero, state.cards[visit.card].spends)

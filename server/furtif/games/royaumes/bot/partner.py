@@ -50,14 +50,10 @@ class _Mind:
         if revivals := [action for action in legal if action["type"] == "revive"]:
             return revivals[min(len(revivals), self.me["hearts"] // 2) - 1]
         for action in legal:
-            if action["type"] == "take":
+            if action["type"] == "take" or (
+                action["type"] == "give" and self._is_better_given(action["item"])
+            ):
                 return action
-            if action["type"] == "give" and self._is_better_given(action["item"]):
-                return action
-            if action["type"] == "give" and (wanted := self._wanted_with(action["item"])):
-                frail = self.me["hearts"] <= _FRAIL < self.ally["hearts"]
-                if frail or (self.ally["hearts"] > _FRAIL and wanted.intersection(self.ally["items"])):
-                    return action
         return None
 
     def keep_company(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json | None:
@@ -133,11 +129,13 @@ class _Mind:
         return float(worth * 0.7 ** me["bonuses"].count(action["bonus"]))
 
     def _is_better_given(self, item: str) -> bool:
-        """Protection goes to an ally who is frail."""
+        """A frail ally gets protection. A sound one gets a key, to add to theirs or to keep safe."""
         assert self.ally
-        gear = self.pack.items[item]
-        protects = any(amount for _, amount in (*gear.spares, *gear.reduces))
-        return protects and bool(self.ally["hearts"] <= _FRAIL < self.me["hearts"])
+        if self.ally["hearts"] <= _FRAIL:
+            gear = self.pack.items[item]
+            return self.me["hearts"] > _FRAIL and any(amount for _, amount in (*gear.spares, *gear.reduces))
+        wanted = self._wanted_with(item)
+        return bool(wanted and (self.me["hearts"] <= _FRAIL or wanted.intersection(self.ally["items"])))
 
     def _closed(self) -> list[CardId]:
         """The cards needed to finish whose condition is still to be met."""
