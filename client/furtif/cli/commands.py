@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
-import platformdirs
 import typer
 
+from furtif.cli import bot_commands
 from furtif.cli.failure import Failure
+from furtif.cli.flags import Data, data_folder
 from furtif.protocol.invitations import DEFAULT_PORT
 
 app = typer.Typer(
@@ -22,11 +23,7 @@ app = typer.Typer(
 
 pack_app = typer.Typer(help="Write and check adventures for 4 Royaumes.", no_args_is_help=True)
 app.add_typer(pack_app, name="pack")
-
-Data = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", envvar="FURTIF_DATA", help="The data folder.  [default: your user's]"),
-]
+app.add_typer(bot_commands.app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -62,7 +59,7 @@ def serve(
     """Run a server."""
     from furtif.cli import serving
 
-    serving.serve(host or ("0.0.0.0" if lan else "127.0.0.1"), port, _folder(data), packs, no_rate_limits)
+    serving.serve(host or ("0.0.0.0" if lan else "127.0.0.1"), port, data_folder(data), packs, no_rate_limits)
 
 
 @app.command()
@@ -95,7 +92,7 @@ def play(
         raise Failure("--difficulty, --hero, --partner and --pack are for --game royaumes")
     bot = None if partner is None else partner == "bot"
     practice = Practice(game or ("royaumes" if options or pack else "rest"), options, bot, new)
-    playing.play(playing.Wish(url, watch, practice, pack), name, lang, _folder(data))
+    playing.play(playing.Wish(url, watch, practice, pack), name, lang, data_folder(data))
 
 
 @pack_app.command()
@@ -124,10 +121,6 @@ def schema() -> None:
     from furtif.protocol import schema as protocol
 
     print(json.dumps(protocol.schema(), indent=2))
-
-
-def _folder(given: Path | None) -> Path:
-    return given.expanduser() if given else platformdirs.user_data_path("furtif", appauthor=False)
 
 
 def main() -> None:

@@ -8,3 +8,7 @@ MAX_NAME = 32
 MAX_CHAT = 300
 MAX_LINK = 512
 MAX_TIMER_SECONDS = 3600
+MAX_REPLAY_BYTES = 16 << 20
+MAX_UPLOAD_BYTES = 1 << 20
+UPLOAD_PART = 2500
+"""Characters that fit a frame, however JSON escapes them."""

@@ -4,10 +4,10 @@ A match is a pure state machine: the same seed and the same inputs give the same
 Actions, views and events are in their wire form, and must not be changed once handed out.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
@@ -46,6 +46,17 @@ class Step:
     """Seconds that a live table takes to show this, during which no new clock runs."""
     drawn: int | None = None
     """The seat that a seeded draw picked, for the journal."""
+
+
+class Sight(NamedTuple):
+    """All that one seat knows when it must decide."""
+
+    view: Json
+    prompt: Json
+    events: Sequence[Json]
+    """Since the deal, as the seat saw them."""
+    options: Json
+    material: str = ""
 
 
 class Match(Protocol):
@@ -98,6 +109,10 @@ class Game(Protocol):
     @property
     def can_give_up(self) -> bool: ...
 
+    @property
+    def slow_levels(self) -> Collection[Level]:
+        """Those whose `think` takes too long for a server's event loop."""
+
     def offer(self) -> Json:
         """What a host can choose from on this server: the `levels` of bots, and any `packs`."""
 
@@ -112,7 +127,10 @@ class Game(Protocol):
     ) -> tuple[Match, Step]: ...
 
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
-        """A house bot's action. It is given what a client in its seat is, and so can know nothing more."""
+        """An action at once. It is given what a client in its seat is, and so can know nothing more."""
+
+    def think(self, level: Level, sight: Sight, rng: Random, out_of_time: Callable[[], bool]) -> Json:
+        """A house bot's action at its full strength. The same `sight` and `rng` give the same one."""
 
 
 def view_of(match: Match, seat: int | None) -> Json:

@@ -1,10 +1,11 @@
 """REST. Docstrings cite the rules by their number in docs/rest.md."""
 
+from collections.abc import Callable
 from random import Random
 from typing import get_args
 
-from furtif.games.interface import Step
-from furtif.games.rest import bot
+from furtif.games.interface import Sight, Step
+from furtif.games.rest import bot, hard
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
 from furtif.protocol.options import RoomOptions
@@ -19,6 +20,7 @@ class Rest:
     options = RestOptions
     stands_in = True
     can_give_up = False
+    slow_levels: tuple[Level, ...] = ("hard",)
 
     def offer(self) -> Json:
         return {"levels": list(get_args(Level)), "packs": []}
@@ -40,3 +42,8 @@ class Rest:
         if advice := prompt.get("advice"):
             return legal[legal.index(advice["action"])]
         return rng.choice(legal) if level == "easy" else bot.choose(view, prompt["kind"], legal, rng)
+
+    def think(self, level: Level, sight: Sight, rng: Random, out_of_time: Callable[[], bool]) -> Json:
+        if level != "hard" or "advice" in sight.prompt:
+            return self.choose(level, sight.view, sight.prompt, rng)
+        return hard.choose(sight.view, sight.prompt, sight.events, sight.options, rng, out_of_time)

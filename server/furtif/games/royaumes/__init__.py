@@ -1,10 +1,10 @@
 """4 Royaumes. Docstrings cite the rules by their number in docs/royaumes.md."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from random import Random
 
-from furtif.games.interface import Step
+from furtif.games.interface import Sight, Step
 from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import own_pack
@@ -27,6 +27,7 @@ class Royaumes:
     options = RoyaumesOptions
     stands_in = False
     can_give_up = True
+    slow_levels: tuple[Level, ...] = ()
 
     def __init__(self, more_packs: Mapping[str, Pack] | None = None) -> None:
         self._more_packs = more_packs or {}
@@ -60,3 +61,6 @@ class Royaumes:
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
         """Every level plays its best: a partner who blunders on purpose is no fun."""
         return partner.choose(_pack_from(material), view, prompt)
+
+    def think(self, level: Level, sight: Sight, rng: Random, out_of_time: Callable[[], bool]) -> Json:
+        return self.choose(level, sight.view, sight.prompt, rng, sight.material)

@@ -1,0 +1,5 @@
+"""The commands for people who write bots."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,16 @@
+"""The flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+Data = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", envvar="FURTIF_DATA", help="The data folder.  [default: your user's]"),
+]
+
+
+def data_folder(given: Path | None) -> Path:
+    return given.expanduser() if given else platformdirs.user_data_path("furtif", appauthor=False)
