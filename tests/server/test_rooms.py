@@ -189,7 +189,7 @@ async def test_hello_brings_back_games_in_progress_for_ever_and_other_rooms_for_
 
 
 async def test_counts_have_limits(site):
-    await site.restart(limits=replace(site.settings.limits, rooms_a_player=2, spectators=1, records=6))
+    await site.restart(limits=replace(site.settings.limits, rooms_a_player=2, spectators=1, records=7))
     (ana,) = await site.table(1, bots=1)
     await site.watcher(ana)
     assert await (await site.player()).code("watch", room=ana.room) == "too_many_spectators"

@@ -95,6 +95,30 @@ def play(
     playing.play(playing.Wish(url, watch, practice, pack), name, lang, data_folder(data))
 
 
+@app.command()
+def verify(
+    file: Annotated[str, typer.Argument(help="A replay's file, or its link.")],
+    digest: Annotated[str | None, typer.Option(help="What the players were shown at the end.")] = None,
+) -> None:
+    """Play a finished game again. Exits 0 only when nothing in it was changed."""
+    from furtif.cli import verifying
+
+    verifying.verify(file, digest)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")], data: Data = None) -> None:
+    """Copy a server's database, even while it runs."""
+    from furtif.server.store.interface import StoreError
+    from furtif.server.store.sqlite_file import DATABASE, back_up
+
+    try:
+        back_up(data_folder(data), file.expanduser())
+    except StoreError as error:
+        raise Failure(error) from None
+    print(f"Backed up to {file}. To restore it, copy it into an empty data folder as {DATABASE}.")
+
+
 @pack_app.command()
 def new(file: Annotated[Path, typer.Argument()] = Path("adventure.toml")) -> None:
     """Write a commented pack that plays, to start from."""

@@ -3,17 +3,21 @@
 from furtif.client.client import Client, Update, connect
 from furtif.client.connection import ConnectionChange
 from furtif.client.errors import ConnectionFailed, FurtifError, Refused
+from furtif.client.fairness import Check
+from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.messages import (
     Action,
     ChatLine,
     Committed,
     Event,
+    Frame,
     Left,
     Listing,
     Offer,
     Pointed,
     Prompt,
+    Proof,
     PublicRoom,
     Result,
     RoomInfo,
@@ -26,19 +30,23 @@ from furtif.protocol.royaumes import RoyaumesView
 __all__ = [
     "Action",
     "ChatLine",
+    "Check",
     "Client",
     "Committed",
     "ConnectionChange",
     "ConnectionFailed",
     "Event",
+    "Frame",
     "FurtifError",
     "Left",
     "Listing",
     "Offer",
     "Pointed",
     "Prompt",
+    "Proof",
     "PublicRoom",
     "Refused",
+    "Replay",
     "RestView",
     "Result",
     "Room",

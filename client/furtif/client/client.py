@@ -9,12 +9,16 @@ from contextvars import copy_context
 from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
 from furtif.client.errors import FurtifError, Refused
+from furtif.client.fairness import Entropy
+from furtif.client.replays import Replay, fetch_reel
 from furtif.client.room import Room
 from furtif.protocol.codec import CODECS, Encoding
-from furtif.protocol.invitations import invitation_link
+from furtif.protocol.invitations import invitation_link, read_digest, replay_link
+from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
     ChatLine,
     Committed,
+    Deal,
     Error,
     Left,
     Listing,
@@ -26,6 +30,7 @@ from furtif.protocol.messages import (
     RoomInfo,
     State,
 )
+from furtif.protocol.wire import Level
 
 log = logging.getLogger("furtif.client")
 
@@ -54,6 +59,7 @@ class Client:
         self._connection = Connection(address, CODECS[encoding], self._receive)
         self._rooms: dict[str, Room] = {}
         self._listeners: list[Callable[[Update], None]] = []
+        self._entropy = Entropy()
         self._follows_lobby = False
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -87,8 +93,10 @@ class Client:
 
     def invitation(self, room: Room) -> str:
         """A link that others can open, even when you reach the server as `localhost`."""
-        address, shared = self._connection.address, self._connection.welcome.address
-        return invitation_link(shared if shared and address.is_loopback else address.page, room.code)
+        return invitation_link(self._shared_address(), room.code)
+
+    def replay_link(self, digest: str) -> str:
+        return replay_link(self._shared_address(), digest)
 
     def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
         """Call `listener` with each update, after the rooms have taken it. Returns what stops that.
@@ -104,11 +112,12 @@ class Client:
         return lambda: self._listeners.remove(in_context)
 
     async def create(self, game: str = "rest", **options: object) -> Room:
-        return await self._enter("create", game=game, options=options)
+        return await self._enter("create", game=game, options=options, pledge=self._entropy.pledge())
 
     async def join(self, room: str | None = None) -> Room:
         """By code or link; by default, the room of the link that was given to `connect`."""
-        return await self._enter("join", room=room or self._connection.address.room or "")
+        code = room or self._connection.address.room or ""
+        return await self._enter("join", room=code, pledge=self._entropy.pledge())
 
     async def watch(self, room: str | None = None) -> Room:
         return await self._enter("watch", room=room or self._connection.address.room or "")
@@ -120,11 +129,40 @@ class Client:
         assert isinstance(reply, Ok)
         return reply.listed or []
 
+    async def replay(self, replay: str) -> Replay:
+        """A finished game, by its digest or its link."""
+        if (digest := read_digest(replay)) is None:
+            raise Refused("no_replay", "that is neither a replay's digest nor its link")
+        return Replay(self._connection, digest, await fetch_reel(self._connection, digest, None, 0))
+
+    async def upload(self, text: str) -> Replay:
+        """Hand the server a replay file, which it verifies and keeps."""
+        for part, start in enumerate(range(0, len(text) or 1, UPLOAD_PART)):
+            end = start + UPLOAD_PART
+            reply = await self._connection.request(
+                "upload", text=text[start:end], part=part, last=end >= len(text)
+            )
+        assert isinstance(reply, Ok) and reply.replay
+        return await self.replay(reply.replay)
+
+    async def play_on(self, replay: Replay, step: int, seat: int, level: Level = "normal") -> Room:
+        """A practice room at that step, with house bots in the other seats."""
+        return await self._enter("play_on", replay=replay.digest, step=step, seat=seat, level=level)
+
+    def _shared_address(self) -> str:
+        address, shared = self._connection.address, self._connection.welcome.address
+        return shared if shared and address.is_loopback else address.page
+
     async def _open(self, name: str | None, token: str | None) -> None:
         await self._connection.open(name, token)
         for room in [self._room(code) for code in self._connection.welcome.rooms or []]:
             with suppress(Refused):
                 await room.sync()
+                if room.seat is not None:
+                    await self._pledge(room)  # an earlier run's pledge cannot be revealed
+
+    async def _pledge(self, room: Room) -> None:
+        await room._ask("pledge", pledge=self._entropy.pledge())
 
     async def _close(self) -> None:
         await self._connection.close()
@@ -148,6 +186,11 @@ class Client:
                 if isinstance(message, Ok) and message.listed is not None:
                     self.public_rooms = {entry.room: entry for entry in reversed(message.listed)}
                 return
+            case Deal():
+                room = self._room(message.room)
+                if entropy := room._follow_deal(message, self._entropy):
+                    self._in_background(room._insist("reveal", entropy=entropy))
+                return
             case ConnectionChange():
                 self._connection_changed(message)
             case Listing(entry=None):
@@ -158,6 +201,10 @@ class Client:
                 is_news = self._room(message.room)._take(message)
                 if isinstance(message, Left):
                     del self._rooms[message.room]
+                elif isinstance(message, RoomInfo) and any(
+                    seat.player == self.player and seat.online and not seat.pledged for seat in message.seats
+                ):
+                    self._in_background(self._pledge(self._rooms[message.room]))
                 if not is_news:
                     return
         for listener in list(self._listeners):
@@ -190,7 +237,7 @@ class Client:
         for code in before | self.public_rooms.keys():
             self._receive(Listing(type="listing", room=code, entry=self.public_rooms.get(code)))
 
-    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+    def _in_background(self, work: Coroutine[None, None, object]) -> None:
         async def quietly() -> None:
             with suppress(FurtifError):
                 await work

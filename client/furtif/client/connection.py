@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from websockets import ConnectionClosed, Subprotocol, WebSocketException
+from websockets import CloseCode, ConnectionClosed, Subprotocol, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
 from furtif.client.address import Address
@@ -29,7 +29,19 @@ FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
 _STEADY_AFTER = 5.0
 """A connection that lasted less does not reset the waits, or accept-and-close would make us spin."""
 
-_SAFE_TO_REPEAT = {"act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in"}
+_SAFE_TO_REPEAT = {
+    "act",
+    "sync",
+    "join",
+    "watch",
+    "leave",
+    "lobby",
+    "configure",
+    "stand_in",
+    "reveal",
+    "replay",
+}
+_RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +50,8 @@ class ConnectionChange:
 
     status: Literal["online", "offline", "closed"]
     error: FurtifError | None = None
+    reason: str = ""
+    """For `offline`: what the server said as it closed, if it was the one to."""
 
 
 @dataclass(slots=True)
@@ -94,6 +108,16 @@ class Connection:
         finally:
             del self._pending[request_id]
 
+    async def insist(self, kind: str, **fields: object) -> Ok | State:
+        """For the requests that are safe to repeat, and that a busy moment must not fail."""
+        while True:
+            try:
+                return await self.request(kind, **fields)
+            except Refused as refusal:
+                if refusal.code not in _RETRY_AFTER:
+                    raise
+                await asyncio.sleep(_RETRY_AFTER[refusal.code])
+
     def _encode(self, message: Json) -> bytes:
         try:
             frame = self._codec.encode(message)
@@ -124,7 +148,8 @@ class Connection:
                     close_timeout=1,
                 )
                 try:
-                    await opened.send(hello, text=self._codec.text)
+                    with suppress(ConnectionClosed):  # why it was closed is still there to be read
+                        await opened.send(hello, text=self._codec.text)
                     self._greeted(parse_message(self._codec.decode(await opened.recv())))
                 except BaseException:
                     opened.transport.abort()
@@ -146,7 +171,7 @@ class Connection:
             while True:
                 since = time.monotonic()
                 await self._read(current)
-                self._go_offline()
+                self._go_offline(current)
                 if time.monotonic() - since > _STEADY_AFTER:
                     wait = FIRST_WAIT
                 while self._socket is None:
@@ -192,14 +217,16 @@ class Connection:
         else:
             pending.reply.set_result(reply)
 
-    def _go_offline(self) -> None:
+    def _go_offline(self, lost: ClientConnection) -> None:
         self._socket = None
         for pending in self._pending.values():
             if pending.safe_to_repeat:
                 pending.sent = False
             elif pending.sent and not pending.reply.done():
                 pending.reply.set_exception(ConnectionFailed(self.address.page, "lost"))
-        self._receive(ConnectionChange("offline"))
+        if lost.close_code == CloseCode.POLICY_VIOLATION:
+            log.warning("the server dropped the connection: %r", lost.close_reason)
+        self._receive(ConnectionChange("offline", reason=lost.close_reason or ""))
 
     def _end(self, error: FurtifError) -> None:
         if self.ended:

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import logging
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
@@ -11,15 +12,28 @@ from pydantic import BaseModel
 
 from furtif.client.connection import Connection
 from furtif.client.errors import Refused
-from furtif.protocol.messages import Action, ChatLine, Committed, Left, Ok, Prompt, Result, RoomInfo, State
+from furtif.client.fairness import Check, Entropy, Witness
+from furtif.protocol.messages import (
+    Action,
+    ChatLine,
+    Committed,
+    Deal,
+    Left,
+    Ok,
+    Prompt,
+    Result,
+    RoomInfo,
+    State,
+)
 from furtif.protocol.rest import RestView
 from furtif.protocol.wire import Level
+
+log = logging.getLogger("furtif.client")
 
 Choice = Action | Mapping[str, Any]
 Strategy = Callable[[Any, Prompt], Choice | Awaitable[Choice]]
 """From a view (a `RestView` or a `RoyaumesView`) and a prompt to one of the prompt's legal actions."""
 
-_RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
 _CHAT_KEPT = 200
 
 
@@ -33,6 +47,9 @@ class Room:
         self.code = code
         self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
         self.left = False
+        self.check: Check | None = None
+        """Of the last finished game's deal. None for a game that had no deal of its own."""
+        self._witness: Witness | None = None
         self._connection = connection
         self._changed = asyncio.Event()
         self._state_at = 0.0
@@ -183,14 +200,7 @@ class Room:
                 raise
 
     async def _insist(self, kind: str, **fields: object) -> Ok | State:
-        """For the requests that are safe to repeat, and that a busy moment must not fail."""
-        while True:
-            try:
-                return await self._ask(kind, **fields)
-            except Refused as refusal:
-                if refusal.code not in _RETRY_AFTER:
-                    raise
-                await asyncio.sleep(_RETRY_AFTER[refusal.code])
+        return await self._connection.insist(kind, room=self.code, **fields)
 
     async def _ask(self, kind: str, **fields: object) -> Ok | State:
         return await self._connection.request(kind, room=self.code, **fields)
@@ -211,6 +221,23 @@ class Room:
         self._changed.set()
         self._changed = asyncio.Event()
 
+    def _follow_deal(self, deal: Deal, entropy: Entropy) -> str | None:
+        """Returns the entropy to reveal, if it is time to."""
+        if self._witness and self._witness.deal.commitment == deal.commitment:
+            self._witness.see_again(deal)
+        else:
+            self._witness = Witness(deal, entropy.spend_on(deal), self._witness)
+        return self._witness.entropy if deal.open else None
+
+    def _check_deal(self) -> None:
+        witness = self._witness
+        if witness and not witness.check and self._is_whole():
+            witness.see(self.state, self.info)
+            if check := witness.check:
+                self.check = check
+                if check.verdict in ("failed", "redealt"):
+                    log.warning("room %s: %s", self.code, check.flaw or "a deal was dropped, and made again")
+
     def _take(self, message: State | Committed | RoomInfo | ChatLine | Left) -> bool:
         """Returns whether the message is news."""
         match message:
@@ -219,6 +246,7 @@ class Room:
                 if message.result and not (before and before.result):
                     self._unreported = message.result
                 self.state, self._state_at = message, time.monotonic()
+                self._check_deal()
             case Committed() if self._is_whole() and message.seq > self.state.seq:
                 self.state = _with_commit(self.state, message)
             case RoomInfo():

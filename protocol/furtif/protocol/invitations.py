@@ -16,6 +16,16 @@ def invitation_link(address: str, code: str) -> str:
     return f"{address.rstrip('/')}/?room={code}"
 
 
+def replay_link(address: str, digest: str) -> str:
+    return f"{address.rstrip('/')}/?replay={digest}"
+
+
+def read_digest(typed: str) -> str | None:
+    """The digest in a replay's link or its file's address, or as it was copied, spaces and all."""
+    found = re.search(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", "".join(typed.lower().split()))
+    return found[0] if found else None
+
+
 def read_code(typed: str) -> str | None:
     """The code in whatever a person typed or pasted: `K7QMXW`, ` k7q-mxw ` or a whole link."""
     typed = unicodedata.normalize("NFKC", typed).strip()

@@ -57,6 +57,15 @@ class Result(Outgoing):
     winners: list[int]
 
 
+class Proof(Outgoing):
+    """What a finished game is checked with."""
+
+    digest: str = Field(description="Of its replay, which it also names.")
+    seed: str
+    secret: str | None = Field(description="Null for a game that was played on from a replay.")
+    entropy: list[str | None] = Field(description="By seat.")
+
+
 class State(Outgoing):
     """A room's game, as you may see it."""
 
@@ -71,6 +80,21 @@ class State(Outgoing):
     waiting: list[int] = Field(description="The seats that have a decision to make.")
     paused: bool
     result: Result | None
+    proof: Proof | None = None
+
+
+class Deal(Outgoing):
+    """What a game's seed is bound to, published before anybody reveals their entropy."""
+
+    type: Literal["deal"]
+    room: str
+    open: bool = Field(description="Whether the server is waiting for reveals.")
+    commitment: str = Field(description="The hash of the server's secret.")
+    pledges: list[str | None] = Field(description="By seat.")
+    lineup: list[str]
+    game: str
+    options: Json
+    material: str | None = Field(description="The hash of the pack, if the game has one.")
 
 
 class Committed(Outgoing):
@@ -92,6 +116,7 @@ class Seat(Outgoing):
     stand_in: bool = Field(description="A house bot plays until the player comes back.")
     ready: bool = Field(description="Has asked for a rematch.")
     gives_up: bool = Field(description="Has offered to give the chapter up.")
+    pledged: bool = Field(description="The server holds a pledge of theirs for the next deal.")
     wins: int
 
 
@@ -172,6 +197,27 @@ class Offer(Outgoing):
     packs: list[PackOffer]
 
 
+class Frame(Outgoing):
+    """A replay after one of its steps. Step 0 is the deal."""
+
+    view: View
+    events: list[Event]
+    waiting: list[int]
+    private: list[Json] = Field(description="With all hands open: each seat's own fields of the view.")
+
+
+class Reel(Outgoing):
+    """A run of a replay's frames."""
+
+    game: str
+    options: Json
+    lineup: list[str]
+    result: Result
+    steps: int = Field(description="The number of the last frame.")
+    start: int = Field(description="The number of the first of these.")
+    frames: list[Frame]
+
+
 class Ok(Outgoing):
     """A request was served. Which fields it has depends on the request."""
 
@@ -187,6 +233,8 @@ class Ok(Outgoing):
     room: str | None = None
     seat: int | None = None
     seq: int | None = None
+    replay: str | None = None
+    reel: Reel | None = None
 
 
 class Error(Outgoing):
@@ -196,7 +244,7 @@ class Error(Outgoing):
     message: str
 
 
-Message = Ok | Error | State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing
+Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, ValidationError
 
+from furtif.protocol.deals import Hex
 from furtif.protocol.errors import Refusal, first_problem
 from furtif.protocol.limits import MAX_LINK
 from furtif.protocol.wire import Incoming, Json, Level
@@ -34,6 +35,35 @@ class Create(Request):
     type: Literal["create"]
     game: str
     options: Json | None = None
+    pledge: Hex | None = None
+
+
+class ReadReplay(Request):
+    """Some steps of a finished game, as a seat saw them; with no seat, with all hands open."""
+
+    type: Literal["replay"]
+    replay: Hex
+    seat: int | None = None
+    start: Annotated[int, Field(ge=0)] = 0
+
+
+class Upload(Request):
+    """Hand the server a replay file, part by part."""
+
+    type: Literal["upload"]
+    text: str = Field(repr=False)
+    part: int = Field(0, description="0 starts a new file.")
+    last: bool = True
+
+
+class PlayOn(Request):
+    """Open a practice room at a step of a replay, with house bots in the other seats."""
+
+    type: Literal["play_on"]
+    replay: Hex
+    step: Annotated[int, Field(ge=0)]
+    seat: int
+    level: Level = "normal"
 
 
 class RoomRequest(Request):
@@ -44,6 +74,7 @@ class Join(RoomRequest):
     """Take the lowest free seat, or the one that is already yours."""
 
     type: Literal["join"]
+    pledge: Hex | None = None
 
 
 class Watch(RoomRequest):
@@ -92,6 +123,20 @@ class Start(RoomRequest):
     """Host: deal a game."""
 
     type: Literal["start"]
+
+
+class Pledge(RoomRequest):
+    """Give the hash of fresh entropy, for the next deal."""
+
+    type: Literal["pledge"]
+    pledge: Hex
+
+
+class Reveal(RoomRequest):
+    """Give the entropy whose pledge an open `deal` lists."""
+
+    type: Literal["reveal"]
+    entropy: Hex = Field(repr=False)
 
 
 class Rematch(RoomRequest):
@@ -157,6 +202,9 @@ AnyRequest = (
     Hello
     | Lobby
     | Create
+    | ReadReplay
+    | Upload
+    | PlayOn
     | Join
     | Watch
     | Leave
@@ -165,6 +213,8 @@ AnyRequest = (
     | Remove
     | StandIn
     | Start
+    | Pledge
+    | Reveal
     | Rematch
     | Pause
     | Resume

@@ -9,6 +9,11 @@ from furtif.protocol.wire import Outgoing
 
 Card = Annotated[str, Field(pattern="^[A2-9TJQK][SHDC]$", description="Rank, then suit.")]
 
+RANKS, SUITS = "A23456789TJQK", "SHDC"
+DECK: tuple[str, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
+"""In its order before the first shuffle."""
+HAND_SIZE = 5
+
 
 class RestOptions(RoomOptions):
     showdown: int = Field(8, ge=0, le=99, description="Quiet turns before a showdown; 0 for none.")

@@ -122,6 +122,9 @@ class Game(Protocol):
         It is stored with the match, which therefore outlives an edit. Raises `Refusal` if there is none such.
         """
 
+    def can_play(self, material: str) -> bool:
+        """Whether material from elsewhere, such as a replay file, is fit to `deal` with."""
+
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
     ) -> tuple[Match, Step]: ...

@@ -5,11 +5,13 @@ import errno
 import logging
 import os
 import socket
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from ipaddress import ip_address
 from random import Random, SystemRandom
+from typing import cast
 
 from websockets import CloseCode
 from websockets.asyncio.server import Server, serve
@@ -19,10 +21,13 @@ from furtif.games.interface import Game
 from furtif.protocol.limits import MAX_FRAME_BYTES
 from furtif.server import network
 from furtif.server.clock import Clock, LoopClock
-from furtif.server.gateway import CLOSE_WITHIN, Gateway, hang_up, select_subprotocol
+from furtif.server.door import Door
+from furtif.server.gateway import Gateway, select_subprotocol
 from furtif.server.limits import Limits
 from furtif.server.lobby import Lobby
 from furtif.server.pages import Pages
+from furtif.server.retention import keep_sweeping
+from furtif.server.sockets import CLOSE_WITHIN, Socket
 from furtif.server.store.interface import Store
 
 # The library logs a traceback for each port scan and each page reload; neither is our fault.
@@ -46,6 +51,9 @@ class Settings:
     clock: Clock | None = None
     rng: Random = field(default_factory=SystemRandom)
     """The source of seeds and room codes."""
+    origins: Collection[str] = ()
+    """Those, besides the server's own, whose pages may connect."""
+    keep_days: float | None = None
 
 
 @dataclass(frozen=True)
@@ -62,9 +70,13 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
     """Serve for as long as the block lasts. The store is closed afterwards."""
     clock = settings.clock or LoopClock()
     lobby = Lobby(settings.games, store, clock, settings.limits, settings.rng)
-    gateway = Gateway(lobby, clock, settings.limits)
+    door = Door(Pages(settings.site), lobby.replays, settings.origins, settings.limits, clock)
+    gateway = Gateway(lobby, door.sources, clock, settings.limits)
     async with aclosing(store):
-        server = await _listen(gateway, settings)
+        server = await _listen(door, gateway, settings)
+        chores = []
+        if settings.keep_days is not None:
+            chores.append(asyncio.create_task(keep_sweeping(settings.keep_days, store, lobby.rooms, clock)))
         try:
             host, port = server.sockets[0].getsockname()[:2]
             bound = ip_address(host)
@@ -78,24 +90,27 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
         finally:
             gateway.closing = True
             server.close(close_connections=False)
+            for chore in chores:
+                chore.cancel()
             await lobby.stop()
-            goodbyes = (
-                hang_up(each, CloseCode.GOING_AWAY, "the server is stopping") for each in server.connections
+            sockets = (each for each in server.connections if isinstance(each, Socket))
+            await asyncio.gather(
+                *(each.hang_up(CloseCode.GOING_AWAY, "the server is stopping") for each in sockets)
             )
-            await asyncio.gather(*goodbyes)
             await server.wait_closed()
             await lobby.stop()
 
 
-async def _listen(gateway: Gateway, settings: Settings) -> Server:
-    pages = Pages(settings.site)
+async def _listen(door: Door, gateway: Gateway, settings: Settings) -> Server:
     try:
         return await serve(
             gateway.handle,
             settings.host,
             settings.port,
             select_subprotocol=select_subprotocol,
-            process_request=lambda _, request: pages.answer(request),
+            process_request=door.answer,
+            create_connection=cast(type[Socket], partial(Socket, porter=door)),
+            max_queue=None,
             compression=None,  # it would take four times the memory a connection
             max_size=MAX_FRAME_BYTES,
             ping_interval=None,  # the gateway pings

@@ -1,11 +1,11 @@
-"""The websocket's end: frames in, through the limits, to the lobby; frames out, through a bounded outbox."""
+"""The websocket's end: frames in, through the limits, to the lobby."""
 
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
 from websockets import CloseCode, ConnectionClosed, Subprotocol
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import NegotiationError
 
 from furtif.protocol import requests as q
@@ -16,11 +16,12 @@ from furtif.server.limits import Bucket, Limits
 from furtif.server.link import Link
 from furtif.server.lobby import Lobby
 from furtif.server.room.mail import error_message
+from furtif.server.sockets import Socket
+from furtif.server.sources import Sources
 
 PING_EVERY = 10.0
 PONG_WITHIN = 35.0
 """Long enough for a bot that blocks its event loop through a default 30 s timer."""
-CLOSE_WITHIN = 2.0
 
 
 def select_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
@@ -31,83 +32,96 @@ def select_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> S
     return chosen
 
 
-async def hang_up(socket: ServerConnection, code: CloseCode, reason: str) -> None:
-    """`close` alone would wait for ever on a reader that has stalled."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(CLOSE_WITHIN):
-            await socket.close(code, reason)
-    socket.transport.abort()
+class _Rates:
+    """One connection's."""
 
+    __slots__ = ("_by_type", "_others", "rubbish")
 
-class SocketOutbox:
-    """The transport's own buffer, with a bound. A reader that falls behind gets a fresh state on return."""
+    def __init__(self, limits: Limits, now: float) -> None:
+        acts = Bucket(limits.acts, now)
+        # A deal must not lose anybody's entropy to a busy moment, and an upload has its own limit.
+        self._by_type = dict.fromkeys(("act", "pledge", "reveal", "upload"), acts)
+        self._by_type["chat"] = Bucket(limits.chat, now)
+        self._others, self.rubbish = Bucket(limits.requests, now), Bucket(limits.rubbish, now)
 
-    __slots__ = ("_limit", "_socket", "_text")
-
-    def __init__(self, socket: ServerConnection, text: bool, limit: int) -> None:
-        self._socket, self._text, self._limit = socket, text, limit
-
-    def put(self, frame: bytes) -> None:
-        transport = self._socket.transport
-        if transport.is_closing():
-            return
-        if transport.get_write_buffer_size() > self._limit:
-            transport.abort()
-        else:
-            broadcast([self._socket], frame, text=self._text)
+    def spend(self, kind: str, now: float) -> None:
+        if not self._by_type.get(kind, self._others).take(now):
+            raise Refusal("rate_limited", f"too many '{kind}' requests; slow down")
 
 
 class Gateway:
-    def __init__(self, lobby: Lobby, clock: Clock, limits: Limits) -> None:
-        self._lobby, self._clock, self._limits = lobby, clock, limits
+    def __init__(self, lobby: Lobby, sources: Sources, clock: Clock, limits: Limits) -> None:
+        self._lobby, self._sources, self._clock, self._limits = lobby, sources, clock, limits
         self.closing = False
 
     async def handle(self, socket: ServerConnection) -> None:
-        limits, now = self._limits, self._clock.now()
-        codec = BY_SUBPROTOCOL.get(socket.subprotocol or "", JSON)
-        link = Link(codec, SocketOutbox(socket, codec.text, limits.outbox_bytes))
-        buckets = {"act": Bucket(limits.acts, now), "chat": Bucket(limits.chat, now)}
-        others = Bucket(limits.requests, now)
-        overdue = asyncio.Event()
-        alarm = self._clock.call_at(now + limits.hello_seconds, overdue.set)
-        keeper = asyncio.create_task(self._keep(socket, link, overdue))
+        assert isinstance(socket, Socket)
+        codec, source = BY_SUBPROTOCOL.get(socket.subprotocol or "", JSON), self._sources.of(socket.client)
+        socket.text = codec.text
+        socket.opened()
+        link = Link(codec, socket, source)
+        full = source.connections >= self._limits.address.connections
+        if full or not source.connecting.take(self._clock.now()):
+            # Said over the socket, since a page cannot read why a handshake failed.
+            refusal = Refusal("too_many_connections", "too many connections from your address")
+            link.send(error_message(refusal, None))
+            socket.dropped_for = refusal.message
+            await socket.hang_up(CloseCode.TRY_AGAIN_LATER, refusal.message)
+            return
+        source.connections += 1
+        try:
+            with suppress(ConnectionClosed, TimeoutError):
+                async with asyncio.timeout(None) as socket.patience:
+                    await self._read(socket, link)
+        finally:
+            socket.patience = None
+            socket.finish()
+            self._lobby.disconnect(link)
+            if socket.dropped_for:
+                await socket.hang_up(CloseCode.POLICY_VIOLATION, socket.dropped_for)
+            source.connections -= 1
+
+    async def _read(self, socket: Socket, link: Link) -> None:
+        now = self._clock.now()
+        rates = _Rates(self._limits, now)
+        alarm = self._clock.call_at(now + self._limits.hello_seconds, lambda: socket.drop("no hello in time"))
+        pinging: asyncio.Task[None] | None = None
         try:
             async for frame in socket:
+                if socket.begin(frame):
+                    await asyncio.sleep(0)
                 if not self.closing:
-                    await self._take(link, frame, buckets, others)
-                if link.player and not overdue.is_set():
+                    await self._take(socket, link, frame, rates)
+                if link.player and not pinging:
                     alarm.cancel()
-                    overdue.set()
-        except ConnectionClosed:
-            pass
+                    pinging = asyncio.create_task(_keep_pinging(socket, link))
+                socket.finish()
         finally:
             alarm.cancel()
-            keeper.cancel()
-            self._lobby.disconnect(link)
+            if pinging:
+                pinging.cancel()
 
-    async def _take(self, link: Link, frame: str | bytes, buckets: dict[str, Bucket], others: Bucket) -> None:
+    async def _take(self, socket: Socket, link: Link, frame: str | bytes, rates: _Rates) -> None:
         request: q.AnyRequest | None = None
         try:
             request = q.parse_request(link.codec.decode_request(frame))
-            if not buckets.get(request.type, others).take(self._clock.now()):
-                raise Refusal("rate_limited", f"too many '{request.type}' requests; slow down")
+            rates.spend(request.type, self._clock.now())
             await self._lobby.serve(link, request)
         except Refusal as refusal:
             link.send(error_message(refusal, request.id if request else refusal.re))
+            if refusal.code != "store_failed" and not rates.rubbish.take(self._clock.now()):
+                socket.drop("too many refused messages")
 
-    async def _keep(self, socket: ServerConnection, link: Link, greeted_or_late: asyncio.Event) -> None:
-        """Wait for the hello, then ping: to notice a dead peer, and to measure the round trip for races."""
-        await greeted_or_late.wait()
-        if link.player is None:
-            await hang_up(socket, CloseCode.POLICY_VIOLATION, "no hello in time")
-            return
-        try:
-            while True:
-                async with asyncio.timeout(PONG_WITHIN):
-                    measured = await (await socket.ping())
-                link.round_trip = measured if link.round_trip is None else min(measured, link.round_trip)
-                await asyncio.sleep(PING_EVERY)
-        except TimeoutError:
-            await hang_up(socket, CloseCode.POLICY_VIOLATION, "no pong in time")
-        except ConnectionClosed:
-            pass
+
+async def _keep_pinging(socket: Socket, link: Link) -> None:
+    """To notice a dead peer, and to measure the round trip for races."""
+    try:
+        while True:
+            async with asyncio.timeout(PONG_WITHIN):
+                measured = await (await socket.ping())
+            link.round_trip = measured if link.round_trip is None else min(measured, link.round_trip)
+            await asyncio.sleep(PING_EVERY)
+    except TimeoutError:
+        socket.drop("no pong in time")
+    except ConnectionClosed:
+        pass

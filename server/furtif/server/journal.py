@@ -16,6 +16,10 @@ class Journal:
         self._callbacks: list[Callable[[bool], None]] = []
         self._writer: asyncio.Task[None] | None = None
 
+    @property
+    def backlog(self) -> int:
+        return len(self._callbacks)
+
     def append(self, changes: Sequence[Change], then: Callable[[bool], None]) -> None:
         """`then` is told whether the changes are durable. Callbacks run in the order of appending."""
         self._changes += changes

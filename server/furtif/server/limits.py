@@ -1,4 +1,4 @@
-"""The server's rates and counts. docs/protocol.md states each of them."""
+"""The server's rates and counts. docs/trust.md states each of them."""
 
 import math
 from dataclasses import dataclass
@@ -11,21 +11,55 @@ class Rate:
 
 
 @dataclass(frozen=True, slots=True)
+class AddressLimits:
+    """Thirty phones that come in together behind one address must fit."""
+
+    sockets: float = 1000
+    """Open at once, for pages too."""
+    connections: float = 300
+    connecting: Rate = Rate(10, 300)
+    pages: Rate = Rate(200, 4000)
+    chores: Rate = Rate(20, 400)
+    """What takes milliseconds: a QR code, a replay's file, a run of its frames."""
+    uploads: Rate = Rate(1 / 60, 30)
+    rooms: float = 300
+    creating: Rate = Rate(2, 300)
+    bots: float = 400
+    guesses: Rate = Rate(0.1, 100)
+
+
+@dataclass(frozen=True, slots=True)
 class Limits:
     requests: Rate = Rate(50, 200)
     acts: Rate = Rate(2000, 4000)
     """Apart from the other requests, since a bot at instant pace acts as fast as the disk commits."""
     chat: Rate = Rate(1, 10)
+    rubbish: Rate = Rate(50, 500)
+    """Messages that are refused before they reach a room: malformed, past a rate, or for a wrong code."""
+    noise: Rate = Rate(1000, 24_000)
+    """Bytes that make no message, such as pings. The burst must hold the largest frame."""
+    address: AddressLimits = AddressLimits()
     rooms_a_player: int = 200
     spectators: int = 200
     records: int = 100_000
     """In one room's journal: about 3,000 duels. It bounds the time that loading a room takes."""
     outbox_bytes: int = 1 << 20
     hello_seconds: float = 30
+    backlog: int = 50_000
+    """Requests that wait for one commit. Only a store that hangs lets so many gather."""
 
 
-_ANY_RATE = Rate(1e9, math.inf)
-NO_RATE_LIMITS = Limits(_ANY_RATE, _ANY_RATE, _ANY_RATE, rooms_a_player=1_000_000, spectators=1_000_000)
+_ANY, _MANY = Rate(1e9, math.inf), math.inf
+NO_RATE_LIMITS = Limits(
+    requests=_ANY,
+    acts=_ANY,
+    chat=_ANY,
+    rubbish=_ANY,
+    noise=_ANY,
+    address=AddressLimits(_MANY, _MANY, _ANY, _ANY, _ANY, _ANY, _MANY, _ANY, _MANY, _ANY),
+    rooms_a_player=1_000_000,
+    spectators=1_000_000,
+)
 
 
 class Bucket:
@@ -36,10 +70,13 @@ class Bucket:
     def __init__(self, rate: Rate, now: float) -> None:
         self._rate, self._tokens, self._at = rate, rate.burst, now
 
-    def take(self, now: float) -> bool:
+    def take(self, now: float, tokens: float = 1) -> bool:
         self._tokens = min(self._rate.burst, self._tokens + (now - self._at) * self._rate.per_second)
         self._at = now
-        if self._tokens < 1:
+        if self._tokens < tokens:
             return False
-        self._tokens -= 1
+        self._tokens -= tokens
         return True
+
+    def give_back(self, tokens: float = 1) -> None:
+        self._tokens += tokens

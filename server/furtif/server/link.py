@@ -7,6 +7,7 @@ from typing import Protocol
 from furtif.protocol.codec import Codec
 from furtif.protocol.wire import Json
 from furtif.server.room.mail import Caller
+from furtif.server.sources import Source
 
 
 class Outbox(Protocol):
@@ -21,15 +22,21 @@ _ids = itertools.count(1)
 class Link:
     codec: Codec
     outbox: Outbox
+    source: Source
     id: int = field(default_factory=_ids.__next__)
     player: str | None = None
     """None until `hello`."""
     name: str = ""
     round_trip: float | None = None
     """The least measured."""
+    upload: bytes = b""
+    """The parts of a replay file that have come so far."""
 
     def send(self, message: Json) -> None:
         self.outbox.put(self.codec.encode(message))
+
+    def reply(self, request: int, **fields: object) -> None:
+        self.send({"type": "ok", "re": request, **fields})
 
     def caller(self, request: int) -> Caller:
         assert self.player

@@ -1,4 +1,4 @@
-"""Takes each checked request to where it belongs: an identity, the list of rooms, or a room."""
+"""Takes each checked request to where it belongs: an identity, the list of rooms, a replay, or a room."""
 
 import logging
 from collections.abc import Mapping
@@ -17,10 +17,14 @@ from furtif.server.limits import Limits
 from furtif.server.link import Link
 from furtif.server.players import identify
 from furtif.server.post import Post
-from furtif.server.room import controls
+from furtif.server.quotas import Quotas
+from furtif.server.replays import Replays
+from furtif.server.room import branching, controls
+from furtif.server.room.table import Table
 from furtif.server.rooms import Rooms, no_room
-from furtif.server.runner import Services, store_failed
+from furtif.server.runner import Runner, Services, store_failed
 from furtif.server.store.interface import Store, StoreError
+from furtif.server.turns import in_turns
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +39,15 @@ class Lobby:
         self._games, self._store, self._limits = games, store, limits
         self._services = Services(clock, Journal(store), Post(), Directory())
         self.rooms = Rooms(games, store, self._services, limits, rng)
+        self.replays = Replays(games, store, self._services)
+        self._quotas = Quotas(self.rooms, limits)
         self.address: str | None = None
         """Where others reach this server, for invitation links."""
 
     async def serve(self, link: Link, request: q.AnyRequest) -> None:
         """Raises `Refusal`, or sees to the reply. It waits only to read the store, never for a room."""
+        if self._services.journal.backlog >= self._limits.backlog:
+            raise store_failed()
         try:
             await self._route(link, request)
         except StoreError as error:
@@ -56,12 +64,19 @@ class Lobby:
         elif isinstance(request, q.Create):
             await self._create(link, request)
         elif isinstance(request, q.Ping):
-            link.send(link.caller(request.id).ok().message)
+            link.reply(request.id)
+        elif isinstance(request, q.ReadReplay):
+            link.reply(request.id, reel=await self.replays.reel(link.source, request))
+        elif isinstance(request, q.Upload):
+            link.reply(request.id, replay=await self.replays.upload(link, request))
+        elif isinstance(request, q.PlayOn):
+            await self._play_on(link, request)
         else:
             self._list(link, request)
 
     def disconnect(self, link: Link) -> None:
         if link.player is not None:
+            del link.source.players[link.id]
             self._services.directory.followers.discard(link)
             self._services.post.remove(link, link.player)
             if not self._services.post.is_online(link.player):
@@ -84,10 +99,11 @@ class Lobby:
                 await self.rooms.get(code)
         codes = [code for code in codes if code in self.rooms.loaded]
         link.player, link.name = player.id, player.name
+        link.source.players[link.id] = player.id
         self._services.post.add(link, player.id)
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
-        link.send(link.caller(hello.id).ok(**fields, games=games, address=self.address).message)
+        link.reply(hello.id, **fields, games=games, address=self.address)
         for code in codes:
             runner = self.rooms.loaded[code]
             runner.run(partial(runner.room.arrive, [player.id], link=link.id))
@@ -96,26 +112,39 @@ class Lobby:
     async def _create(self, link: Link, request: q.Create) -> None:
         caller = link.caller(request.id)
         configuration = controls.configuration(self._games, request.game, request.options or {})
-        self._need_fewer_rooms(caller.player)
+        self._quotas.need_space_for_a_new_room(link)
         runner = await self.rooms.create()
-        runner.run(partial(runner.room.open, caller, configuration), caller)
+        runner.run(partial(runner.room.open, caller, configuration, pledge=request.pledge), caller)
+        self.rooms.attend(caller.player, runner.room)
+
+    async def _play_on(self, link: Link, request: q.PlayOn) -> None:
+        caller, table = link.caller(request.id), Table(self._games)
+        replay = await self.replays.read(link.source, request.replay)
+        self._quotas.need_space_for_bots(link, len(replay.seats) - 1)
+        self._quotas.need_space_for_a_new_room(link)
+        records = [each async for each in in_turns(branching.set_up(table, replay, caller, request))]
+        runner = await self.rooms.create(table)
+        runner.run(partial(runner.room.open_as_it_stands, caller, records), caller)
         self.rooms.attend(caller.player, runner.room)
 
     async def _in_room(self, link: Link, request: q.RoomRequest) -> None:
-        code = request.room if request.room in self.rooms.loaded else read_code(request.room)
-        if code is None:
-            raise no_room()
-        runner, caller = await self.rooms.get(code), link.caller(request.id)
-        if isinstance(request, q.Join | q.Watch) and caller.player not in runner.room.present:
-            self._need_fewer_rooms(caller.player)
+        caller, runner = link.caller(request.id), self.rooms.loaded.get(request.room)
+        if not (runner and caller.player in runner.room.present):
+            runner = await self._find(link, request.room)
+            if isinstance(request, q.Join | q.Watch) and caller.player not in runner.room.present:
+                self._quotas.need_space_for_a_room(link, runner)
+        if isinstance(request, q.AddBot):
+            self._quotas.need_space_for_bots(link, 1)
         runner.run(partial(runner.room.handle, caller, request), caller)
         self.rooms.attend(caller.player, runner.room)
+
+    async def _find(self, link: Link, typed: str) -> Runner:
+        if (code := read_code(typed)) is None:
+            raise no_room()
+        with link.source.guessing():
+            return await self.rooms.get(code)
 
     def _list(self, link: Link, request: q.Lobby) -> None:
         directory = self._services.directory
         (directory.followers.add if request.follow else directory.followers.discard)(link)
-        link.send(link.caller(request.id).ok(listed=directory.newest()).message)
-
-    def _need_fewer_rooms(self, player: str) -> None:
-        if self.rooms.is_attending_too_many(player):
-            raise Refusal("too_many_rooms", f"you are in {self._limits.rooms_a_player} rooms; leave one")
+        link.reply(request.id, listed=directory.newest())

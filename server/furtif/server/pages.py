@@ -1,4 +1,4 @@
-"""What the port answers over plain HTTP: the web client's files, QR codes, and its health."""
+"""What the port answers over plain HTTP: the web client's files, QR codes, replays and short texts."""
 
 import gzip
 import hashlib
@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from http import HTTPStatus
 from typing import NamedTuple
-from urllib.parse import parse_qs
 
 from websockets import Headers, Request, Response
 
@@ -47,7 +46,7 @@ class Pages:
 
     @cached_property
     def _pages(self) -> dict[str, _Page]:
-        pages = {"/healthz": _Page(b"ok\n")}
+        pages = {}
         for name, body in self._files.items():
             if name == "index.html":
                 pages["/"] = _Page(body.replace(b"VERSION", self._version.encode()), "html", "no-cache")
@@ -55,18 +54,28 @@ class Pages:
                 pages[f"/static/{self._version}/{name}"] = _Page(body, name.rpartition(".")[2], _FOR_EVER)
         return pages
 
-    def answer(self, request: Request) -> Response | None:
-        """None lets the websocket handshake go on."""
-        path, _, query = request.path.partition("?")
-        if path == "/ws":
-            return None
-        page = _qr_code(parse_qs(query).get("link", [""])[0]) if path == "/qr.svg" else self._pages.get(path)
-        if page is None:
-            return _response(request, HTTPStatus.NOT_FOUND, _Page(b"not found\n"))
+    def answer(self, request: Request, path: str) -> Response:
+        if (page := self._pages.get(path)) is None:
+            return plain(request, HTTPStatus.NOT_FOUND, "not found")
         tag = f'W/"{self._version}"'
         if page.caching == "no-cache" and tag in request.headers.get_all("If-None-Match"):
             return _response(request, HTTPStatus.NOT_MODIFIED, page, tag)
         return _response(request, HTTPStatus.OK, page, tag)
+
+
+def plain(request: Request, status: HTTPStatus, line: str) -> Response:
+    return _response(request, status, _Page(f"{line}\n".encode()))
+
+
+def json_file(request: Request, text: str) -> Response:
+    return _response(request, HTTPStatus.OK, _Page(text.encode(), "json"))
+
+
+def qr_code(request: Request, link: str) -> Response:
+    page = _qr_code(link) if len(link) <= MAX_QR_LINK else None
+    return (
+        _response(request, HTTPStatus.OK, page) if page else plain(request, HTTPStatus.NOT_FOUND, "not found")
+    )
 
 
 @lru_cache(maxsize=256)
@@ -74,7 +83,7 @@ def _qr_code(link: str) -> _Page | None:
     """The page says what to encode, since only it knows the address under which it was reached."""
     import segno
 
-    if not link.startswith(("http://", "https://")) or len(link) > MAX_QR_LINK:
+    if not link.startswith(("http://", "https://")) or not link.isascii():
         return None
     drawing = io.BytesIO()
     segno.make_qr(link).save(drawing, "svg", light="white", omitsize=True, xmldecl=False)
@@ -87,7 +96,9 @@ def _compressed(body: bytes) -> bytes:
 
 
 def _response(request: Request, status: HTTPStatus, page: _Page, tag: str | None = None) -> Response:
-    zipped = page.kind != "txt" and any("gzip" in each for each in request.headers.get_all("Accept-Encoding"))
+    zipped = page.caching != "no-store" and any(
+        "gzip" in each for each in request.headers.get_all("Accept-Encoding")
+    )
     body = _compressed(page.body) if zipped else page.body
     headers = {
         "Content-Type": _KINDS[page.kind],

@@ -1,7 +1,6 @@
 """The rooms in memory. A room is loaded from its journal when first needed, and dropped when idle."""
 
 import asyncio
-import hashlib
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,6 +8,7 @@ from functools import partial
 from random import Random
 
 from furtif.games.interface import Game
+from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
 from furtif.server.clock import Alarm
@@ -17,11 +17,11 @@ from furtif.server.room import records
 from furtif.server.room.room import Room
 from furtif.server.room.table import JournalMismatch, Table
 from furtif.server.runner import Ending, Runner, Services, log_broken, room_broken
-from furtif.server.store.interface import Entry, Store, StoreError
+from furtif.server.store.interface import Entry, Store, StoreDamaged, StoreError
+from furtif.server.turns import in_turns
 
 RETRY = 1.0
 """Seconds before a room is loaded again after the store failed."""
-_RECORDS_AT_ONCE = 200
 
 
 def no_room() -> Refusal:
@@ -46,12 +46,12 @@ class Rooms:
         self._attended: dict[str, set[str]] = {}
         """By connected player: the rooms to tell when they go. It may name some that they have left."""
 
-    async def create(self) -> Runner:
-        """An empty room under a new code. The caller must open it before it next awaits."""
+    async def create(self, table: Table | None = None) -> Runner:
+        """A room under a new code. The caller must open it before it next awaits."""
         while True:
             code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
-            if not await self._store.journal(code) and code not in self.loaded:
-                return self._host(code, Table(self._games))
+            if not await self._store.has_room(code) and code not in self.loaded:
+                return self._host(code, table or Table(self._games))
 
     async def get(self, code: str) -> Runner:
         while code not in self.loaded:
@@ -80,6 +80,19 @@ class Rooms:
             runner.run(partial(runner.room.depart, player))
         self._attended.pop(player, None)
 
+    async def forget(self, code: str, before: float) -> None:
+        """Delete a room that is still idle since then. Whoever asks for it meanwhile waits."""
+        if code not in self.loaded and code not in self._loading:
+            self._loading[code] = asyncio.create_task(self._forget(code, before))
+            await asyncio.shield(self._loading[code])
+
+    async def _forget(self, code: str, before: float) -> None:
+        try:
+            await self._store.forget_room(code, before)
+            self._broken.discard(code)
+        finally:
+            del self._loading[code]
+
     def stop(self) -> None:
         for alarm in self._retries.values():
             alarm.cancel()
@@ -100,41 +113,39 @@ class Rooms:
 
     async def _load(self, code: str) -> None:
         try:
-            entries = await self._store.journal(code)
-            if not entries:
-                raise no_room()
-            table = await self._replay(code, entries)
+            table = await self._replay(await self._store.journal(code))
+        except Exception as error:
+            if isinstance(error, StoreError) and not isinstance(error, StoreDamaged):
+                raise
+            log_broken(code, error)
+            self._broken.add(code)
+            raise room_broken() from None
         finally:
             del self._loading[code]
+        if not table.length:
+            raise no_room()
         runner = self._host(code, table)
+        if table.deal is None and table.replay():
+            runner.keep_replay()  # a database of format 1 has none
         online = sorted(filter(self._services.post.is_online, table.members()))
         runner.run(partial(runner.room.arrive, online))
         for player in online:
             self.attend(player, runner.room)
 
-    async def _replay(self, code: str, entries: list[Entry]) -> Table:
+    async def _replay(self, entries: list[Entry]) -> Table:
         table = Table(self._games)
-        try:
-            for entry in entries:
-                record = records.decode(entry.record)
-                if isinstance(record, records.Started) and record.material not in (None, *table.materials):
-                    await self._fetch(str(record.material), table)
-                table.apply(record)
-                if entry.number != table.length:
-                    raise JournalMismatch("a record is missing")
-                if table.length % _RECORDS_AT_ONCE == 0:
-                    await asyncio.sleep(0)
-        except StoreError:
-            raise
-        except Exception as error:
-            log_broken(code, error)
-            self._broken.add(code)
-            raise room_broken() from None
+        async for entry in in_turns(entries):
+            record = records.decode(entry.record)
+            if isinstance(record, records.NamesMaterial) and record.material not in (None, *table.materials):
+                await self._fetch(str(record.material), table)
+            if entry.number != table.length + 1:
+                raise JournalMismatch(f"record {table.length + 1} is missing")
+            table.apply(record)
         return table
 
     async def _fetch(self, digest: str, table: Table) -> None:
         text = await self._store.material(digest)
-        if text is None or hashlib.sha256(text.encode()).hexdigest() != digest:
+        if text is None or hash_of(text) != digest:
             raise JournalMismatch("a match's material is missing or changed")
         table.materials[digest] = sys.intern(text)  # one copy, however many rooms play it
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Literal
 
 from furtif.protocol.errors import Refusal
+from furtif.protocol.replay import write_replay
 from furtif.protocol.wire import Json
 from furtif.server.clock import Alarm, Clock
 from furtif.server.directory import Directory
@@ -17,7 +18,8 @@ from furtif.server.post import Post
 from furtif.server.room import records, telling
 from furtif.server.room.mail import Caller, Mail, Outcome, error_message
 from furtif.server.room.room import Room
-from furtif.server.store.interface import Change, Entry, Material, Membership, Summary
+from furtif.server.room.table import JournalMismatch
+from furtif.server.store.interface import Change, Entry, Kept, Material, Membership, StoreDamaged, Summary
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +38,10 @@ def room_broken() -> Refusal:
 
 
 def log_broken(code: str, error: Exception) -> None:
-    """An exception's message may quote a hand or the seed, so only its type and its stack are logged."""
+    """An exception's message may quote a hand or the seed, so only ours are logged."""
+    cause = f": {error}" if isinstance(error, JournalMismatch | StoreDamaged) else ""
     stack = "".join(traceback.format_tb(error.__traceback__))
-    log.error("room %s is stopped by %s:\n%s", code, type(error).__name__, stack)
+    log.error("room %s is stopped by %s%s\n%s", code, type(error).__name__, cause, stack)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +82,9 @@ class Runner:
             self._send(outcome, entry)
         self._set_alarm(now)
 
+    def keep_replay(self) -> None:
+        self.run(lambda _: Outcome(replay=self.room.table.replay()))
+
     def stop(self) -> None:
         self._stopped = True
         if self._alarm:
@@ -86,16 +92,18 @@ class Runner:
         self._services.directory.update(self.room.code, None)
 
     def _changes(self, outcome: Outcome) -> list[Change]:
-        if not outcome.records:
+        if not (outcome.records or outcome.replay):
             return []
         code, table, when = self.room.code, self.room.table, self._services.clock.unix_time()
         numbered = enumerate(outcome.records, table.length - len(outcome.records) + 1)
         changes: list[Change] = [Entry(code, number, when, records.encode(each)) for number, each in numbered]
         changes += [Membership(player, code, member) for player, member in outcome.members.items()]
-        digests = (each.material for each in outcome.records if isinstance(each, records.Started))
+        digests = {each.material for each in outcome.records if isinstance(each, records.NamesMaterial)}
         changes += [Material(digest, table.materials[digest]) for digest in digests if digest]
         if table.status != "playing" or not all(isinstance(each, records.Played) for each in outcome.records):
             changes.append(Summary(code, table.status, when))
+        if replay := outcome.replay:
+            changes.append(Kept(replay["digest"], when, write_replay(replay), code))
         return changes
 
     def _committed(self, outcome: Outcome, entry: Json | None, durable: bool) -> None:

@@ -28,6 +28,9 @@ class Rest:
     def material(self, options: RoomOptions) -> str:
         return ""
 
+    def can_play(self, material: str) -> bool:
+        return not material
+
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
     ) -> tuple[RestMatch, Step]:

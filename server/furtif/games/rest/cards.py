@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+from furtif.protocol import rest
+
 Card = str
 
-RANKS = "A23456789TJQK"
-SUITS = "SHDC"
-DECK: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
+RANKS, SUITS, DECK = rest.RANKS, rest.SUITS, rest.DECK
 
 SQUARE = {card: RANKS.index(card[0]) + 1 for card in DECK if card[0] not in "JQK"}
 """Rule 1. Faces are not in it."""

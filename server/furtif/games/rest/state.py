@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple, Self
 
 from furtif.games.interface import Decision, Event
 from furtif.games.rest.cards import SQUARE, Card
+from furtif.protocol import rest
 from furtif.protocol.shuffle import Stream
 from furtif.protocol.wire import Json
 
-HAND_SIZE = 5
+HAND_SIZE = rest.HAND_SIZE
 FATAL_WOUNDS = 2
 
 Phase = Literal["move", "dodge", "quick", "battle", "over"]

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from random import Random
 
+from pydantic import ValidationError
+
 from furtif.games.interface import Sight, Step
 from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
-from furtif.games.royaumes.packs import own_pack
+from furtif.games.royaumes.packs import checking, own_pack
 from furtif.games.royaumes.packs.model import Pack
 from furtif.protocol.errors import Refusal
 from furtif.protocol.options import RoomOptions
@@ -48,6 +50,12 @@ class Royaumes:
         if options.pack not in self._packs:
             raise Refusal("bad_options", f"'pack': this server offers {', '.join(self._packs)}")
         return self._packs[options.pack].stored
+
+    def can_play(self, material: str) -> bool:
+        try:
+            return not checking.mistakes(_pack_from(material))
+        except ValidationError:
+            return False
 
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""

@@ -1,9 +1,7 @@
 """Who may ask for what. Each function gives the record that a request calls for, or refuses."""
 
-import hashlib
 from collections.abc import Collection, Mapping
 from itertools import count
-from random import Random
 
 from pydantic import ValidationError
 
@@ -88,19 +86,10 @@ def stand_in(table: Table, caller: Caller, request: q.StandIn, present: Collecti
     return None if occupant.stand_in else r.StoodIn(request.seat)
 
 
-def start(table: Table, caller: Caller, rng: Random) -> r.Started:
+def may_start(table: Table, caller: Caller) -> None:
     _need_host(table, caller)
     _need_no_game(table)
     _need_enough_players(table)
-    return deal(table, rng)
-
-
-def deal(table: Table, rng: Random) -> r.Started:
-    material, digest = table.game.material(table.options), None
-    if material:
-        digest = hashlib.sha256(material.encode()).hexdigest()
-        table.materials[digest] = material
-    return r.Started(table.game.rules_version, rng.randbytes(32).hex(), digest)
 
 
 def rematch(table: Table, caller: Caller) -> r.Readied | None:
@@ -176,7 +165,7 @@ def _need_game(table: Table) -> None:
 
 
 def _need_no_game(table: Table) -> None:
-    if table.status == "playing":
+    if table.is_busy:
         raise Refusal("in_progress", "a game is in progress; wait for its end")
 
 

@@ -42,4 +42,6 @@ class Outcome:
     records: list[Record] = field(default_factory=list)
     members: dict[str, bool] = field(default_factory=dict)
     """Who became a member, or stopped being one."""
+    replay: Json | None = None
+    """Of the match that these records finish."""
     mail: list[Mail] = field(default_factory=list)

@@ -81,11 +81,31 @@ class Readied:
 
 
 @dataclass(frozen=True, slots=True)
+class Announced:
+    """A deal is bound. The seats, in order, and the options cannot change until it has `Started`."""
+
+    secret: str
+    pledges: list[str | None]
+    material: str | None
+    type: Literal["announced"] = "announced"
+
+
+@dataclass(frozen=True, slots=True)
+class Revealed:
+    place: int
+    """In the deal's lists."""
+    entropy: str
+    type: Literal["revealed"] = "revealed"
+
+
+@dataclass(frozen=True, slots=True)
 class Started:
     rules_version: int
     seed: str
     material: str | None = None
     """The SHA-256 of what it is played with, such as a pack. The store keeps each of those once."""
+    branch: int | None = None
+    """In a game played on from a replay: how many of the inputs that follow come from there."""
     type: Literal["started"] = "started"
 
 
@@ -149,6 +169,8 @@ Record = (
     | Returned
     | HostPassed
     | Readied
+    | Announced
+    | Revealed
     | Started
     | Played
     | Drawn
@@ -157,6 +179,7 @@ Record = (
     | Paused
     | Said
 )
+NamesMaterial = Announced | Started
 
 
 @cache

@@ -13,13 +13,14 @@ from furtif.protocol.errors import Refusal
 from furtif.server.limits import Limits
 from furtif.server.room import controls
 from furtif.server.room import records as r
+from furtif.server.room.dealer import Dealer
 from furtif.server.room.mail import Caller, Mail, Outcome
 from furtif.server.room.play import Play
 from furtif.server.room.stage import Stage
 from furtif.server.room.table import Table
 from furtif.server.room.timing import Grace
 
-_FINISHES_A_GAME = (q.Act, q.Sync, q.Leave, q.Resume, q.StandIn, q.GiveUp)
+_FINISHES_A_GAME = (q.Act, q.Reveal, q.Sync, q.Leave, q.Resume, q.StandIn, q.GiveUp)
 
 
 class Room:
@@ -29,6 +30,7 @@ class Room:
         self._limits = limits
         self._stage = Stage(code, table, rng)
         self._play = Play(self._stage)
+        self._dealer = Dealer(self._stage)
         self._host_grace = Grace()
         self._rematch_grace = Grace()
 
@@ -41,13 +43,26 @@ class Room:
         """When `wake` must next be called; infinite while the room only waits for people."""
         time = self._stage.time
         play = time.outside(self._play.due()) if time.running else math.inf
-        return min(play, self._host_grace.ends, self._rematch_grace.ends)
+        return min(play, self._dealer.grace.ends, self._host_grace.ends, self._rematch_grace.ends)
 
-    def open(self, caller: Caller, configuration: r.Configured, now: float) -> Outcome:
+    def open(
+        self, caller: Caller, configuration: r.Configured, now: float, pledge: str | None = None
+    ) -> Outcome:
         self._stage.time.advance(now)
         self._stage.outcome.mail.append(caller.ok(room=self.code, seat=0))
         self._stage.record(configuration)
         self._stage.record(r.Sat(0, caller.player, caller.name))
+        self._take_pledge(caller, pledge)
+        self._let_in(caller.player)
+        return self._settle(now)
+
+    def open_as_it_stands(self, caller: Caller, records: list[r.Record], now: float) -> Outcome:
+        """For a table that was set up beforehand, by these records."""
+        stage = self._stage
+        stage.time.advance(now)
+        stage.outcome.records += records
+        stage.outcome.members[caller.player] = True
+        stage.outcome.mail.append(caller.ok(room=self.code, seat=self.table.people()[caller.player]))
         self._let_in(caller.player)
         return self._settle(now)
 
@@ -76,7 +91,7 @@ class Room:
     def depart(self, player: str, now: float) -> Outcome:
         """A member's last connection closed."""
         self._stage.time.advance(now)
-        self.present.discard(player)
+        self._stage.dismiss(player)
         self._stage.tell_room()
         return self._settle(now)
 
@@ -86,7 +101,7 @@ class Room:
 
     def abandon(self) -> list[Caller]:
         """The room is being dropped. Returns those who still wait for a reply."""
-        return self._play.take_waiting_callers()
+        return self._play.take_waiting_callers() + self._dealer.take_waiting_callers()
 
     def _serve(self, caller: Caller, request: q.RoomRequest) -> None:
         stage, table = self._stage, self.table
@@ -104,9 +119,14 @@ class Room:
             }
             stage.outcome.mail += [caller.ok(), Mail(pointed, list(self.present))]
             return
+        if isinstance(request, q.Start):
+            controls.may_start(table, caller)
+            self._need_space()
+            self._dealer.announce(caller)
+            return
         record = self._record_for(caller, request)
-        if record and table.length >= self._limits.records and not isinstance(request, _FINISHES_A_GAME):
-            raise Refusal("room_spent", "this room's journal is full; open a new room")
+        if record and not isinstance(request, _FINISHES_A_GAME):
+            self._need_space()
         reply = caller.ok()
         stage.outcome.mail.append(reply)
         if record:
@@ -115,6 +135,8 @@ class Room:
             stage.record(record)
         if isinstance(record, r.BotAdded):
             reply.message["seat"] = record.seat
+        if isinstance(request, q.Join | q.Pledge):
+            self._take_pledge(caller, request.pledge)
         if isinstance(request, q.Join | q.Watch):
             reply.message.update(room=self.code, seat=table.people().get(caller.player))
             self._let_in(caller.player, None if record else caller.link)
@@ -139,8 +161,11 @@ class Room:
                 return controls.remove(table, caller, request)
             case q.StandIn():
                 return controls.stand_in(table, caller, request, self.present)
-            case q.Start():
-                return controls.start(table, caller, self._stage.rng)
+            case q.Pledge():
+                controls.own_seat(table, caller)
+                return None
+            case q.Reveal():
+                return self._dealer.reveal(caller, request.entropy)
             case q.Rematch():
                 return controls.rematch(table, caller)
             case q.Pause() | q.Resume():
@@ -150,6 +175,14 @@ class Room:
             case q.Chat():
                 return controls.chat(table, caller, request)
         raise NotImplementedError(type(request).__name__)
+
+    def _need_space(self) -> None:
+        if self.table.length >= self._limits.records:
+            raise Refusal("room_spent", "this room's journal is full; open a new room")
+
+    def _take_pledge(self, caller: Caller, pledge: str | None) -> None:
+        if pledge:
+            self._stage.pledges[caller.player] = pledge
 
     def _let_in(self, player: str, link: int | None = None) -> None:
         stage, seat = self._stage, self.table.people().get(player)
@@ -166,6 +199,7 @@ class Room:
         self._stand_in_for_leavers()
         self._pass_host(now)
         self._deal_if_all_are_ready(now)
+        self._dealer.deal_when_due(now)
         self._give_up_if_all_agree()
         self._play.run_or_stop()
         self._play.play_what_is_due()
@@ -190,14 +224,14 @@ class Room:
 
     def _deal_if_all_are_ready(self, now: float) -> None:
         table, connected = self.table, self._connected_seats()
-        can_deal = table.status == "over" and len(table.seats) in table.game.seats
+        can_deal = table.status == "over" and not table.is_busy and len(table.seats) in table.game.seats
         agreed = can_deal and bool(connected) and all(table.seats[seat].ready for seat in connected)
         people = (table.seats[seat] for seat in table.people().values())
         awaited = agreed and not all(each.ready or each.stand_in for each in people)
         if self._rematch_grace.is_over(awaited, now) or (agreed and not awaited):
             # The pack may be gone since they asked; the host is told so on trying to start.
             with suppress(Refusal):
-                self._stage.record(controls.deal(table, self._stage.rng))
+                self._dealer.announce()
 
     def _give_up_if_all_agree(self) -> None:
         """House bots have no say, and neither have those whom they stand in for."""

@@ -18,6 +18,8 @@ class Stage:
         self.rng = rng
         self.present: set[str] = set()
         """The members who have a connection."""
+        self.pledges: dict[str, str] = {}
+        """For the next deal, by player. Only those who are present have one: nobody else could reveal."""
         self.time = timing.RoomTime()
         self.timings: dict[int, timing.Timing] = {}
         self.outcome = Outcome()
@@ -39,16 +41,24 @@ class Stage:
         if isinstance(record, r.Said):
             self._to_all(telling.chat_line(self.code, *table.chat[-1]))
             return
+        if isinstance(record, r.Announced | r.Revealed):
+            if isinstance(record, r.Announced) and table.deal:
+                self._to_all(telling.deal(self.code, table.deal))
+            return
         for player in table.members() - members:
             self.outcome.members[player] = True
         for player in members - table.members():
             self.outcome.members[player] = False
-            self.present.discard(player)
+            self.dismiss(player)
             why = "removed" if isinstance(record, r.Vacated) and record.why != "left" else "left"
             self.outcome.mail.append(Mail({"type": "left", "room": self.code, "why": why}, [player]))
         self.tell_room(notices)
         if isinstance(record, r.Started | r.GaveUp | r.Paused | r.Configured):
             self._tell_states(step.events if step else ())
+
+    def dismiss(self, player: str) -> None:
+        self.present.discard(player)
+        self.pledges.pop(player, None)
 
     def state_of(self, player: str) -> Json:
         return self._states().of(self.table.people().get(player))
@@ -56,7 +66,8 @@ class Stage:
     def catch_up(self, player: str, link: int | None = None) -> None:
         """All that a newcomer needs to draw the room, to one of their connections or to all."""
         messages = [
-            telling.room_info(self.code, self.table, self.present),
+            telling.room_info(self.code, self.table, self.present, self.pledges),
+            *([telling.deal(self.code, self.table.deal)] if self.table.deal else []),
             self.state_of(player),
             *(telling.chat_line(self.code, line, said) for line, said in self.table.chat),
         ]
@@ -64,13 +75,14 @@ class Stage:
 
     def tell_room(self, notices: Sequence[Json] = (), but: str | None = None) -> None:
         if self.present:
-            self._to_all(telling.room_info(self.code, self.table, self.present, notices), but)
+            self._to_all(telling.room_info(self.code, self.table, self.present, self.pledges, notices), but)
 
     def _apply(self, record: r.Record) -> Step | None:
         step = self.table.apply(record)
         self.outcome.records.append(record)
         if step:
             self._time_prompts(step.hold)
+            self.outcome.replay = self.table.replay() or self.outcome.replay
             if step.drawn is not None:
                 self._apply(r.Drawn(step.drawn))
         return step

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from furtif.games.interface import Game, Match, Step
 from furtif.protocol.messages import Status
 from furtif.protocol.options import RoomOptions
-from furtif.protocol.wire import Level
+from furtif.protocol.wire import Json, Level
 from furtif.server.room import records as r
+from furtif.server.room.chronicle import Chronicle, Deal
 from furtif.server.room.prompts import Answer, Prompts
 
 CHAT_LINES_KEPT = 50
@@ -36,6 +37,8 @@ class Occupant:
 class Table:
     game: Game
     options: RoomOptions
+    chronicle: Chronicle
+    """Of `match`, while there is one."""
 
     def __init__(self, games: Mapping[str, Game]) -> None:
         self.games = games
@@ -47,9 +50,11 @@ class Table:
         """Names by player."""
         self.banned: set[str] = set()
         self.match: Match | None = None
+        self.deal: Deal | None = None
+        """The one that is open, or else the match's."""
         self.material = ""
         self.materials: dict[str, str] = {}
-        """By digest. Whoever applies a `Started` puts its material here first."""
+        """By digest. Whoever applies a record that names one puts it here first."""
         self.lineup: list[Occupant] = []
         """Who the match was dealt to. Seats may change hands once it is over."""
         self.prompts = Prompts()
@@ -65,6 +70,23 @@ class Table:
         if self.match is None:
             return "waiting"
         return "playing" if self.prompts.open else "over"
+
+    @property
+    def open_deal(self) -> Deal | None:
+        return self.deal if self.deal and self.deal.open else None
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether the seats are spoken for."""
+        return bool(self.prompts.open or self.open_deal)
+
+    def replay(self) -> Json | None:
+        """Of the match, once it is over."""
+        winners = self.match.winners if self.match else None
+        return None if winners is None else self.chronicle.replay(winners)
+
+    def in_order(self) -> list[Occupant]:
+        return [self.seats[seat] for seat in sorted(self.seats)]
 
     def people(self) -> dict[str, int]:
         """The seats of the players who are neither house bots nor gone."""
@@ -82,7 +104,12 @@ class Table:
             case r.Started():
                 return self._start(record)
             case r.GaveUp():
-                return self._give_up()
+                return self._give_up(record)
+            case r.Announced():
+                names, unknown = [each.name for each in self.in_order()], [None] * len(self.seats)
+                self.deal = Deal(record, names, self.game.name, self.options.model_dump(), [*unknown])
+            case r.Revealed():
+                self._reveal(record)
             case r.Configured():
                 self._configure(record)
             case r.Sat():
@@ -116,7 +143,7 @@ class Table:
     def _configure(self, record: r.Configured) -> None:
         game = self.games[record.game]
         if self.length > 1 and game is not self.game:
-            self.match, self.lineup = None, []
+            self.match, self.deal, self.lineup = None, None, []
             self._close_ranks()
         self.game, self.options = game, game.options.model_validate(record.options)
         self._withdraw_offers()
@@ -139,15 +166,25 @@ class Table:
             self.watchers.pop(occupant.id, None)
         if self.host is occupant:
             self.host = None
-        if self.status == "playing":
+        if self.is_busy:
             occupant.left = True
         else:
             del self.seats[record.seat]
 
     def _close_ranks(self) -> None:
-        self.seats = dict(enumerate(self.seats[seat] for seat in sorted(self.seats)))
+        self.seats = dict(enumerate(self.in_order()))
+
+    def _reveal(self, record: r.Revealed) -> None:
+        if not (deal := self.open_deal):
+            raise JournalMismatch("entropy is revealed for no deal")
+        deal.entropy[record.place] = record.entropy
 
     def _start(self, record: r.Started) -> Step:
+        deal = self.deal = self.open_deal
+        if deal:
+            if deal.seed != record.seed:
+                raise JournalMismatch("a seed does not come from its deal")
+            deal.open = False
         self._close_ranks()
         self.lineup = list(self.seats.values())
         self._withdraw_offers()
@@ -155,7 +192,9 @@ class Table:
         self.match, step = self.game.deal(
             len(self.lineup), self.options, record.seed, record.rules_version, self.material
         )
-        self._follow(self.match)
+        seats = [{"name": each.name, "bot": bool(each.bot)} for each in self.lineup]
+        self.chronicle = Chronicle(record, deal, self.game.name, self.options.model_dump(), seats)
+        self._follow(self.match, step)
         return step
 
     def _play(self, record: r.Played) -> Step:
@@ -169,18 +208,21 @@ class Table:
         if record.by == "player":
             self.seats[record.seat].gives_up = False
             self.prompts.remember(prompt.id, Answer(record.action, self.seq))
-        self._follow(self.match)
+        self.chronicle.inputs.append(record)
+        self._follow(self.match, step)
         return step
 
-    def _give_up(self) -> Step:
+    def _give_up(self, record: r.GaveUp) -> Step:
         if not (self.match and self.prompts.open):
             raise JournalMismatch("there is no game to give up")
         step = self.match.give_up()
         self._withdraw_offers()
-        self._follow(self.match)
+        self.chronicle.inputs.append(record)
+        self._follow(self.match, step)
         return step
 
-    def _follow(self, match: Match) -> None:
+    def _follow(self, match: Match, step: Step) -> None:
+        self.chronicle.events += step.events
         self.prompts.follow(match.decisions, [occupant.id for occupant in self.lineup])
         if (winners := match.winners) is not None:
             self.finished[self.game.name] += 1

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from furtif.games.interface import Event, prompt_of
 from furtif.protocol.wire import Json
 from furtif.server.room import records as r
+from furtif.server.room.chronicle import Deal
 from furtif.server.room.table import Table
 from furtif.server.room.timing import Timing
 
@@ -24,7 +25,7 @@ class States:
         dealt_in = seat is None or table.seats[seat] in table.lineup
         match = table.match if dealt_in else None
         winners = match.winners if match else None
-        return {
+        state = {
             "type": "state",
             "room": self._code,
             "seq": table.seq,
@@ -36,6 +37,7 @@ class States:
             "paused": table.paused,
             "result": None if winners is None else {"winners": winners},
         }
+        return state if winners is None else state | {"proof": table.chronicle.proof(winners)}
 
     def _prompt(self, seat: int) -> Json | None:
         prompt, match = self._table.prompts.open.get(seat), self._table.match
@@ -44,7 +46,23 @@ class States:
         return {"id": prompt.id, **prompt_of(match, seat), **self._timings[prompt.id].shown(self._now)}
 
 
-def room_info(code: str, table: Table, present: Collection[str], notices: Sequence[Json] = ()) -> Json:
+def deal(code: str, deal: Deal) -> Json:
+    return {
+        "type": "deal",
+        "room": code,
+        "open": deal.open,
+        "commitment": deal.commitment,
+        "pledges": deal.announced.pledges,
+        "lineup": deal.names,
+        "game": deal.game,
+        "options": deal.options,
+        "material": deal.announced.material,
+    }
+
+
+def room_info(
+    code: str, table: Table, present: Collection[str], pledged: Collection[str], notices: Sequence[Json] = ()
+) -> Json:
     seats = sorted(table.seats.items())
     return {
         "type": "room",
@@ -64,6 +82,7 @@ def room_info(code: str, table: Table, present: Collection[str], notices: Sequen
                 "stand_in": occupant.stand_in,
                 "ready": occupant.ready,
                 "gives_up": occupant.gives_up,
+                "pledged": occupant.id in pledged,
                 "wins": table.wins[table.game.name, occupant.id],
             }
             for seat, occupant in seats
@@ -123,6 +142,10 @@ def notices(table: Table, record: r.Record) -> list[Json]:
             what, name = _SEAT_NOTICES[type(record)], table.seats[record.seat].name
         case r.Configured() if table.host:
             what, name = "configured", table.host.name
+        case r.Started() if table.deal and table.deal.open:
+            return [
+                {"what": "left_out", "name": table.deal.names[place]} for place in table.deal.unrevealed()
+            ]
         case _:
             return []
     return [{"what": what, "name": name}]

@@ -34,16 +34,15 @@ class RoomTime:
 
 
 class Grace:
-    """How long the others wait for someone who is away, for a reload or to send the link."""
+    """How long the others wait for someone: by default, for a reload or to send the link."""
 
-    SECONDS = 15.0
-
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = 15) -> None:
+        self._seconds = seconds
         self.ends = math.inf
 
     def is_over(self, waiting: bool, now: float) -> bool:
         over = waiting and now >= self.ends
-        self.ends = min(self.ends, now + self.SECONDS) if waiting and not over else math.inf
+        self.ends = min(self.ends, now + self._seconds) if waiting and not over else math.inf
         return over
 
 

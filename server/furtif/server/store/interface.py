@@ -12,6 +12,10 @@ class StoreInUse(StoreError):
     """Another server has it."""
 
 
+class StoreDamaged(StoreError):
+    """What was read is not what was written. Reading again will not help."""
+
+
 class Player(NamedTuple):
     id: str
     name: str
@@ -47,7 +51,16 @@ class Material(NamedTuple):
     text: str
 
 
-Change = Player | Entry | Membership | Summary | Material
+class Kept(NamedTuple):
+    """A replay. It becomes the last one of its `room`, whose `Summary` must come first."""
+
+    digest: str
+    unix_time: float
+    text: str
+    room: str | None = None
+
+
+Change = Player | Entry | Membership | Summary | Material | Kept
 
 
 class Store(Protocol):
@@ -60,8 +73,26 @@ class Store(Protocol):
         """A member's rooms with a game in progress, then those active since then; newest first."""
 
     async def journal(self, room: str) -> list[Entry]:
-        """Empty for a room that never was."""
+        """Empty for a room that never was. Raises `StoreDamaged` if a record has changed."""
 
     async def material(self, digest: str) -> str | None: ...
+
+    async def has_room(self, room: str) -> bool: ...
+
+    async def has_replay(self, digest: str) -> bool: ...
+
+    async def replay(self, digest: str) -> str | None: ...
+
+    async def last_replay(self, room: str) -> str | None:
+        """Its digest."""
+
+    async def idle_rooms(self, before: float, most: int) -> list[str]:
+        """With no game in progress, and no record since then."""
+
+    async def forget_room(self, room: str, before: float) -> None:
+        """If it is idle since then. Its replays stay."""
+
+    async def forget_replays(self, before: float, most: int) -> int:
+        """Returns how many went."""
 
     async def aclose(self) -> None: ...

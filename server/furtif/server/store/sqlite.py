@@ -2,40 +2,33 @@
 
 import asyncio
 import sqlite3
+import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from furtif.server.store.interface import (
     Change,
     Entry,
+    Kept,
     Material,
     Membership,
     Player,
+    StoreDamaged,
     StoreError,
-    StoreInUse,
     Summary,
 )
+from furtif.server.store.sqlite_file import open_folder
 
 T = TypeVar("T")
 
-DATABASE = "furtif.db"
-_APPLICATION_ID = int.from_bytes(b"Furt")
-
-_MIGRATIONS = (
-    """
-    CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT NOT NULL, token_hash TEXT NOT NULL UNIQUE);
-    CREATE TABLE rooms (code TEXT PRIMARY KEY, status TEXT NOT NULL, unix_time REAL NOT NULL);
-    CREATE TABLE members (player TEXT, room TEXT, PRIMARY KEY (player, room)) WITHOUT ROWID;
-    CREATE TABLE materials (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
-    CREATE TABLE journal (
-        room TEXT, number INTEGER, unix_time REAL NOT NULL, record TEXT NOT NULL, PRIMARY KEY (room, number)
-    ) WITHOUT ROWID;
-    """,
-)
-"""A database's `user_version` is how many of these it has had. Released ones never change."""
+_IDLE = "unix_time < ? AND status != 'playing'"
+_SUMMARISE = """
+    INSERT INTO rooms (code, status, unix_time) VALUES (?, ?, ?)
+    ON CONFLICT (code) DO UPDATE SET status = excluded.status, unix_time = excluded.unix_time
+"""
 
 
 class SqliteStore:
@@ -46,7 +39,7 @@ class SqliteStore:
     async def open(cls, folder: Path) -> Self:
         thread = ThreadPoolExecutor(1, "furtif-store")
         try:
-            return cls(thread, *await asyncio.get_running_loop().run_in_executor(thread, _open, folder))
+            return cls(thread, *await asyncio.get_running_loop().run_in_executor(thread, open_folder, folder))
         except BaseException:
             thread.shutdown()
             raise
@@ -67,16 +60,57 @@ class SqliteStore:
         return [code for (code,) in await self._select(query, player, since, most)]
 
     async def journal(self, room: str) -> list[Entry]:
-        query = "SELECT room, number, unix_time, record FROM journal WHERE room = ? ORDER BY number"
-        return [Entry(*row) for row in await self._select(query, room)]
+        query = """
+            SELECT room, number, unix_time, CAST(record AS BLOB), checksum FROM journal
+            WHERE room = ? ORDER BY number
+        """
+        return await self._run(lambda: [_entry(*row) for row in self._database.execute(query, [room])])
 
     async def material(self, digest: str) -> str | None:
-        rows = await self._select("SELECT text FROM materials WHERE digest = ?", digest)
-        return str(rows[0][0]) if rows else None
+        return await self._text("SELECT text FROM materials WHERE digest = ?", digest)
+
+    async def has_room(self, room: str) -> bool:
+        return bool(await self._select("SELECT 1 FROM rooms WHERE code = ?", room))
+
+    async def has_replay(self, digest: str) -> bool:
+        return bool(await self._select("SELECT 1 FROM replays WHERE digest = ?", digest))
+
+    async def replay(self, digest: str) -> str | None:
+        return await self._text("SELECT text FROM replays WHERE digest = ?", digest)
+
+    async def last_replay(self, room: str) -> str | None:
+        return await self._text("SELECT replay FROM rooms WHERE code = ?", room)
+
+    async def idle_rooms(self, before: float, most: int) -> list[str]:
+        query = f"SELECT code FROM rooms WHERE {_IDLE} LIMIT ?"
+        return [code for (code,) in await self._select(query, before, most)]
+
+    async def forget_room(self, room: str, before: float) -> None:
+        def forget() -> None:
+            with self._database as database:
+                if database.execute(f"DELETE FROM rooms WHERE {_IDLE} AND code = ?", (before, room)).rowcount:
+                    database.execute("DELETE FROM journal WHERE room = ?", [room])
+                    database.execute("DELETE FROM members WHERE room = ?", [room])
+
+        await self._run(forget)
+
+    async def forget_replays(self, before: float, most: int) -> int:
+        def forget() -> int:
+            old = "SELECT digest FROM replays WHERE unix_time < ? LIMIT ?"
+            with self._database as database:
+                return database.execute(
+                    f"DELETE FROM replays WHERE digest IN ({old})", (before, most)
+                ).rowcount
+
+        return await self._run(forget)
 
     async def aclose(self) -> None:
         await self._run(self._opened.close)
         self._thread.shutdown()
+
+    async def _text(self, query: str, key: str) -> str | None:
+        rows = await self._select(query, key)
+        return rows[0][0] if rows else None
 
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._database.execute(query, values).fetchall())
@@ -85,7 +119,8 @@ class SqliteStore:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
         except sqlite3.Error as error:
-            raise StoreError(str(error)) from error
+            damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+            raise (StoreDamaged if damaged else StoreError)(str(error)) from error
 
 
 def _write(database: sqlite3.Connection, changes: Sequence[Change]) -> None:
@@ -93,9 +128,13 @@ def _write(database: sqlite3.Connection, changes: Sequence[Change]) -> None:
         for change in changes:
             match change:
                 case Entry():
-                    database.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", change)
+                    row = (*change, zlib.crc32(change.record.encode()))
+                    database.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", row)
                 case Summary():
-                    database.execute("REPLACE INTO rooms VALUES (?, ?, ?)", change)
+                    database.execute(_SUMMARISE, change)
+                case Kept(digest, unix_time, text, room):
+                    database.execute("REPLACE INTO replays VALUES (?, ?, ?)", (digest, unix_time, text))
+                    database.execute("UPDATE rooms SET replay = ? WHERE code = ?", (digest, room))
                 case Material():
                     database.execute("INSERT OR IGNORE INTO materials VALUES (?, ?)", change)
                 case Player():
@@ -106,50 +145,8 @@ def _write(database: sqlite3.Connection, changes: Sequence[Change]) -> None:
                     database.execute("DELETE FROM members WHERE player = ? AND room = ?", (player, room))
 
 
-def _open(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
-    with ExitStack() as opened:
-        try:
-            for each in (*reversed(folder.parents), folder):
-                if not each.is_dir():
-                    each.mkdir(0o700, exist_ok=True)
-            # Opened here first for the system's own reason, and so that only we can read the hands.
-            for name in ("lock", DATABASE):
-                if not (folder / name).exists():
-                    (folder / name).touch(0o600)
-            _lock(opened.enter_context(closing(sqlite3.connect(folder / "lock", timeout=0))), folder)
-            database = opened.enter_context(closing(sqlite3.connect(folder / DATABASE)))
-            _migrate(database, folder / DATABASE)
-        except FileExistsError:
-            raise StoreError(f"cannot use the data folder {folder}: a file is in its way") from None
-        except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise StoreError(f"cannot use the data folder {folder}: {cause}") from None
-        return database, opened.pop_all()
-
-
-def _lock(lock: sqlite3.Connection, folder: Path) -> None:
-    """SQLite's own file lock works on every system, and ends with the process however that ends."""
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise StoreInUse(f"another Furtif server is using the data folder {folder}") from None
-        raise
-
-
-def _migrate(database: sqlite3.Connection, path: Path) -> None:
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    (application,) = database.execute("PRAGMA application_id").fetchone()
-    if application != _APPLICATION_ID and database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise StoreError(f"{path} is not a Furtif database")
-    if version > len(_MIGRATIONS):
-        raise StoreError(f"{path} was written by a newer Furtif (format {version}); upgrade to open it")
-    database.execute("PRAGMA journal_mode = WAL")
-    database.execute("PRAGMA synchronous = FULL")
-    database.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves commits in the drive's cache
-    for number, script in enumerate(_MIGRATIONS[version:], version + 1):
-        marks = f"PRAGMA user_version = {number}; PRAGMA application_id = {_APPLICATION_ID};"
-        database.executescript(f"BEGIN; {script} {marks} COMMIT;")
-    # A read-only file opens without complaint; find out now rather than at the first move.
-    database.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+def _entry(room: str, number: int, unix_time: float, record: bytes, checksum: int | None) -> Entry:
+    """Records of format 1 have no checksum."""
+    if checksum not in (None, zlib.crc32(record)):
+        raise StoreDamaged(f"record {number} is not as it was written")
+    return Entry(room, number, unix_time, record.decode(errors="replace"))

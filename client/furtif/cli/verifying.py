@@ -1,0 +1,78 @@
+"""`furtif verify`."""
+
+from pathlib import Path
+
+from furtif.cli.failure import Failure
+from furtif.client import FurtifError
+from furtif.client.address import Address
+from furtif.client.replays import download
+from furtif.games import GAMES, replaying
+from furtif.protocol.invitations import read_digest
+from furtif.protocol.limits import MAX_REPLAY_BYTES
+from furtif.protocol.replay import BadReplay, Replay, read_replay
+
+
+def is_link(given: str) -> bool:
+    return given.strip().startswith(("http://", "https://"))
+
+
+def digest_in(given: str) -> str:
+    if (digest := read_digest(given)) is None:
+        raise Failure(f"{given!a} is neither a digest, of 64 hexadecimal digits, nor a replay's link")
+    return digest
+
+
+def verified(given: str) -> Replay:
+    """From a file or a link."""
+    try:
+        if is_link(given):
+            data = download(_server_of(given), digest_in(given))
+        else:
+            with Path(given).expanduser().open("rb") as file:
+                data = file.read(MAX_REPLAY_BYTES + 1)
+        replaying.verify(GAMES, replay := read_replay(data))
+    except OSError as error:
+        raise Failure(f"cannot read {given}: {error.strerror}") from None
+    except FurtifError as error:
+        raise Failure(error) from None
+    except BadReplay as error:
+        raise Failure(f"{given} does not verify: {error}") from None
+    return replay
+
+
+def verify(given: str, digest: str | None) -> None:
+    expected = {digest_in(each) for each in (digest, given if is_link(given) else None) if each is not None}
+    replay = verified(given)
+    if expected - {replay.digest}:
+        raise Failure(f"{given} is not the game that has that digest: its own is {replay.digest}")
+    names = [seat.name for seat in replay.seats]
+    winners = ", ".join(names[seat] for seat in replay.result.winners) or "nobody"
+    print(f"Verified: {replay.game}, {len(replay.inputs)} inputs by {', '.join(names)}; won by {winners}.")
+    print(_how_it_was_dealt(replay, names))
+    print(f"Seed:   {replay.seed}\nDigest: {replay.digest}")
+    if expected:
+        print("That is the digest that you gave.")
+    else:
+        print(
+            "Anyone can make a file that holds together. To rule that out, add the players' --digest."
+        )
+
+
+def _server_of(link: str) -> Address:
+    return Address.parse(link.partition("/replays/")[0])
+
+
+def _how_it_was_dealt(replay: Replay, names: list[str]) -> str:
+    if replay.branch is not None:
+        return f"It is practice, played on from step {replay.branch} of another replay, with that one's seed."
+    if replay.deal is None:
+        return "Its seed was not pledged, so whoever ran the game could have chosen it."
+    seats = list(zip(names, replay.deal.pledges, replay.deal.entropy, strict=True))
+    gave = ", ".join(name for name, _, entropy in seats if entropy)
+    late = ", ".join(name for name, pledge, entropy in seats if pledge and not entropy)
+    dealt = (
+        f"The seed holds the entropy of: {gave}."
+        if gave
+        else "No player gave entropy: the server chose the seed."
+    )
+    return f"{dealt} Pledged, but left out: {late}." if late else dealt

@@ -1,0 +1,119 @@
+"""A player's part in a deal: pledge, reveal, and at the end check. docs/deals.md says what that proves."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Literal
+
+from furtif.protocol.adventure import CARD_IDS
+from furtif.protocol.deals import flaw_in, hash_of
+from furtif.protocol.messages import Deal, Proof, RoomInfo, State, View
+from furtif.protocol.rest import DECK, HAND_SIZE, RestView
+from furtif.protocol.royaumes import RoyaumesView
+from furtif.protocol.shuffle import Stream
+
+_UNSPENT_KEPT = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """What this client found when it checked a finished game's deal."""
+
+    verdict: Literal["fair", "partial", "redealt", "failed"]
+    left_out: list[str]
+    """Those who pledged, and whose entropy is not in the seed."""
+    flaw: str | None
+    """Why it `failed`."""
+
+
+class Entropy:
+    """What a client has pledged and not yet spent. Each is spent on one deal only."""
+
+    def __init__(self) -> None:
+        self._unspent: dict[str, str] = {}
+
+    def pledge(self) -> str:
+        entropy = secrets.token_hex(32)
+        self._unspent[pledge := hash_of(entropy)] = entropy
+        if len(self._unspent) > _UNSPENT_KEPT:
+            del self._unspent[next(iter(self._unspent))]
+        return pledge
+
+    def spend_on(self, deal: Deal) -> str | None:
+        mine = [self._unspent.pop(pledge) for pledge in deal.pledges if pledge and pledge in self._unspent]
+        return mine[0] if mine else None
+
+
+class Witness:
+    """Follows one deal, from its announcement to its proof."""
+
+    def __init__(self, deal: Deal, entropy: str | None, before: "Witness | None") -> None:
+        self.deal, self.entropy = deal, entropy
+        self.check: Check | None = None
+        # A server that learns the entropy, dislikes the cards and deals again has chosen among decks.
+        self._redealt = bool(deal.open and before and before.entropy and not before.check)
+        self._began = not deal.open
+        self._opening: View | None = None
+        self._flaw: str | None = None
+
+    def see_again(self, deal: Deal) -> None:
+        self._began |= not deal.open
+        if deal.model_copy(update={"open": self.deal.open}) != self.deal:
+            self._flaw = "the deal was changed after it was announced"
+
+    def see(self, state: State, info: RoomInfo) -> None:
+        if self.check or state.view is None:
+            return
+        if state.result is None:
+            self._began = True
+            if not self._is_as_announced(state, info):
+                self._flaw = "the game is not the one that was announced"
+            if _is_opening(state.view):
+                self._opening = state.view
+        elif self._began:  # or else it is the result of the game before
+            self.check = self._judge(state.proof)
+
+    def _is_as_announced(self, state: State, info: RoomInfo) -> bool:
+        deal, mine = self.deal, self.entropy and hash_of(self.entropy)
+        places = [seat for seat, pledge in enumerate(deal.pledges) if mine and pledge == mine]
+        seated = not places or state.seat is None or places == [state.seat]
+        return seated and (info.game, info.options, info.lineup) == (deal.game, deal.options, deal.lineup)
+
+    def _judge(self, proof: Proof | None) -> Check:
+        deal = self.deal
+        if proof is None or proof.secret is None:
+            return Check("failed", [], "the seed was not shown")
+        flaw = self._flaw or flaw_in(deal.commitment, deal.pledges, proof.secret, proof.entropy, proof.seed)
+        opening = None if deal.options.get("lesson") and len(deal.lineup) == 2 else self._opening
+        if not flaw and opening and not _follows(opening, proof.seed, len(deal.lineup)):
+            flaw = "the opening cards are not those that the seed deals"
+        if flaw:
+            return Check("failed", [], flaw)
+        seats = zip(deal.lineup, deal.pledges, proof.entropy, strict=False)
+        left_out = [name for name, pledge, entropy in seats if pledge and not entropy]
+        whole = opening and self.entropy and self.entropy in proof.entropy
+        return Check("redealt" if self._redealt else "fair" if whole else "partial", left_out, None)
+
+
+def _is_opening(view: View) -> bool:
+    if isinstance(view, RestView):
+        return view.turn == 1 and view.phase == "move"
+    return isinstance(view, RoyaumesView) and view.turn == 1
+
+
+def _follows(view: View, seed: str, seats: int) -> bool:
+    stream = Stream(seed, "deck")
+    if isinstance(view, RoyaumesView):
+        cards = [card for card in CARD_IDS if card not in ("0", "ace")]
+        stream.shuffle(cards)
+        return {tile.id for tile in view.tiles} == {"0", *cards[: len(view.tiles) - 1]}
+    assert isinstance(view, RestView)
+    rest: list[str] = []
+    while len({card[0] for card in rest} - set("JQK")) < seats:  # too few squares, and it is dealt again
+        deck = list(DECK)
+        stream.shuffle(deck)
+        rest = deck[seats * HAND_SIZE :]
+    flipped = [card for player in view.players for card in player.pyre]
+    hand = [] if view.seat is None else deck[view.seat * HAND_SIZE :][:HAND_SIZE]
+    return (
+        len(view.players) == seats and flipped == rest[: len(flipped)] and sorted(view.hand) == sorted(hand)
+    )

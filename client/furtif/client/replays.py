@@ -1,0 +1,53 @@
+"""A finished game on a server: its frames, its file, and its link."""
+
+import asyncio
+import http.client
+import urllib.error
+import urllib.request
+
+from furtif.client.address import Address
+from furtif.client.connection import OPEN_WITHIN, Connection
+from furtif.client.errors import ConnectionFailed, Refused
+from furtif.protocol.limits import MAX_REPLAY_BYTES
+from furtif.protocol.messages import Frame, Ok, Reel
+
+
+class Replay:
+    """Made by `Client.replay`."""
+
+    def __init__(self, connection: Connection, digest: str, reel: Reel) -> None:
+        self.digest = digest
+        self.game, self.options, self.lineup = reel.game, reel.options, reel.lineup
+        self.result, self.steps = reel.result, reel.steps
+        self._connection = connection
+        self._frames: dict[int | None, list[Frame]] = {None: list(reel.frames)}
+
+    async def frames(self, seat: int | None = None) -> list[Frame]:
+        """The deal, then each step: from a seat's eyes, or with all hands open."""
+        frames = self._frames.setdefault(seat, [])
+        while len(frames) <= self.steps:
+            reel = await fetch_reel(self._connection, self.digest, seat, len(frames))
+            frames[reel.start : reel.start + len(reel.frames)] = reel.frames
+        return frames
+
+    async def file(self) -> bytes:
+        """What `furtif verify` and `furtif replay` read."""
+        return await asyncio.to_thread(download, self._connection.address, self.digest)
+
+
+async def fetch_reel(connection: Connection, digest: str, seat: int | None, start: int) -> Reel:
+    reply = await connection.insist("replay", replay=digest, seat=seat, start=start)
+    assert isinstance(reply, Ok) and reply.reel
+    return reply.reel
+
+
+def download(address: Address, digest: str) -> bytes:
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_nearby else None))
+    try:
+        with opener.open(f"{address.page}/replays/{digest}.json", timeout=OPEN_WITHIN) as response:
+            return bytes(response.read(MAX_REPLAY_BYTES + 1))
+    except urllib.error.HTTPError as error:
+        code = {429: "rate_limited", 503: "store_failed"}.get(error.code, "no_replay")
+        raise Refused(code, f"the server answered {error.code}") from None
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise ConnectionFailed(address.page, "refused") from error

@@ -1,0 +1,78 @@
+"""What each address is using, for the limits by address."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv4Address, IPv6Address, IPv6Network
+
+from furtif.protocol.errors import Refusal
+from furtif.server.clock import Clock
+from furtif.server.limits import AddressLimits, Bucket
+
+IPAddress = IPv4Address | IPv6Address
+
+REMEMBERED_FOR = 1800.0
+"""Seconds after an address was last seen: time for its slowest bucket to fill."""
+
+
+class Source:
+    """One address, or one IPv6 /64, since a single machine can use all of that."""
+
+    def __init__(self, limits: AddressLimits, clock: Clock) -> None:
+        self._clock = clock
+        self.sockets = 0
+        self.connections = 0
+        self.players: dict[int, str] = {}
+        """By link."""
+        now = clock.now()
+        self.connecting, self.pages = Bucket(limits.connecting, now), Bucket(limits.pages, now)
+        self.chores, self.uploads = Bucket(limits.chores, now), Bucket(limits.uploads, now)
+        self.creating, self._guesses = Bucket(limits.creating, now), Bucket(limits.guesses, now)
+
+    def spend(self, bucket: Bucket, what: str) -> None:
+        if not bucket.take(self._clock.now()):
+            raise Refusal("rate_limited", f"too many {what} from your address; slow down")
+
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        """Around the search for a room, which costs a guess if it raises `no_room`.
+
+        With none left, right codes are refused too, or the answer would tell them from wrong ones.
+        """
+        if not self._guesses.take(self._clock.now()):
+            raise Refusal("too_many_guesses", "too many wrong codes from your address; wait a little")
+        wrong = False
+        try:
+            yield
+        except Refusal as refusal:
+            wrong = refusal.code == "no_room"
+            raise
+        finally:
+            self._guesses.give_back(not wrong)
+
+
+class Sources:
+    def __init__(self, limits: AddressLimits, clock: Clock) -> None:
+        self._limits, self._clock = limits, clock
+        self._known: dict[IPAddress | IPv6Network, tuple[Source, float]] = {}
+        """With when each was last seen, the longest ago first."""
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def of(self, address: IPAddress) -> Source:
+        now = self._clock.now()
+        self._forget_one(now)
+        self._forget_one(now)
+        key = address if isinstance(address, IPv4Address) else IPv6Network((int(address), 64), strict=False)
+        known = self._known.pop(key, None)
+        source = known[0] if known else Source(self._limits, self._clock)
+        self._known[key] = source, now
+        return source
+
+    def _forget_one(self, now: float) -> None:
+        for key, (source, seen) in self._known.items():
+            if now - seen > REMEMBERED_FOR:
+                del self._known[key]
+                if source.sockets or source.connections:
+                    self._known[key] = source, now
+            return
