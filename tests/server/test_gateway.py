@@ -4,8 +4,6 @@ import asyncio
 import json
 import re
 import socket
-import urllib.error
-import urllib.request
 from dataclasses import replace
 
 import msgpack
@@ -14,6 +12,7 @@ from websockets import InvalidStatus
 from websockets.asyncio.client import connect
 
 from furtif.server.limits import Limits
+from tests.support.pages import get
 from tests.support.peer import finish
 
 TEXT_FRAMES = [
@@ -149,22 +148,16 @@ async def test_no_subprotocol_means_json_and_a_foreign_one_is_refused(site):
 
 
 async def test_the_port_answers_plain_http(site):
-    def get(path, **settings):
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        try:
-            response = opener.open(urllib.request.Request(site.address + path, **settings))
-        except urllib.error.HTTPError as error:
-            response = error
-        with response:
-            return response.status, response.read().decode()
+    def at(path, **settings):
+        return get(site.address + path, **settings)
 
-    assert await asyncio.to_thread(get, "/healthz") == (200, "ok\n")
-    assert await asyncio.to_thread(get, "/healthz", method="HEAD") == (200, "")
-    assert (await asyncio.to_thread(get, "/../furtif.db"))[0] == 404
-    assert (await asyncio.to_thread(get, "/qr.svg?link=javascript:1"))[0] == 404
-    assert "<svg" in (await asyncio.to_thread(get, "/qr.svg?link=http://cards.test/"))[1]
-    _, page = await asyncio.to_thread(get, "/?room=K7QMXW")
+    assert await at("/healthz") == (200, "ok\n")
+    assert await at("/healthz", method="HEAD") == (200, "")
+    assert (await at("/../furtif.db"))[0] == 404
+    assert (await at("/qr.svg?link=javascript:1"))[0] == 404
+    assert "<svg" in (await at("/qr.svg?link=http://cards.test/"))[1]
+    _, page = await at("/?room=K7QMXW")
     script, version = re.search(r'src="(static/(\w+)/main.js)"', page).groups()
-    assert (await asyncio.to_thread(get, f"/{script}"))[0] == 200
-    assert (await asyncio.to_thread(get, f"/static/{version}/../../__init__.py"))[0] == 404
-    assert await asyncio.to_thread(get, "/", headers={"If-None-Match": f'W/"{version}"'}) == (304, "")
+    assert (await at(f"/{script}"))[0] == 200
+    assert (await at(f"/static/{version}/../../__init__.py"))[0] == 404
+    assert await at("/", headers={"If-None-Match": f'W/"{version}"'}) == (304, "")

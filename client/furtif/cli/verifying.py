@@ -53,9 +53,7 @@ def verify(given: str, digest: str | None) -> None:
     if expected:
         print("That is the digest that you gave.")
     else:
-        print(
-            "Anyone can make a file that holds together. To rule that out, add the players' --digest."
-        )
+        print("Anyone can make a file that holds together. To rule that out, add the players' --digest.")
 
 
 def _server_of(link: str) -> Address:

@@ -53,6 +53,8 @@ class Witness:
         self._redealt = bool(deal.open and before and before.entropy and not before.check)
         self._began = not deal.open
         self._opening: View | None = None
+        self._turned_up: dict[str, int] = {}
+        """In 4 Royaumes: each card seen before the first reshuffle, with how many had then left the deck."""
         self._flaw: str | None = None
 
     def see_again(self, deal: Deal) -> None:
@@ -67,10 +69,18 @@ class Witness:
             self._began = True
             if not self._is_as_announced(state, info):
                 self._flaw = "the game is not the one that was announced"
-            if _is_opening(state.view):
-                self._opening = state.view
+            self._note_cards(state.view)
         elif self._began:  # or else it is the result of the game before
             self.check = self._judge(state.proof)
+
+    def _note_cards(self, view: View) -> None:
+        if isinstance(view, RestView) and (view.turn, view.phase) == (1, "move"):
+            self._opening = view
+        elif isinstance(view, RoyaumesView):
+            opening = self._opening = self._opening or (view if view.turn == 1 else None)
+            if isinstance(opening, RoyaumesView) and (view.fragments, view.retries) == (0, opening.retries):
+                for tile in view.tiles:
+                    self._turned_up.setdefault(tile.id, len(view.tiles) - 1)
 
     def _is_as_announced(self, state: State, info: RoomInfo) -> bool:
         deal, mine = self.deal, self.entropy and hash_of(self.entropy)
@@ -84,7 +94,7 @@ class Witness:
             return Check("failed", [], "the seed was not shown")
         flaw = self._flaw or flaw_in(deal.commitment, deal.pledges, proof.secret, proof.entropy, proof.seed)
         opening = None if deal.options.get("lesson") and len(deal.lineup) == 2 else self._opening
-        if not flaw and opening and not _follows(opening, proof.seed, len(deal.lineup)):
+        if not flaw and opening and not self._follows(opening, Stream(proof.seed, "deck")):
             flaw = "the opening cards are not those that the seed deals"
         if flaw:
             return Check("failed", [], flaw)
@@ -93,20 +103,15 @@ class Witness:
         whole = opening and self.entropy and self.entropy in proof.entropy
         return Check("redealt" if self._redealt else "fair" if whole else "partial", left_out, None)
 
-
-def _is_opening(view: View) -> bool:
-    if isinstance(view, RestView):
-        return view.turn == 1 and view.phase == "move"
-    return isinstance(view, RoyaumesView) and view.turn == 1
-
-
-def _follows(view: View, seed: str, seats: int) -> bool:
-    stream = Stream(seed, "deck")
-    if isinstance(view, RoyaumesView):
+    def _follows(self, opening: View, stream: Stream) -> bool:
+        if isinstance(opening, RestView):
+            return _is_dealt(opening, stream, len(self.deal.lineup))
         cards = [card for card in CARD_IDS if card not in ("0", "ace")]
         stream.shuffle(cards)
-        return {tile.id for tile in view.tiles} == {"0", *cards[: len(view.tiles) - 1]}
-    assert isinstance(view, RestView)
+        return all(card in ["0", *cards, "ace"][: count + 1] for card, count in self._turned_up.items())
+
+
+def _is_dealt(view: RestView, stream: Stream, seats: int) -> bool:
     rest: list[str] = []
     while len({card[0] for card in rest} - set("JQK")) < seats:  # too few squares, and it is dealt again
         deck = list(DECK)

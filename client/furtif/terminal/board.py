@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from rich.text import Text
 from textual.widget import Widget
 
-from furtif.client import Action, Prompt, Result, Room, State
+from furtif.client import Action, Frame, Prompt, Result, Room, State
 from furtif.terminal.commands import Command
 from furtif.terminal.words import Words
 
@@ -16,7 +16,8 @@ class Seating(NamedTuple):
 
     room: Room
     words: Words
-    act: Callable[[Action, Prompt], None]
+    act: Callable[[Action, Prompt], None] | None
+    """None in a replay."""
     attempt: Callable[[Callable[[], Awaitable[object]]], None]
     """Makes a request, and shows its refusal."""
     redraw: Callable[[], None]
@@ -53,6 +54,9 @@ class Board(Protocol):
 
     def press(self, key: str) -> bool:
         """Whether the board used a key."""
+
+    def hands(self, frame: Frame) -> Text | None:
+        """In a replay, if the game has any."""
 
     def narrate(self, state: State) -> list[Text]:
         """The log's lines for a state's events."""

@@ -19,6 +19,12 @@ class Feed(VerticalScroll, can_focus=False):
     def on_mount(self) -> None:
         self.anchor()  # follows the newest line, until the reader scrolls back
 
+    def replace(self, lines: Iterable[Text]) -> None:
+        self.lines.clear()
+        self._body.update("")
+        self.add(lines)
+        self.anchor()
+
     def add(self, lines: Iterable[Text]) -> None:
         if lines := list(lines):
             self.lines.extend(lines)

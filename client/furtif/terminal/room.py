@@ -1,6 +1,5 @@
 """A room's screen: the game or the seats, the log and the chat, and what can be done now."""
 
-from collections.abc import Callable
 from functools import partial
 
 from rich.text import Text
@@ -9,21 +8,32 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
-from furtif.client import Action, ChatLine, Committed, Left, Prompt, Refused, RoomInfo, State, Update
+from furtif.client import (
+    Action,
+    ChatLine,
+    Committed,
+    ConnectionChange,
+    Left,
+    Prompt,
+    Refused,
+    RoomInfo,
+    State,
+    Update,
+)
 from furtif.protocol.limits import MAX_CHAT
-from furtif.terminal import seats, status
+from furtif.protocol.wire import STOPPING
+from furtif.terminal import proof, seats, status
 from furtif.terminal.base import BaseScreen, GoTo, Visit
 from furtif.terminal.board import Board, Seating
+from furtif.terminal.boards import BOARDS
 from furtif.terminal.commands import Command, CommandBar
-from furtif.terminal.dialogs import Item, Menu, rules
+from furtif.terminal.dialogs import Item, Menu, Page, rules
 from furtif.terminal.entering import Entry
 from furtif.terminal.feed import Feed
 from furtif.terminal.hosting import Hosting
-from furtif.terminal.rest.board import RestBoard
-from furtif.terminal.royaumes.board import RoyaumesBoard
+from furtif.terminal.replay import ReplayScreen
 from furtif.terminal.words import GOLD, MUTED, RED, Cast, plain, seat_style
 
-BOARDS: dict[str, Callable[[Seating], Board]] = {"rest": RestBoard, "royaumes": RoyaumesBoard}
 SMALLEST = (80, 24)
 
 
@@ -38,7 +48,7 @@ class RoomScreen(BaseScreen):
         self.boards = {game: make(seating) for game, make in BOARDS.items()}
         self._entry = entry
         self._wants_seat = entry.wants_seat
-        self._shows_seats = False
+        self._shows_seats = self._stopped = False
         self._status = self.room.info.status
         self._hosting = Hosting(self, self.room)
         self._input = Input(placeholder=visit.words("room.chat_hint"), max_length=MAX_CHAT, compact=True)
@@ -99,6 +109,8 @@ class RoomScreen(BaseScreen):
             case State() if update.view and update.events and update.view.game in self.boards:
                 self._shows_seats = self._shows_seats and not update.prompt
                 self.story.add(self.boards[update.view.game].narrate(update))
+                if update.result and self.room.check:
+                    self.story.add([proof.verdict(self.words, self.room.check)])
             case Committed(timeout=True):
                 cast = Cast(self.words, self.room.info.lineup, self.room.seat)
                 self.story.add([cast.does("room.timeout", update.seat, GOLD)])
@@ -111,6 +123,8 @@ class RoomScreen(BaseScreen):
                 # Its state comes right behind it, and the two must be drawn together.
                 self.call_later(self.redraw)
                 return
+            case ConnectionChange():
+                self._stopped = update.reason == STOPPING
             case ChatLine():
                 self.chat.add([_chat_line(update)])
         self.redraw()
@@ -153,7 +167,10 @@ class RoomScreen(BaseScreen):
         if self.visit.client.online:
             shown = status.situation(self.words, self.room, self.board), status.clock(self.words, self.room)
         else:
-            shown = self.words.say("room.offline", style=f"bold {RED}"), Text()
+            shown = (
+                self.words.say("room.offline", "stopped" if self._stopped else None, style=f"bold {RED}"),
+                Text(),
+            )
         if shown != self._shown:
             self._shown = shown
             self._question.update(shown[0])
@@ -189,8 +206,11 @@ class RoomScreen(BaseScreen):
         if self._input.has_focus:
             return [command("enter", "do.send", None), command("escape", "do.back_to_game", self._input.blur)]
         can_pause = room.seat is not None and room.info.status == "playing" and not room.state.paused
+        shown = room.state.proof if self.board else None
         offered = [
-            (True, command("question_mark", "do.rules", self._show_rules)),
+            (shown, command("w", "do.replay", partial(self.attempt, self._show_replay))),
+            (shown and room.check, command("d", "do.deal", self._show_deal)),
+            (not shown, command("question_mark", "do.rules", self._show_rules)),
             (not self.visit.solo, command("t", "do.chat", self._input.focus)),
             (can_pause and not self.visit.solo, command("p", "do.pause", partial(self.attempt, room.pause))),
             (room.state.view, command("m", "do.table" if self._shows_seats else "do.room", self._flip)),
@@ -263,6 +283,19 @@ class RoomScreen(BaseScreen):
 
     def _show_rules(self) -> None:
         self.app.push_screen(rules(self.words, self.room.info.game))
+
+    async def _show_replay(self) -> None:
+        if shown := self.room.state.proof:
+            replay = await self.visit.client.replay(shown.digest)
+            frames = await replay.frames()
+            if self.is_active and self.room.state.proof:
+                self.app.push_screen(ReplayScreen(self.visit, replay, frames, over_a_room=True))
+
+    def _show_deal(self) -> None:
+        if (shown := self.room.state.proof) and (check := self.room.check):
+            link = None if self.visit.solo else self.visit.client.replay_link(shown.digest)
+            text = proof.details(self.words, check, shown, link)
+            self.app.push_screen(Page(self.words, proof.verdict(self.words, check), text))
 
     def _want_seat(self) -> None:
         self._wants_seat = not self._wants_seat

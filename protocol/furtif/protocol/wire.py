@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict
 Json = dict[str, Any]
 Level = Literal["easy", "normal", "hard"]
 
+STOPPING = "the server is stopping"
+"""The reason that comes with close code 1001."""
+
 
 class Incoming(BaseModel):
     """Sent by a client, so checked strictly: "3" is not 3, and true is not 1."""

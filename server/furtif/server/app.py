@@ -19,6 +19,7 @@ from websockets.asyncio.server import Server, serve
 from furtif.games import GAMES
 from furtif.games.interface import Game
 from furtif.protocol.limits import MAX_FRAME_BYTES
+from furtif.protocol.wire import STOPPING
 from furtif.server import network
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.door import Door
@@ -94,9 +95,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
                 chore.cancel()
             await lobby.stop()
             sockets = (each for each in server.connections if isinstance(each, Socket))
-            await asyncio.gather(
-                *(each.hang_up(CloseCode.GOING_AWAY, "the server is stopping") for each in sockets)
-            )
+            await asyncio.gather(*(each.hang_up(CloseCode.GOING_AWAY, STOPPING) for each in sockets))
             await server.wait_closed()
             await lobby.stop()
 

@@ -79,7 +79,11 @@ def twin_games(seed):
             return first.inbox[observer][:mark], second.inbox[observer]
         second.act(prompt.seat, twin)
         second.state(observer)
-    return first.inbox[observer], second.inbox[observer]
+    # The proof comes with the result, and opens every hand.
+    return tuple(
+        [each | {"proof": None} if each.get("result") else each for each in room.inbox[observer]]
+        for room in (first, second)
+    )
 
 
 def test_games_that_differ_only_in_hidden_cards_look_the_same():
@@ -106,12 +110,16 @@ def test_the_twins_would_show_a_leak(monkeypatch, leak):
     assert any(seen != seen_in_twin for seen, seen_in_twin in map(twin_games, range(20)))
 
 
-def test_the_seed_is_never_sent():
+def test_the_seed_and_its_secret_are_sent_only_with_the_result():
     room = Harness(2, bots=1, timer=1)
     room.wait(3600)
     (seed,) = (record.seed for record in room.records if isinstance(record, records.Started))
+    (secret,) = (record.secret for record in room.records if isinstance(record, records.Announced))
     assert room.table.status == "over"
-    assert seed not in str(room.inbox)
+    for inbox in room.inbox.values():
+        *during, last = inbox
+        assert seed not in str(during) and secret not in str(during)
+        assert last["result"] and (last["proof"]["seed"], last["proof"]["secret"]) == (seed, secret)
 
 
 def test_a_house_bot_is_given_its_seats_view_and_nothing_else():

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
-from furtif.client import Action, Prompt, RestView, Result, State
+from furtif.client import Action, Frame, Prompt, RestView, Result, State
 from furtif.protocol.rest import Block, Dodge, Preview, Strike
 from furtif.terminal import seats
 from furtif.terminal.board import Seating
@@ -57,7 +57,9 @@ class RestBoard:
     def verdict(self, result: Result) -> Text:
         style = f"bold {GREEN if self._room.seat in result.winners else GOLD}"
         won = [self._cast.does("room.won", seat, style) for seat in result.winners]
-        return Text("  ").join([*won, seats.score(self._words, self._room.info)])
+        return Text("  ").join(
+            [*won, seats.score(self._words, self._room.info)] if self._seating.act else won
+        )
 
     def redraw(self) -> None:
         view, picker = self._view, self.picker
@@ -70,6 +72,17 @@ class RestBoard:
 
     def narrate(self, state: State) -> list[Text]:
         return list(Story(self._words, self._cast, state.events).lines())
+
+    def hands(self, frame: Frame) -> Text:
+        rows = []
+        for known in frame.private or [self._view.model_dump()]:
+            cards = (written(self._words, [card]) for card in known["hand"])
+            marked = (
+                Text.assemble("[", text, "]") if card in known["chosen"] else Text.assemble(" ", text, " ")
+                for card, text in zip(known["hand"], cards, strict=True)
+            )
+            rows.append(Text.assemble(" ", fit(self._cast.name(known["seat"]), 15), *marked))
+        return Text("\n").join(rows)
 
     def facts(self) -> list[Text]:
         view, say = self._view, self._words.say
@@ -183,7 +196,7 @@ class RestBoard:
             self._play(picker.action)
 
     def _play(self, action: Action) -> None:
-        if picker := self.picker:
+        if (picker := self.picker) and self._seating.act:
             if picker.prompt.race and self._room.starts_in:
                 self._seating.note(self._words.say("rest.false_start", style=RED))
             picker.action = None

@@ -87,7 +87,8 @@ class Story:
 
     def _draw(self, draw: e.Drew) -> Text:
         words = self._words
-        variant = "you" if draw.seat == self._cast.me else "seen" if draw.cards else None
+        me = self._cast.me
+        variant = "you" if draw.seat == me else "seen" if draw.cards and me is not None else None
         cards = written(words, draw.cards) if draw.cards else words.counted("rest.log.count", draw.count)
         told = words.say("rest.log.drew", variant, name=self._cast.name(draw.seat), cards=cards)
         return words.say("rest.log.short", draw=told) if draw.count < draw.due else told

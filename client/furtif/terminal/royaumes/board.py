@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from furtif.client import Prompt, Result, RoyaumesView, State
+from furtif.client import Frame, Prompt, Result, RoyaumesView, State
 from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Explore, Go, Place
 from furtif.terminal.board import Seating
@@ -96,8 +96,12 @@ class RoyaumesBoard:
 
     def narrate(self, state: State) -> list[Text]:
         reading = self._reading
-        self._read(story.page(reading, state.events))
+        if self._seating.act:
+            self._read(story.page(reading, state.events))
         return [line for event in state.events if (line := story.told(reading, event))]
+
+    def hands(self, frame: Frame) -> None:
+        return None
 
     def facts(self) -> list[Text]:
         view, words = self._reading.view, self._words
@@ -208,6 +212,7 @@ class RoyaumesBoard:
 
     def _play(self, prompt: Prompt, index: int) -> None:
         self._picked = None
+        assert self._seating.act
         self._seating.act(prompt.legal[index], prompt)
 
     def _ask_to_give_up(self) -> None:

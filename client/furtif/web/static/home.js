@@ -2,14 +2,15 @@
 
 import { h, joined } from "./dom.js";
 import { button, iconButton, oneField, openDialog } from "./parts.js";
+import { openFile } from "./projector.js";
 import { card } from "./rest/cards.js";
 import { create, enterAs, go, route } from "./route.js";
-import { saved } from "./saved.js";
+import { latest, saved } from "./saved.js";
 import { connect, session } from "./session.js";
 import { logo, shell, showRules } from "./shell.js";
 import { failure, say, text } from "./texts.js";
 
-const brand = () => h("h1.brand.grow", null, logo(), "Furtif");
+export const brand = () => h("h1.brand.grow", null, logo(), "Furtif");
 const NAME = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
 
 /** @param {string} label @param {string} [classes] */
@@ -38,6 +39,25 @@ function gameTile(game, art, ...ways) {
 function roomRow(game, code, facts, buttons) {
   const title = h("strong", null, say(`game.${game}`), " · ", code);
   return h("li.row", { key: code }, h(".grow", null, title, h("p.muted", null, joined(facts, " · "))), buttons);
+}
+
+/** @param {string} typed A code, an invitation, or a replay's link. */
+function follow(typed) {
+  const digest = /\b[0-9a-f]{64}\b/.exec(typed)?.[0];
+  go(digest ? `replay=${digest}` : `room=${encodeURIComponent(typed)}`);
+}
+
+function replays() {
+  const rows = latest("replays").map(({ digest, game, lineup }) =>
+    roomRow(game, digest.slice(0, 6), [joined(lineup.map((name) => h("bdi", null, name)), ", ")], button("", say("do.replay"), () => go(`replay=${digest}`))),
+  );
+  /** @param {{target: HTMLInputElement}} event */
+  const onchange = ({ target }) => {
+    for (const file of target.files ?? []) openFile(file);
+    target.value = "";
+  };
+  const picker = h("input", { id: "file", type: "file", accept: ".json,application/json", hidden: true, onchange });
+  return h("section.panel.stack", null, h("h2", null, say("replay.recent")), rows.length > 0 && h("ul.rooms", null, rows), picker, button("", say("replay.open"), () => document.getElementById("file")?.click()));
 }
 
 export function home() {
@@ -74,10 +94,11 @@ export function home() {
     h(
       "section.panel.stack",
       null,
-      oneField("code", "web.code", { maxlength: 512, autocapitalize: "characters", spellcheck: "false" }, submit("do.join"), (code) => go(`room=${encodeURIComponent(code)}`)),
+      oneField("code", "web.code", { maxlength: 512, autocapitalize: "characters", spellcheck: "false" }, submit("do.join"), follow),
       h(".field", null, h("label", { for: "name" }, say(mine.length ? "web.next_name" : "web.name")), h("input", { id: "name", ...NAME, value: saved.name, onchange: rename })),
     ),
     h("section.panel", null, h("h2", null, say("web.open_rooms")), open.length ? h("ul.rooms", null, openRows) : h("p.muted", null, say("lobby.empty"))),
+    replays(),
   );
   return shell(brand(), null, main);
 }
@@ -97,7 +118,7 @@ export function barred() {
     null,
     h("h2", null, why),
     wait && button(".primary", say("web.watch_then_sit"), () => go(`room=${encodeURIComponent(room)}&watch&sit`)),
-    !wait && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), (typed) => go(`room=${encodeURIComponent(typed)}`)),
+    !wait && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), follow),
     button(wait ? "" : ".primary", say("web.home"), () => go()),
   );
   return shell(brand(), null, h("main.gate", null, main));

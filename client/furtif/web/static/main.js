@@ -4,6 +4,8 @@ import { speak, yourTurn } from "./alerts.js";
 import { draw, drawWith, h, redraw } from "./dom.js";
 import { askName, barred, connecting, home } from "./home.js";
 import { Cast } from "./parts.js";
+import { rememberReplay } from "./proof.js";
+import { currentProjector, replay } from "./replay.js";
 import { arrive, follow, go, leaving, route } from "./route.js";
 import { session } from "./session.js";
 import { applyTheme } from "./shell.js";
@@ -20,7 +22,8 @@ let wasPlaying = false;
 
 function render() {
   const room = current();
-  const page = !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
+  const projector = currentProjector();
+  const page = projector ? replay(projector) : !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
   const focused = document.activeElement;
   draw(/** @type {Element} */ (document.getElementById("app")), page);
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
@@ -49,8 +52,10 @@ session.onMessage = (message, room) => {
     room.note(line);
     if (here) speak(line());
   };
-  if (message.type === "state") boardOf(room)?.narrate(room).forEach(tell);
-  else if (message.type === "committed" && message.timeout) {
+  if (message.type === "state") {
+    boardOf(room)?.narrate(room).forEach(tell);
+    rememberReplay(room);
+  } else if (message.type === "committed" && message.timeout) {
     const cast = new Cast(room);
     tell(() => cast.does("room.timeout", message.seat));
   } else if (message.type === "chat" && here) speak(`${message.name}: ${message.text}`);
@@ -66,7 +71,7 @@ session.onMessage = (message, room) => {
 };
 
 // A held Enter or Space presses once.
-addEventListener("keydown", (event) => event.repeat && event.target instanceof HTMLButtonElement && event.key !== "Tab" && event.preventDefault());
+addEventListener("keydown", (event) => event.repeat && event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key) && event.preventDefault());
 addEventListener("popstate", follow);
 setInterval(() => {
   const prompt = current()?.prompt;

@@ -31,6 +31,12 @@ const ICONS = {
   minus: "M5 12h14",
   target: "M12 2v5m0 10v5M2 12h5m10 0h5M12 6a6 6 0 100 12 6 6 0 000-12",
   send: "M4 12l16-8-6 16-3-6z",
+  first: "M6 5v14M18 5l-8 7 8 7",
+  previous: "M15 5l-8 7 8 7",
+  play: "M7 4l13 8-13 8z",
+  next: "M9 5l8 7-8 7",
+  last: "M18 5v14M6 5l8 7-8 7",
+  share: "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
 };
 
 /** @param {keyof typeof ICONS} name */
@@ -63,7 +69,7 @@ export class Cast {
   /** @param {import("./room.js").Room} room */
   constructor(room) {
     this.names = room.info.lineup;
-    this.me = room.seat;
+    this.me = room.isReplay ? null : room.seat;
   }
 
   /** @param {number} seat */
@@ -112,6 +118,20 @@ export function dialog() {
 export function confirm(question, answer, then) {
   const agree = () => (closeDialog(), then());
   openDialog(() => say(question), () => h(".row", null, button(".grow", say("do.back"), closeDialog), button(".danger.grow", say(answer), agree)));
+}
+
+let copied = "";
+
+/** Over plain HTTP on a LAN there is no clipboard API. @param {string} label @param {string} value */
+export function copyable(label, value) {
+  /** @type {HTMLInputElement | undefined} */
+  let input;
+  const copy = () => {
+    input?.select();
+    copied = document.execCommand("copy") ? value : "";
+  };
+  const props = { readonly: true, value, "aria-label": text(label), after: (/** @type {HTMLInputElement} */ element) => (input = element) };
+  return h(".row", null, h("input.link.grow", props), button("", say(copied === value ? "web.copied" : "web.copy"), copy));
 }
 
 /** A form of one field. @param {string} id @param {string} label @param {Record<string, any>} field @param {Child} submit @param {(value: string, input: HTMLInputElement) => unknown} then */

@@ -1,6 +1,7 @@
 // One room, as the page follows it.
 
 import { redraw } from "./dom.js";
+import { pledge, Witness } from "./fairness.js";
 
 const LINES_KEPT = 200;
 
@@ -16,11 +17,16 @@ export class Room {
   /** @type {P.Pointed | null} */
   pointed = null;
   wantsSeat = false;
+  isReplay = false;
+  /** @type {import("./fairness.js").Check | null} Of the last finished game's deal. */
+  check = null;
+  /** @type {Witness | null} */
+  #witness = null;
   #answered = 0;
   #stateAt = 0;
   #ask;
 
-  /** @param {string} code @param {(type: string, fields?: object, quiet?: string[]) => Promise<P.Ok | null>} ask */
+  /** @param {string} code @param {(type: string, fields?: object, quiet?: string[] | "all") => Promise<P.Ok | null>} ask */
   constructor(code, ask) {
     this.code = code;
     this.#ask = ask;
@@ -77,10 +83,32 @@ export class Room {
     this.log = [...this.log.slice(-LINES_KEPT), { key: (this.log.at(-1)?.key ?? 0) + 1, line }];
   }
 
+  /** @param {string | null | undefined} player */
+  pledgeIfNeeded(player) {
+    if (this.info.seats.some((seat) => seat.player === player && seat.online && !seat.pledged)) this.#tell("pledge", { pledge: pledge() });
+  }
+
+  /** @param {P.Deal} deal */
+  #followDeal(deal) {
+    if (this.#witness?.deal.commitment === deal.commitment) this.#witness.seeAgain(deal);
+    else this.#witness = new Witness(deal, this.#witness);
+    const { entropy } = this.#witness.notes;
+    if (deal.open && entropy) this.#tell("reveal", { entropy });
+  }
+
+  /** The player did not ask for it, so is not told of a refusal. @param {string} type @param {object} fields */
+  #tell(type, fields) {
+    this.#ask(type, { room: this.code, ...fields }, "all");
+  }
+
   /** Returns whether the message is news. @param {P.Message} message */
   take(message) {
     if (message.type === "room") this.info = message;
-    else if (message.type === "state") [this.state, this.#stateAt] = [message, performance.now()];
+    else if (message.type === "state") {
+      [this.state, this.#stateAt] = [message, performance.now()];
+      this.#witness?.see(message, this.info);
+      this.check = this.#witness?.check ?? this.check;
+    } else if (message.type === "deal") this.#followDeal(message);
     else if (!this.whole) return false;
     else if (message.type === "pointed") this.pointed = message;
     else if (message.type === "committed") {

@@ -1,6 +1,7 @@
 // Which screen the address asks for, and the way into its room.
 
 import { redraw } from "./dom.js";
+import { pledge } from "./fairness.js";
 import { closeDialog } from "./parts.js";
 import { saved } from "./saved.js";
 import { ask, connect, connection, isScreen, session } from "./session.js";
@@ -9,6 +10,8 @@ import { Refused } from "./socket.js";
 export const route = {
   /** As the address gives it; empty at home. */
   code: "",
+  /** A digest, when the address is a replay's. */
+  replay: "",
   watching: false,
   /** Why the room cannot be entered: an error's code, or `removed`. */
   barred: "",
@@ -35,7 +38,7 @@ export function follow() {
     leaving.add(left.code);
     left.ask("leave");
   }
-  Object.assign(route, { code: query.get("room") ?? "", watching: isScreen || query.has("watch"), wantsSeat: query.has("sit"), barred: "" });
+  Object.assign(route, { code: query.get("room") ?? "", replay: query.get("replay") ?? "", watching: isScreen || query.has("watch"), wantsSeat: query.has("sit"), barred: "" });
   route.needsName = Boolean(route.code) && !saved.named && !isScreen && !saved.token;
   closeDialog();
   scrollTo(0, 0);
@@ -55,13 +58,13 @@ export function enterAs(name) {
 /** On every connection and every change of address. */
 export async function arrive() {
   const { code } = route;
-  ask("lobby", { follow: !code });
+  ask("lobby", { follow: !code && !route.replay });
   if (!code || route.barred) return;
   const member = code === created || session.rooms.has(code) || session.welcome?.rooms?.includes(code);
   route.needsName = !member && !saved.named && !isScreen;
   if (route.needsName) return redraw();
   try {
-    const { room } = await connection.request(route.watching ? "watch" : "join", { room: code });
+    const { room } = await connection.request(route.watching ? "watch" : "join", { room: code, pledge: route.watching ? null : pledge() });
     if (room && route.code === code) {
       route.code = room;
       history.replaceState(null, "", `?room=${room}${isScreen ? "&screen" : route.watching ? "&watch" : ""}`);
@@ -75,10 +78,16 @@ export async function arrive() {
 
 /** @param {string} game @param {object} options @param {{bot?: boolean, start?: boolean}} [then] */
 export async function create(game, options, then = {}) {
-  const room = (await ask("create", { game, options }))?.room;
+  const room = (await ask("create", { game, options, pledge: pledge() }))?.room;
   if (!room) return;
   created = room;
   if (then.bot) await ask("add_bot", { room, level: "normal" });
   if (then.start) await ask("start", { room });
   go(`room=${room}`);
+}
+
+/** @param {string} replay @param {number} step @param {number} seat */
+export async function playOn(replay, step, seat) {
+  created = (await ask("play_on", { replay, step, seat }))?.room ?? "";
+  if (created) go(`room=${created}`);
 }

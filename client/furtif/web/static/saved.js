@@ -17,6 +17,12 @@ const fresh = {
   vibration: true,
   /** @type {string[]} The explanations that were read. */
   tips: [],
+  /** @type {Record<string, string>} Pledged entropy, by its hash. */
+  unspent: {},
+  /** @type {Record<string, import("./fairness.js").Notes>} By commitment. */
+  deals: {},
+  /** @type {{digest: string, game: string, lineup: string[]}[]} The last games played, newest first. */
+  replays: [],
 };
 
 /** @returns {Partial<typeof fresh>} */
@@ -29,6 +35,9 @@ function stored() {
 }
 
 export const saved = { ...fresh, ...stored() };
+
+/** With what another tab has saved since. @template {keyof typeof fresh} K @param {K} key @returns {(typeof fresh)[K]} */
+export const latest = (key) => ({ ...saved, ...stored() })[key];
 
 /** @param {Partial<typeof fresh>} changes */
 export function save(changes) {

@@ -1,7 +1,7 @@
 // The room between games: how to join it, who sits where, and its options.
 
 import { h, joined } from "./dom.js";
-import { button, confirm, iconButton, named, pawn } from "./parts.js";
+import { button, confirm, copyable, iconButton, named, pawn } from "./parts.js";
 import { invitation, isUnreachable, session } from "./session.js";
 import { choice } from "./shell.js";
 import { counted, has, pick, say, text } from "./texts.js";
@@ -20,7 +20,6 @@ const VALUES = {
   open: [false, true],
   quick: ["race", "draw"],
 };
-let copied = "";
 
 /** @param {Room} room */
 export function qrCode(room) {
@@ -30,17 +29,12 @@ export function qrCode(room) {
 /** @param {Room} room */
 export function invite(room) {
   const link = invitation(room.code);
-  // Over plain HTTP on a LAN there is no clipboard API.
-  const copy = () => {
-    /** @type {HTMLInputElement} */ (document.querySelector("dialog .link") ?? document.querySelector(".link")).select();
-    copied = document.execCommand("copy") ? link : "";
-  };
   const advice = ["loopback", "same_network", "firewall"].map((key) => h("li", null, say(`web.trouble.${key}`)));
   return h(
     "section.panel.stack",
     null,
     h(".invite", null, qrCode(room), h(".grow", null, h("h2", null, say("web.invite")), h("p.muted", null, say("web.scan")), h("p.code", null, room.code))),
-    h(".row", null, h("input.link.grow", { readonly: true, value: link, "aria-label": text("web.link") }), button("", say(copied === link ? "web.copied" : "web.copy"), copy)),
+    copyable("web.link", link),
     isUnreachable() && h("p.warning", null, say("web.unreachable")),
     h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
     h("a.button", { href: `?room=${room.code}&screen`, target: "_blank" }, say("web.open_screen")),

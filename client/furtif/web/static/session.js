@@ -27,6 +27,7 @@ export const connection = new Connection({
   hello: () => ({ name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }),
   welcome(reply) {
     session.welcome = reply;
+    if (session.complaint === text("error.too_many_connections")) session.complaint = "";
     save({ [TOKEN]: reply.token });
     for (const code of session.rooms.keys()) if (!reply.rooms?.includes(code)) session.rooms.delete(code);
     session.onWelcome();
@@ -44,6 +45,7 @@ export const connection = new Connection({
       session.rooms.set(room.code, room);
       if (message.type === "left") session.rooms.delete(room.code);
       if (room.take(message)) session.onMessage(message, room);
+      if (message.type === "room") room.pledgeIfNeeded(session.welcome?.player);
     }
   },
   changed: redraw,
@@ -61,19 +63,19 @@ export function connect(name) {
 let started = false;
 
 /** @param {{code: string, message: string}} refusal */
-function complain(refusal) {
+export function complain(refusal) {
   session.complaint = failure(refusal);
   redraw();
 }
 
-/** A request whose refusal is shown as a sentence. @param {string} type @param {object} [fields] @param {string[]} [quiet] */
+/** A request whose refusal is shown as a sentence. @param {string} type @param {object} [fields] @param {string[] | "all"} [quiet] */
 export async function ask(type, fields, quiet = []) {
-  session.complaint = "";
+  if (quiet !== "all") session.complaint = "";
   try {
     return await connection.request(type, fields);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    if (!quiet.includes(error.code)) complain(error);
+    if (quiet !== "all" && !quiet.includes(error.code)) complain(error);
     return null;
   }
 }
@@ -83,8 +85,11 @@ const isLoopback = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
 /** Whether only this machine can open the links. */
 export const isUnreachable = () => isLoopback && !session.welcome?.address;
 
-/** A link that others can open, even when this page is `localhost`. @param {string} code */
-export function invitation(code) {
+/** A link that others can open, even when this page is `localhost`. @param {string} query */
+export function linkTo(query) {
   const address = isLoopback && session.welcome?.address;
-  return `${address ? `${address}/` : location.origin + location.pathname}?room=${code}`;
+  return `${address ? `${address}/` : location.origin + location.pathname}?${query}`;
 }
+
+/** @param {string} code */
+export const invitation = (code) => linkTo(`room=${code}`);

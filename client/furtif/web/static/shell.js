@@ -23,7 +23,7 @@ export function shell(start, tools, main) {
     h(
       ".banners",
       { role: "alert" },
-      connection.lost && h("p.banner.offline", null, say("room.offline")),
+      connection.lost && h("p.banner.offline", null, say("room.offline", {}, connection.stopped && "stopped")),
       session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
       elsewhere && button(".banner.primary", say("room.elsewhere", { code: elsewhere.code }), () => go(`room=${elsewhere.code}`)),
     ),

@@ -1,8 +1,9 @@
 // A connection that outlives its sockets: it matches replies to requests, and comes back by itself.
 
-const SAFE_TO_REPEAT = ["act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in", "give_up"];
+const SAFE_TO_REPEAT = ["act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in", "give_up", "reveal", "replay"];
 const PING_EVERY = 10_000;
 const ANSWER_WITHIN = 4_000;
+const GOING_AWAY = 1001;
 
 export class Refused extends Error {
   /** @param {string} code @param {string} message */
@@ -22,6 +23,8 @@ export class Connection {
   online = false;
   /** Whether to say so: a first connection, or a change of name, is not an outage. */
   lost = false;
+  /** Whether the server said that it was stopping. */
+  stopped = false;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<number, Pending>} */
@@ -47,7 +50,10 @@ export class Connection {
     const socket = (this.#socket = new WebSocket(url, "furtif.v1.json"));
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", id: 0, ...this.#listener.hello() }));
     socket.onmessage = (event) => this.#take(JSON.parse(event.data));
-    socket.onclose = () => this.#retry();
+    socket.onclose = ({ code }) => {
+      this.stopped ||= code === GOING_AWAY;
+      this.#retry();
+    };
     this.#after(2 * ANSWER_WITHIN, () => this.#retry());
   }
 
@@ -73,13 +79,13 @@ export class Connection {
   /** @param {P.Message} message */
   #take(message) {
     const re = "re" in message ? message.re : null;
-    if (re === 0 && message.type === "error") {
+    if (!this.online && message.type === "error") {
       this.#listener.refused(message);
       return this.#retry();
     }
     this.#after(PING_EVERY, () => this.#check());
     if (re === 0 && message.type === "ok") {
-      [this.online, this.lost, this.#wait] = [true, false, 200];
+      [this.online, this.lost, this.stopped, this.#wait] = [true, false, false, 200];
       this.#listener.welcome(message);
       this.#flush();
     } else {

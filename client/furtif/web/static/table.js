@@ -1,7 +1,9 @@
 // A room's screen: its game or its seats, what can be done now, the log and the chat.
 
 import { h, joined } from "./dom.js";
+import { pledge } from "./fairness.js";
 import { button, Cast, confirm, icon, iconButton, named, oneField, openDialog, pawn } from "./parts.js";
+import { afterword } from "./proof.js";
 import * as rest from "./rest/board.js";
 import { go } from "./route.js";
 import * as royaumes from "./royaumes/board.js";
@@ -14,7 +16,7 @@ import { counted, listed, say, text } from "./texts.js";
 /**
  * All that this screen knows of a game.
  * @typedef {{stage(room: Room): Child, facts(room: Room): Child[], question(room: Room, prompt: P.Prompt): Child,
- *   controls(room: Room): Child, verdict(room: Room): Child, extras(room: Room): Child,
+ *   controls(room: Room): Child, verdict(room: Room): Child, extras(room: Room): Child, hands(room: Room, frame: P.Frame): Child,
  *   narrate(room: Room): (() => Child)[], isScored: boolean}} Board
  */
 
@@ -75,7 +77,7 @@ export async function sitIfPossible(room) {
   const { info } = room;
   if (!room.wantsSeat || info.status === "playing" || info.seats.length >= info.max_seats) return;
   room.wantsSeat = false;
-  if (await room.ask("join", {}, ["room_full", "in_progress"])) go(`room=${room.code}`);
+  if (await room.ask("join", { pledge: pledge() }, ["room_full", "in_progress"])) go(`room=${room.code}`);
   else room.wantsSeat = true;
 }
 
@@ -98,6 +100,12 @@ function feed(label, lines, newest) {
 }
 
 /** @param {Room} room */
+export function logPanel({ log }) {
+  const lines = log.map(({ key, line }) => h("li", { key }, line()));
+  return h("section.panel.log", null, h("h2", null, say("room.log")), feed("room.log", lines, log.at(-1)?.key));
+}
+
+/** @param {Room} room */
 function talk(room) {
   /** @param {string} line @param {HTMLInputElement} input */
   const send = async (line, input) => {
@@ -105,11 +113,10 @@ function talk(room) {
     if (!(await room.ask("chat", { text: line }))) input.value ||= line;
   };
   const chat = room.chat.map((each) => h("li", { key: each.line }, named(each.seat, each.name), " ", h("bdi", null, each.text)));
-  const log = room.log.map(({ key, line }) => h("li", { key }, line()));
   const company = room.info.spectators > 0 || chat.length > 0 || room.info.status !== "playing" || room.info.seats.filter((seat) => !seat.bot).length > 1;
   const field = oneField("chat", "room.chat", { maxlength: 300, placeholder: text("web.say") }, h("button", { type: "submit", "aria-label": text("do.send") }, icon("send")), send);
   return [
-    h("section.panel.log", null, h("h2", null, say("room.log")), feed("room.log", log, room.log.at(-1)?.key)),
+    logPanel(room),
     (company || document.activeElement?.id === "chat") && !isScreen && h("section.panel.chat", null, chat.length > 0 && feed("room.chat", chat, room.chat.at(-1)?.line), field),
   ];
 }
@@ -149,6 +156,7 @@ export function table(room) {
     { is: { mine: room.prompt, over: state.result }, "aria-labelledby": "situation" },
     h(".row", null, h("h2.grow", { id: "situation" }, situation(room, board)), clock(room)),
     state.result ? !info.options.lesson && board.isScored && score(room) : !isScreen && board.controls(room),
+    afterword(room),
     nextStep(room),
   );
   const side = h(".side", null, isScreen && joinPanel(room), talk(room));

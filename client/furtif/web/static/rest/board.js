@@ -111,3 +111,13 @@ export function controls(room) {
     ),
   ];
 }
+
+/** In a replay: every hand, or that of the seat whose eyes it is seen through. @param {Room} room @param {P.Frame} frame */
+export function hands(room, frame) {
+  const cast = new Cast(room);
+  const known = /** @type {P.RestView[]} */ (frame.private.length ? frame.private : [frame.view]);
+  const rows = known.map(({ seat, hand, chosen }) =>
+    h("li", { key: seat }, cast.name(seat ?? 0), h(".fan", null, hand.map((each) => card(each, { key: each, is: { chosen: chosen.includes(each) } })))),
+  );
+  return h("ul.open-hands", { is: { many: rows.length > 2 } }, rows);
+}

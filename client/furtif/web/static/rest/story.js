@@ -31,7 +31,7 @@ export function story(cast, all) {
   /** @param {P.Drew} draw */
   const drew = ({ seat, cards, count, due }) => {
     const values = { name: cast.name(seat), cards: cards.length ? written(cards) : counted("rest.log.count", count) };
-    const draw = say("rest.log.drew", values, seat === cast.me ? "you" : cards.length > 0 && "seen");
+    const draw = say("rest.log.drew", values, seat === cast.me ? "you" : cards.length > 0 && cast.me !== null && "seen");
     return count < due ? say("rest.log.short", { draw }) : draw;
   };
 

@@ -19,7 +19,7 @@ function status(room, view, seat) {
   if (room.state.result) return ["rest.lane.winner", "good"];
   if (player.committed) return ["rest.lane.committed", "good"];
   if (sitting && (sitting.stand_in || !sitting.online)) return [sitting.stand_in ? "room.stand_in" : "room.away", "bad"];
-  if (room.state.waiting.includes(seat)) return [seat === view.seat ? "rest.lane.deciding.you" : "rest.lane.deciding", "busy"];
+  if (room.state.waiting.includes(seat)) return [seat === view.seat && !room.isReplay ? "rest.lane.deciding.you" : "rest.lane.deciding", "busy"];
   const fighting = view.battle && [...view.battle.crossers, ...view.battle.bystanders].includes(seat);
   return fighting ? ["rest.lane.fighting", "bad"] : ["", "idle"];
 }

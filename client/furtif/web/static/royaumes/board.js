@@ -19,6 +19,7 @@ const ARROWS = { right: "→", down: "↓", up: "↑", exit: "↺", tunnel: "∩
 const minds = new WeakMap();
 
 export const isScored = false;
+export const hands = () => null;
 
 /** @param {Room} room */
 const readingOf = (room) => new Reading(/** @type {P.RoyaumesView} */ (room.state.view));
@@ -117,7 +118,7 @@ export function stage(room) {
   const side = (card) => (!prompt ? " " : card in ghosts ? `${ghosts[card][1] === spots[here][1] ? "→" : "↓"} ` : [say("royaumes.way.deck"), " "]);
   const cards = !mind.selected && view.revealed.length ? view.revealed.map((card) => cardPanel(room, reading, card, side(card))) : cardPanel(room, reading, mind.selected ?? view.resolving ?? here);
   const closable = !isScreen && (!room.me || room.state.result || (prompt && prompt.ms_left !== null));
-  const story = mind.page && h("article.page", { tabindex: 0 }, mind.page(), closable && button("", say("do.close"), () => (mind.page = null)));
+  const story = !room.isReplay && mind.page && h("article.page", { tabindex: 0 }, mind.page(), closable && button("", say("do.close"), () => (mind.page = null)));
   return [strip(room, reading), h(".scene", null, story || map(reading, scene)), !story && h(".leaves", null, cards)];
 }
 

@@ -1,0 +1,47 @@
+// A finished game: what the check of its deal found, and the ways to its replay.
+
+import { h } from "./dom.js";
+import { button, copyable, openDialog } from "./parts.js";
+import { latest, save } from "./saved.js";
+import { isScreen, linkTo } from "./session.js";
+import { listed, say, text } from "./texts.js";
+
+/** @typedef {import("./room.js").Room} Room */
+
+const REPLAYS_KEPT = 5;
+const SIGNS = { fair: "✓", partial: "✓", redealt: "⚠", failed: "✗" };
+
+/** @param {string} digest @param {string} game */
+export function keepsakes(digest, game) {
+  /** @param {string} label @param {string} value */
+  const field = (label, value) => h(".field", null, h("p", null, h("strong", null, say(label)), h("span.muted", null, " · ", say(`${label}.help`))), copyable(label, value));
+  const name = `furtif-${game}-${digest.slice(0, 8)}.json`;
+  return [field("replay.link", linkTo(`replay=${digest}`)), field("replay.digest", digest), h("a.button", { href: `replays/${digest}.json`, download: name }, say("replay.save"))];
+}
+
+/** @param {Room} room */
+export function afterword(room) {
+  const [{ proof, result }, { game, options }] = [room.state, room.info];
+  if (!result || options.lesson) return null;
+  const check = proof?.secret === null ? null : room.check;
+  const details = () => [
+    h("p", null, say(`deal.${check?.verdict}.why`)),
+    check?.leftOut.length ? h("p.warning", null, say("deal.left_out", { names: listed(check.leftOut.map((name) => h("bdi", null, name))) })) : null,
+    h("p.muted", null, say("deal.limit")),
+    proof && [h("p.muted", null, say("deal.seed", { seed: h("code", null, proof.seed) })), keepsakes(proof.digest, game)],
+  ];
+  return h(
+    ".row.afterword",
+    null,
+    check && button(`.grow.${check.verdict}`, [h("span", { "aria-hidden": true }, SIGNS[check.verdict]), say(`deal.${check.verdict}`)], () => openDialog(() => text(`deal.${check.verdict}`), details)),
+    // In a tab of its own, so that the player keeps their seat for the rematch.
+    proof && !isScreen && h("a.button.grow", { href: `?replay=${proof.digest}`, target: "_blank" }, say("do.replay")),
+  );
+}
+
+/** @param {Room} room */
+export function rememberReplay({ state: { proof, seat }, info: { game, lineup, options } }) {
+  if (!proof || seat === null || options.lesson) return;
+  const others = latest("replays").filter((each) => each.digest !== proof.digest);
+  save({ replays: [{ digest: proof.digest, game, lineup }, ...others].slice(0, REPLAYS_KEPT) });
+}

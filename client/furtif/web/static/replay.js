@@ -1,0 +1,90 @@
+// A replay's screen.
+
+import { h, joined } from "./dom.js";
+import { brand, connecting } from "./home.js";
+import { button, Cast, closeDialog, icon, iconButton, openDialog, pawn } from "./parts.js";
+import { Projector } from "./projector.js";
+import { keepsakes } from "./proof.js";
+import { go, playOn, route } from "./route.js";
+import { shell, showRules } from "./shell.js";
+import { boardOf, logPanel } from "./table.js";
+import { failure, say, text } from "./texts.js";
+
+/** @type {Projector | null} */
+let projector = null;
+
+/** The one that the address names, if it names one. */
+export function currentProjector() {
+  if (projector?.digest !== route.replay) {
+    projector?.stop();
+    projector = route.replay ? new Projector(route.replay) : null;
+  }
+  return projector;
+}
+
+addEventListener("keydown", (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+  if (!projector || !by || event.altKey || event.metaKey || event.target instanceof HTMLInputElement || document.querySelector("dialog")) return;
+  event.preventDefault();
+  projector.goTo(projector.step + by);
+});
+
+/** @param {Projector} shown @param {P.Reel} reel */
+function transport(shown, { steps }) {
+  const { step } = shown;
+  const slider = {
+    type: "range",
+    min: 0,
+    max: steps,
+    "aria-label": text("replay.scrub"),
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => shown.goTo(target.valueAsNumber),
+    after: (/** @type {HTMLInputElement} */ input) => (input.valueAsNumber = step),
+  };
+  return h(
+    ".transport",
+    null,
+    h("input", slider),
+    h(
+      ".row",
+      null,
+      iconButton("first", "replay.first", () => shown.goTo(0), true),
+      iconButton("previous", "replay.previous", () => shown.goTo(step - 1), true),
+      button(".bare", icon(shown.playing ? "pause" : "play"), () => (shown.playing ? shown.stop() : shown.play()), { "aria-label": text(shown.playing ? "do.pause" : "replay.play") }),
+      iconButton("next", "replay.next", () => shown.goTo(step + 1), true),
+      iconButton("last", "replay.last", () => shown.goTo(steps), true),
+    ),
+  );
+}
+
+/** @param {Projector} shown @param {P.Reel} reel */
+function takeOver(shown, { lineup }) {
+  const { digest, step, seat, room } = shown;
+  shown.stop();
+  if (seat !== null || lineup.length === 1) return playOn(digest, step, seat ?? 0);
+  const seats = () => lineup.map((name, each) => button("", [pawn(each, name), new Cast(room).name(each)], () => (closeDialog(), playOn(digest, step, each))));
+  openDialog(() => say("replay.as_whom"), seats);
+}
+
+/** @param {Projector} shown */
+export function replay(shown) {
+  const { reel, frame, room, refusal } = shown;
+  if (refusal) return shell(brand(), null, h("main.gate", null, h("section.panel.stack", null, h("h2", null, failure(refusal)), button(".primary", say("web.home"), () => go()))));
+  const board = frame && boardOf(room);
+  if (!reel || !frame || !board) return connecting();
+  const cast = new Cast(room);
+  /** @param {number | null} seat @param {import("./dom.js").Child} label */
+  const eyes = (seat, label) => button("", label, () => shown.lookThrough(seat), { "aria-pressed": shown.seat === seat });
+  const hands = board.hands(room, frame);
+  const dock = h(
+    "section.dock.replay",
+    { "aria-labelledby": "situation" },
+    hands,
+    h(".row", null, h("h2.grow", { id: "situation" }, room.state.result ? board.verdict(room) : say("do.replay")), h("span.muted", null, say("replay.step", { step: shown.step, steps: reel.steps }))),
+    transport(shown, reel),
+    hands && h(".segments", { role: "group", "aria-label": text("replay.eyes") }, eyes(null, say("replay.all_hands")), reel.lineup.map((name, seat) => eyes(seat, [pawn(seat, name), h("span.whose", null, cast.name(seat))]))),
+    button(".primary", say("replay.play_on"), !room.state.result && (() => takeOver(shown, reel))),
+  );
+  const start = [iconButton("home", "web.home", () => go()), h(".grow.title.busy", null, h("h1", null, say(`game.${reel.game}`)), h("p.muted", null, joined(board.facts(room), " · ")))];
+  const tools = [iconButton("share", "replay.share", () => openDialog(() => say("replay.share"), () => keepsakes(shown.digest, reel.game))), iconButton("rules", "do.rules", () => showRules(reel.game))];
+  return shell(start, tools, h(`main.table.${reel.game}.replayed`, null, h(".play", null, h(".stage", null, board.stage(room)), dock), h(".side", null, logPanel(room))));
+}
