@@ -10,6 +10,7 @@ from pathlib import Path
 from furtif.cli.failure import Failure
 from furtif.cli.pack_files import load_folder
 from furtif.games import games
+from furtif.server.announcing import announced
 from furtif.server.app import ListenError, Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
 from furtif.server.store.interface import StoreError
@@ -43,7 +44,8 @@ async def _serve_until_told(settings: Settings, data: Path) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(await SqliteStore.open(data), settings) as server:
         _announce(server, settings, data)
-        await stop.wait()
+        async with announced(settings.host, server.address):
+            await stop.wait()
 
 
 def _announce(server: Running, settings: Settings, data: Path) -> None:

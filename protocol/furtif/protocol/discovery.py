@@ -1,0 +1,38 @@
+"""What a server says of itself by mDNS (DNS-SD, RFC 6763), and how a client reads it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from ipaddress import IPv4Address
+from typing import Self
+
+SERVICE_TYPE = "_furtif._tcp.local."
+MAX_HOSTS = 8
+MAX_SERVER_NAME = 40
+
+
+@dataclass(frozen=True)
+class Announcement:
+    name: str
+    """For people. It is not unique, and anyone on the network may have written it."""
+    port: int
+    hosts: tuple[IPv4Address, ...]
+    """Likeliest first, as the server sees it."""
+    on_loopback: bool = False
+    """Whether its own machine also reaches it at 127.0.0.1."""
+
+    @property
+    def properties(self) -> dict[str, str]:
+        """The TXT record. It names the first host, since A records keep no order."""
+        return {
+            "name": self.name[:MAX_SERVER_NAME],
+            "first": str(self.hosts[0]),
+            "loopback": "1" if self.on_loopback else "0",
+        }
+
+    @classmethod
+    def read(cls, port: int, hosts: Iterable[bytes], properties: Mapping[bytes, bytes | None]) -> Self:
+        """From the SRV, A and TXT records. Keys that a newer server adds are ignored."""
+        name = (properties.get(b"name") or b"").decode(errors="replace")[:MAX_SERVER_NAME]
+        first = properties.get(b"first")
+        addresses = sorted(map(IPv4Address, hosts), key=lambda host: (str(host).encode() != first, host))
+        return cls(name, port, tuple(addresses[:MAX_HOSTS]), properties.get(b"loopback") == b"1")
