@@ -1,7 +1,8 @@
 """The application: its theme, and the way from one screen to another."""
 
 import os
-from typing import ClassVar
+from pathlib import Path
+from typing import ClassVar, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -26,21 +27,28 @@ _THEME = Theme(
     panel="#232735",
 )
 
+_Result = TypeVar("_Result")
 
-class FurtifApp(App[FurtifError | None]):
-    """Returns the error that ended the connection for good, if one did."""
 
+class ThemedApp(App[_Result]):
     TITLE = "Furtif"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, visit: Visit, entry: Entry | None) -> None:
+    def __init__(self) -> None:
         # Left alone, Textual answers NO_COLOR with shades of grey, which are colours all the same.
         colourless = "NO_COLOR" in os.environ
         super().__init__(ansi_color=colourless)
         self.register_theme(_THEME)
         self.theme = "ansi-dark" if colourless else _THEME.name
+
+
+class FurtifApp(ThemedApp[FurtifError | None]):
+    """Returns the error that ended the connection for good, if one did."""
+
+    def __init__(self, visit: Visit, entry: Entry | None) -> None:
+        super().__init__()
         self.visit = visit
         self._first = GoTo(entry)
 
