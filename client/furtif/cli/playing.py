@@ -27,6 +27,7 @@ from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.base import Visit
 from furtif.terminal.entering import Practice
+from furtif.terminal.finding.listing import ALONE, Choice, ServerList
 from furtif.terminal.identities import Identity, IdentityError, server_key
 from furtif.terminal.words import Words
 from furtif.texts import system_language
@@ -39,6 +40,12 @@ class Wish(NamedTuple):
     watch: bool
     practice: Practice
     pack: Path | None
+    alone: bool = False
+    """Said outright, as by `--game rest`, which leaves `practice` as it is by default."""
+
+    @property
+    def is_for_practice(self) -> bool:
+        return self.alone or self.practice != Practice() or self.pack is not None
 
 
 def play(wish: Wish, name: str | None, language: str | None, data: Path) -> None:
@@ -63,21 +70,47 @@ async def _play(wish: Wish, name: str, words: Words, data: Path) -> None:
     url = wish.url
     if wish.watch and not (url and Address.parse(url).room):
         raise Failure(words("cli.watch_needs_room"))
-    if url and (wish.practice != Practice() or wish.pack):
+    if url and wish.is_for_practice:
         raise Failure(words("cli.alone_only"))
     if url and url.isalnum() and url.isupper() and read_code(url):
         raise Failure(words("cli.code_needs_server", code=url))
+    if not url and not wish.is_for_practice and _has_terminal():
+        choice = await _choose_a_server(name, words, data)
+        if choice is None:
+            return
+        url = choice.url
     if url:
         opening = on_a_server(url, name, words, wish.watch, data)
     else:
         opening = practising(name, words, data, wish.practice, wish.pack)
     async with opening as app:
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if not _has_terminal():
             raise Failure(words("cli.no_terminal"))
         if error := await app.run_async():
             raise error
         if app.return_code:
             raise Failure(words("cli.crashed"))
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+async def _choose_a_server(name: str, words: Words, data: Path) -> Choice | None:
+    """None if the player quits. With no server in sight, nothing is asked."""
+    from furtif.terminal.finding.browsing import nearby
+
+    def is_known(url: str) -> bool:
+        return Identity(data, server_key(Address.parse(url)), name).path.exists()
+
+    async with nearby(is_known) as neighbours:
+        if neighbours is None:
+            return ALONE
+        app = ServerList(neighbours, words)
+        choice = await app.run_async()
+    if app.return_code:
+        raise Failure(words("cli.crashed"))
+    return choice
 
 
 @asynccontextmanager

@@ -1,0 +1,1 @@
+"""Finds the servers of the local network, and lets the player choose one."""
