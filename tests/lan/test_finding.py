@@ -49,12 +49,13 @@ def datagrams_sent(machine):
 
 def test_a_client_finds_the_server_past_docker_and_a_vpn_and_plays(world, pair):
     attic, laptop = pair
-    attic.dead_end("docker0", "192.168.17.1")
-    laptop.dead_end("docker0", "192.168.17.1")
+    for machine in pair:
+        machine.dead_end("docker0", "172.17.0.1")
+        machine.dead_end("nat0", "192.168.17.1")  # not known by its name to be virtual, so announced first
     attic.dead_end("tun0", "10.0.0.1")
     laptop.dead_end("tun0", "10.0.0.2")
     attic.dead_end("virbr0", "192.168.122.1", "down")
-    # The laptop's own server answers at the attic's Docker address, on the same port.
+    # The laptop's own server answers at two of the attic's addresses, on the same port.
     ready(server := attic.serve("--lan"), laptop.serve("--lan"))
     console = Console(laptop)
     lists(console, "attic 10.5.0.1:8470", "laptop 127.0.0.1:8470")

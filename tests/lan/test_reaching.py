@@ -32,8 +32,10 @@ def test_an_announcement_cannot_send_us_off_the_private_networks(hosts):
     assert tried(hosts) == ""
 
 
-def test_the_servers_first_address_stays_first_whatever_order_the_records_come_in():
-    said = Announcement("attic", 8470, (IPv4Address("192.168.1.20"), IPv4Address("10.8.0.1")), True)
+def test_the_servers_order_holds_whatever_order_the_records_come_in():
+    said = Announcement(
+        "attic", 8470, tuple(map(IPv4Address, ["192.168.1.20", "10.8.0.1", "10.0.0.1"])), True
+    )
     properties = {key.encode(): value.encode() for key, value in said.properties.items()}
     assert Announcement.read(8470, [host.packed for host in reversed(said.hosts)], properties) == said
 

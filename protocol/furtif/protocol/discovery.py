@@ -22,10 +22,10 @@ class Announcement:
 
     @property
     def properties(self) -> dict[str, str]:
-        """The TXT record. It names the first host, since A records keep no order."""
+        """The TXT record. It repeats the hosts, since A records keep no order."""
         return {
             "name": self.name[:MAX_SERVER_NAME],
-            "first": str(self.hosts[0]),
+            "order": ",".join(map(str, self.hosts)),
             "loopback": "1" if self.on_loopback else "0",
         }
 
@@ -33,6 +33,9 @@ class Announcement:
     def read(cls, port: int, hosts: Iterable[bytes], properties: Mapping[bytes, bytes | None]) -> Self:
         """From the SRV, A and TXT records. Keys that a newer server adds are ignored."""
         name = (properties.get(b"name") or b"").decode(errors="replace")[:MAX_SERVER_NAME]
-        first = properties.get(b"first")
-        addresses = sorted(map(IPv4Address, hosts), key=lambda host: (str(host).encode() != first, host))
+        order = (properties.get(b"order") or b"").decode(errors="replace").split(",")
+        places = {host: place for place, host in enumerate(order)}
+        addresses = sorted(
+            map(IPv4Address, hosts), key=lambda host: (places.get(str(host), len(order)), host)
+        )
         return cls(name, port, tuple(addresses[:MAX_HOSTS]), properties.get(b"loopback") == b"1")
