@@ -1,19 +1,19 @@
 """`furtif pack check --simulate`: games on every core, and their tables."""
 
-import math
-import multiprocessing
-import signal
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from statistics import median
 from typing import get_args
 
 from rich import box
 from rich.console import Console
-from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
+from furtif.cli.bots.intervals import wilson
+from furtif.cli.bots.pool import on_every_core
 from furtif.games.royaumes.packs.model import Pack
 from furtif.games.royaumes.simulation import Party, Place, Report, play
 from furtif.protocol.adventure import CARD_IDS
@@ -21,17 +21,11 @@ from furtif.protocol.adventure import CARD_IDS
 _DIFFICULTIES = ("expert", "medium", "easy")
 _Job = tuple[Party, int, bool]
 
-_pack: Pack
 
-
-def _prepare(stored: str) -> None:
-    global _pack
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers, with no traceback from each
-    _pack = Pack.model_validate_json(stored)
-
-
-def _play(job: _Job) -> Report:
-    return play(_pack, *job)
+@contextmanager
+def _playing(stored: str) -> Iterator[Callable[[_Job], Report]]:
+    pack = Pack.model_validate_json(stored)
+    yield lambda job: play(pack, *job)
 
 
 def report(pack: Pack, games: int) -> None:
@@ -42,10 +36,7 @@ def report(pack: Pack, games: int) -> None:
     ]
     jobs.sort(key=lambda job: job[1])  # so that the progress bar moves evenly
     results: dict[tuple[Party, bool], list[Report]] = {}
-    with multiprocessing.get_context("spawn").Pool(None, _prepare, [pack.stored]) as pool:
-        done = track(
-            pool.imap(_play, jobs, 6), "Playing", len(jobs), console=Console(stderr=True), transient=True
-        )
+    with closing(on_every_core(partial(_playing, pack.stored), jobs)) as done:
         for result, (party, _, at_random) in zip(done, jobs, strict=True):
             results.setdefault((party, at_random), []).append(result)
     console = Console(highlight=False)
@@ -57,13 +48,6 @@ def _share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else "-"
 
 
-def _with_interval(wins: int, games: int) -> str:
-    """Wilson's, which stays honest near 0% and 100%."""
-    middle, spread = wins + 1.92, 1.96 * math.sqrt(wins * (games - wins) / games + 0.96)
-    low, high = (100 * (middle + sign * spread) / (games + 3.84) for sign in (-1, 1))
-    return f"{_share(wins, games)} ({max(0, low):.0f}-{high:.0f})"
-
-
 def _summary(pack: Pack, columns: Sequence[tuple[list[Report], list[Report]]]) -> Table:
     def column(games: list[Report], at_random: list[Report]) -> dict[str, str]:
         def total(name: str) -> int:
@@ -71,7 +55,8 @@ def _summary(pack: Pack, columns: Sequence[tuple[list[Report], list[Report]]]) -
 
         rows = {}
         for level in _DIFFICULTIES:
-            rows[f"bot wins on {level}"] = _with_interval(sum(g.won_on(level) for g in games), len(games))
+            wins = sum(game.won_on(level) for game in games)
+            rows[f"bot wins on {level}"] = str(wilson(wins / len(games), len(games)))
         for level in _DIFFICULTIES:
             moves = [game.moves for game in games if game.won_on(level)]
             rows[f"median moves, {level}"] = f"{median(moves):g}" if moves else "-"

@@ -1,0 +1,1 @@
+"""`furtif bot` and `furtif arena`. docs/bots.md describes them."""
