@@ -8,10 +8,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from furtif.cli import bot_commands
+from furtif.cli import bot_commands, server_commands
 from furtif.cli.failure import Failure
-from furtif.cli.flags import Data, data_folder
-from furtif.protocol.invitations import DEFAULT_PORT
+from furtif.cli.flags import Data, Password, data_folder
 
 app = typer.Typer(
     help="Furtif: a card-game server for REST and 4 Royaumes, with web and terminal clients.",
@@ -23,7 +22,15 @@ app = typer.Typer(
 
 pack_app = typer.Typer(help="Write and check adventures for 4 Royaumes.", no_args_is_help=True)
 app.add_typer(pack_app, name="pack")
+app.add_typer(server_commands.app)
 app.add_typer(bot_commands.app)
+
+Name = Annotated[
+    str | None, typer.Option(envvar="FURTIF_NAME", help="Who you are.  [default: your login name]")
+]
+Language = Annotated[
+    Literal["en", "fr"] | None, typer.Option(envvar="FURTIF_LANG", help="[default: your system's]")
+]
 
 
 def _show_version(wanted: bool) -> None:
@@ -44,31 +51,16 @@ def options(
 
 
 @app.command()
-def serve(
-    host: Annotated[str | None, typer.Option(help="The address to listen on.  [default: 127.0.0.1]")] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = DEFAULT_PORT,
-    lan: Annotated[bool, typer.Option("--lan", help="Let your network in, and show what to share.")] = False,
-    data: Data = None,
-    packs: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Offer the adventures in this folder.")
-    ] = None,
-    no_rate_limits: Annotated[
-        bool, typer.Option("--no-rate-limits", help="Lift rates and counts, for load tests and bot farms.")
-    ] = False,
-) -> None:
-    """Run a server."""
-    from furtif.cli import serving
-
-    serving.serve(host or ("0.0.0.0" if lan else "127.0.0.1"), port, data_folder(data), packs, no_rate_limits)
-
-
-@app.command()
 def play(
     url: Annotated[
         str | None, typer.Argument(help="A server's address, or an invitation link.  [default: play a bot]")
     ] = None,
-    name: Annotated[str | None, typer.Option(help="Who you are.  [default: your login name]")] = None,
-    lang: Annotated[Literal["en", "fr"] | None, typer.Option(help="[default: your system's]")] = None,
+    name: Name = None,
+    lang: Language = None,
+    password: Password = None,
+    code: Annotated[
+        str | None, typer.Option(help="Become the player whose other device showed this code.")
+    ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch the link's room; take no seat.")] = False,
     game: Annotated[Literal["rest", "royaumes"] | None, typer.Option(help="What to play alone.")] = None,
     new: Annotated[bool, typer.Option("--new", help="Alone: drop the saved game, and start afresh.")] = False,
@@ -92,7 +84,10 @@ def play(
         raise Failure("--difficulty, --hero, --partner and --pack are for --game royaumes")
     bot = None if partner is None else partner == "bot"
     practice = Practice(game or ("royaumes" if options or pack else "rest"), options, bot, new)
-    playing.play(playing.Wish(url, watch, practice, pack), name, lang, data_folder(data))
+    playing.play(
+        playing.Wish(url, watch, practice, pack, alone=game is not None),
+        playing.Who(name, lang, data_folder(data), password, code),
+    )
 
 
 @app.command()
@@ -107,16 +102,17 @@ def verify(
 
 
 @app.command()
-def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")], data: Data = None) -> None:
-    """Copy a server's database, even while it runs."""
-    from furtif.server.store.interface import StoreError
-    from furtif.server.store.sqlite_file import DATABASE, back_up
+def replay(
+    file: Annotated[str, typer.Argument(help="A replay's file, or its link.")],
+    name: Name = None,
+    lang: Language = None,
+    password: Password = None,
+    data: Data = None,
+) -> None:
+    """Watch a finished game in this terminal, and play on from any step."""
+    from furtif.cli import playing
 
-    try:
-        back_up(data_folder(data), file.expanduser())
-    except StoreError as error:
-        raise Failure(error) from None
-    print(f"Backed up to {file}. To restore it, copy it into an empty data folder as {DATABASE}.")
+    playing.replay(file, playing.Who(name, lang, data_folder(data), password))
 
 
 @pack_app.command()

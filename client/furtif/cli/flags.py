@@ -10,6 +10,9 @@ Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", envvar="FURTIF_DATA", help="The data folder.  [default: your user's]"),
 ]
+Password = Annotated[
+    str | None, typer.Option(envvar="FURTIF_PASSWORD", help="The server's, if it has one. It is needed once.")
+]
 
 
 def data_folder(given: Path | None) -> Path:

@@ -3,13 +3,14 @@
 import asyncio
 import getpass
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from furtif.cli import pack_files
+from furtif.cli import pack_files, verifying
 from furtif.cli.failure import Failure
 from furtif.client import ConnectionFailed, FurtifError
 from furtif.client.address import Address
@@ -18,10 +19,12 @@ from furtif.games.royaumes.packs.problems import PackError
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.protocol.limits import MAX_NAME
+from furtif.protocol.replay import Replay, write_replay
 from furtif.protocol.royaumes import OWN_PACK
 from furtif.protocol.text import checked_name
 from furtif.server.app import ListenError, Settings, running
-from furtif.server.store.interface import StoreError, StoreInUse
+from furtif.server.limits import NO_RATE_LIMITS
+from furtif.server.store.interface import Kept, StoreError, StoreInUse
 from furtif.server.store.sqlite import SqliteStore
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
@@ -48,10 +51,32 @@ class Wish(NamedTuple):
         return self.alone or self.practice != Practice() or self.pack is not None
 
 
-def play(wish: Wish, name: str | None, language: str | None, data: Path) -> None:
-    words = Words(language or system_language())
+class Who(NamedTuple):
+    name: str | None
+    language: str | None
+    data: Path
+    password: str | None = None
+    code: str | None = None
+
+
+def play(wish: Wish, who: Who) -> None:
+    _run(who, lambda name, words: _play(wish, name, words, who))
+
+
+def replay(given: str, who: Who) -> None:
+    def opening(name: str, words: Words) -> AbstractAsyncContextManager[FurtifApp]:
+        if verifying.is_link(given):
+            verifying.digest_in(given)
+            return on_a_server(given.partition("/replays/")[0], name, words, False, who.data, who, given)
+        return replaying(verifying.verified(given), name, words, who.data)
+
+    _run(who, lambda name, words: _show(opening(name, words), words))
+
+
+def _run(who: Who, work: Callable[[str, Words], Coroutine[None, None, None]]) -> None:
+    words = Words(who.language or system_language())
     try:
-        asyncio.run(_play(wish, checked_name(_login_name() if name is None else name), words, data))
+        asyncio.run(work(checked_name(_login_name() if who.name is None else who.name), words))
     except ConnectionFailed as error:
         raise Failure(
             words("cli.unreachable", address=error.address, cause=words.failure(error).plain)
@@ -66,8 +91,8 @@ def play(wish: Wish, name: str | None, language: str | None, data: Path) -> None
         raise Failure(error) from None
 
 
-async def _play(wish: Wish, name: str, words: Words, data: Path) -> None:
-    url = wish.url
+async def _play(wish: Wish, name: str, words: Words, who: Who) -> None:
+    url, data = wish.url, who.data
     if wish.watch and not (url and Address.parse(url).room):
         raise Failure(words("cli.watch_needs_room"))
     if url and wish.is_for_practice:
@@ -80,9 +105,16 @@ async def _play(wish: Wish, name: str, words: Words, data: Path) -> None:
             return
         url = choice.url
     if url:
-        opening = on_a_server(url, name, words, wish.watch, data)
+        await _show(
+            on_a_server(url, name, words, wish.watch, data, who, url if "replay=" in url else None), words
+        )
+    elif who.code:
+        raise Failure(words("cli.carry_needs_server"))
     else:
-        opening = practising(name, words, data, wish.practice, wish.pack)
+        await _show(practising(name, words, data, wish.practice, wish.pack), words)
+
+
+async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words) -> None:
     async with opening as app:
         if not _has_terminal():
             raise Failure(words("cli.no_terminal"))
@@ -114,9 +146,23 @@ async def _choose_a_server(name: str, words: Words, data: Path) -> Choice | None
 
 
 @asynccontextmanager
-async def on_a_server(url: str, name: str, words: Words, watch: bool, data: Path) -> AsyncIterator[FurtifApp]:
-    address = Address.parse(url)
-    async with Identity(data, server_key(address), name).connected(url) as client:
+async def on_a_server(
+    url: str,
+    name: str,
+    words: Words,
+    watch: bool,
+    data: Path,
+    who: Who | None = None,
+    replay: str | None = None,
+) -> AsyncIterator[FurtifApp]:
+    address, code = Address.parse(url), who.code if who else None
+    identity = Identity(data, server_key(address), name)
+    async with identity.connected(
+        url, password=asker(who.password if who else None, words), code=code
+    ) as client:
+        if replay:
+            yield await _projecting(Visit(client, words), replay)
+            return
         entry = await entering.by_code(client, None, watch) if address.room else entering.awaited(client)
         if entry:
             await entering.leave_the_others(client, entry)
@@ -142,6 +188,28 @@ async def practising(
             practice = replace(practice, options={**practice.options, "pack": next(iter(packs), OWN_PACK)})
         entry = await entering.practise(client, practice)
         yield FurtifApp(Visit(client, words, solo=True), entry)
+
+
+@asynccontextmanager
+async def replaying(replay: Replay, name: str, words: Words, data: Path) -> AsyncIterator[FurtifApp]:
+    """On a server in this process, as for practice, since the terminal holds no rules."""
+    store, place = await _free_solo_store(data, words)
+    async with (
+        running(store, Settings(limits=NO_RATE_LIMITS)) as server,
+        Identity(data, place, name).connected(server.address) as client,
+    ):
+        await store.write([Kept(replay.digest, time.time(), write_replay(replay.model_dump()))])
+        yield await _projecting(Visit(client, words, solo=True), replay.digest)
+
+
+async def _projecting(visit: Visit, link: str) -> FurtifApp:
+    replay = await visit.client.replay(link)
+    return FurtifApp(visit, None, (replay, await replay.frames()))
+
+
+def asker(given: str | None, words: Words) -> Callable[[], str | None]:
+    """What gives the server's password, if one turns out to be needed."""
+    return lambda: given or (getpass.getpass(f"{words('door.password')}: ") if _has_terminal() else None)
 
 
 async def _free_solo_store(data: Path, words: Words) -> tuple[SqliteStore, str]:

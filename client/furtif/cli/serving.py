@@ -1,32 +1,54 @@
 """`furtif serve`."""
 
 import asyncio
-import logging
 import signal
+import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from furtif.cli.failure import Failure
 from furtif.cli.pack_files import load_folder
 from furtif.games import games
 from furtif.server.announcing import announced
 from furtif.server.app import ListenError, Running, Settings, running
-from furtif.server.limits import NO_RATE_LIMITS, Limits
+from furtif.server.network import http_address
+from furtif.server.operating import operable
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite import SqliteStore
 from furtif.web import site
 
 
-def serve(host: str, port: int, data: Path, packs: Path | None, no_rate_limits: bool) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    hosted = games(load_folder(packs) if packs else {})
-    settings = Settings(host, port, NO_RATE_LIMITS if no_rate_limits else Limits(), hosted, site())
+class Extras(NamedTuple):
+    """What the command sets up around the server."""
+
+    data: Path
+    packs: Path | None
+    metrics: tuple[str, int] | None
+
+
+def serve(settings: Settings, extras: Extras) -> None:
+    settings = replace(settings, games=games(load_folder(extras.packs) if extras.packs else {}), site=site())
+    allow_many_sockets()
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-            runner.run(_serve_until_told(settings, data))
+            runner.run(_serve_until_told(settings, extras))
     except (StoreError, ListenError) as error:
         raise Failure(error) from None
+
+
+def allow_many_sockets() -> None:
+    """A shell's usual 1,024 open files, or 256 on macOS, would be the first limit that anybody met."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (hard, 10_240):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                return
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
@@ -37,15 +59,32 @@ def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
     return asyncio.new_event_loop
 
 
-async def _serve_until_told(settings: Settings, data: Path) -> None:
+async def _serve_until_told(settings: Settings, extras: Extras) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         # The loop's own `add_signal_handler` does not exist on Windows.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with running(await SqliteStore.open(data), settings) as server:
-        _announce(server, settings, data)
-        async with announced(settings.host, server.address):
-            await stop.wait()
+    async with AsyncExitStack() as stack:
+        store = await SqliteStore.open(extras.data)
+        server = await stack.enter_async_context(running(store, settings))
+        await stack.enter_async_context(operable(server.lobby, store, extras.data))
+        metrics = await _export_metrics(stack, server, *extras.metrics) if extras.metrics else None
+        _announce(server, settings, extras.data)
+        if metrics:
+            print(f"Metrics are at {metrics}/metrics")
+        await stack.enter_async_context(announced(settings.host, server.address))
+        await stop.wait()
+
+
+async def _export_metrics(stack: AsyncExitStack, server: Running, host: str, port: int) -> str:
+    from furtif.server.metrics import exported
+
+    try:
+        return http_address(host, await stack.enter_async_context(exported(server.lobby, host, port)))
+    except (OSError, UnicodeError) as error:
+        raise Failure(
+            f"cannot serve metrics on {host!a} port {port}: {getattr(error, 'strerror', 'no such host')}"
+        ) from None
 
 
 def _announce(server: Running, settings: Settings, data: Path) -> None:

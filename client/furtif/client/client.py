@@ -27,10 +27,11 @@ from furtif.protocol.messages import (
     Ok,
     Pointed,
     PublicRoom,
+    Rating,
     RoomInfo,
     State,
 )
-from furtif.protocol.wire import Level
+from furtif.protocol.wire import Json, Level
 
 log = logging.getLogger("furtif.client")
 
@@ -39,12 +40,19 @@ Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Co
 
 @asynccontextmanager
 async def connect(
-    address: str, name: str | None = None, *, token: str | None = None, encoding: Encoding = "msgpack"
+    address: str,
+    name: str | None = None,
+    *,
+    token: str | None = None,
+    encoding: Encoding = "msgpack",
+    bot: bool | None = None,
+    password: str | None = None,
+    code: str | None = None,
 ) -> AsyncIterator["Client"]:
-    """Connect as a new player called `name`, or by `token` as an earlier one, with their rooms."""
+    """Connect as a new player called `name`, or by `token` or `code` as an earlier one, with their rooms."""
     client = Client(Address.parse(address), encoding)
     try:
-        await client._open(name, token)
+        await client._open({"name": name, "token": token, "code": code, "password": password, "bot": bot})
         yield client
     finally:
         await client._close()
@@ -83,6 +91,12 @@ class Client:
         return self._connection.welcome.games or {}
 
     @property
+    def address(self) -> str:
+        """Where others reach the server, even when you reach it as `localhost`."""
+        address, welcome = self._connection.address, self._connection.welcome
+        return welcome.public_url or (welcome.address if address.is_loopback else None) or address.page
+
+    @property
     def online(self) -> bool:
         return self._connection.online
 
@@ -92,11 +106,10 @@ class Client:
         return {code: room for code, room in self._rooms.items() if room._is_whole() and not room.left}
 
     def invitation(self, room: Room) -> str:
-        """A link that others can open, even when you reach the server as `localhost`."""
-        return invitation_link(self._shared_address(), room.code)
+        return invitation_link(self.address, room.code)
 
     def replay_link(self, digest: str) -> str:
-        return replay_link(self._shared_address(), digest)
+        return replay_link(self.address, digest)
 
     def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
         """Call `listener` with each update, after the rooms have taken it. Returns what stops that.
@@ -129,6 +142,22 @@ class Client:
         assert isinstance(reply, Ok)
         return reply.listed or []
 
+    async def quick_match(self) -> Room:
+        """A rated duel of REST with whoever is waiting. If nobody is, wait there, or add a bot."""
+        return await self._enter("quick_match", pledge=self._entropy.pledge())
+
+    async def ladder(self) -> list[Rating]:
+        """The best 50, and you if you are rated."""
+        reply = await self._connection.insist("ladder")
+        assert isinstance(reply, Ok)
+        return reply.ladder or []
+
+    async def transfer(self) -> str:
+        """A code with which `connect` becomes this player, once, in the next ten minutes."""
+        reply = await self._connection.request("transfer")
+        assert isinstance(reply, Ok) and reply.code
+        return reply.code
+
     async def replay(self, replay: str) -> Replay:
         """A finished game, by its digest or its link."""
         if (digest := read_digest(replay)) is None:
@@ -149,12 +178,8 @@ class Client:
         """A practice room at that step, with house bots in the other seats."""
         return await self._enter("play_on", replay=replay.digest, step=step, seat=seat, level=level)
 
-    def _shared_address(self) -> str:
-        address, shared = self._connection.address, self._connection.welcome.address
-        return shared if shared and address.is_loopback else address.page
-
-    async def _open(self, name: str | None, token: str | None) -> None:
-        await self._connection.open(name, token)
+    async def _open(self, hello: Json) -> None:
+        await self._connection.open(hello)
         for room in [self._room(code) for code in self._connection.welcome.rooms or []]:
             with suppress(Refused):
                 await room.sync()

@@ -30,16 +30,8 @@ _STEADY_AFTER = 5.0
 """A connection that lasted less does not reset the waits, or accept-and-close would make us spin."""
 
 _SAFE_TO_REPEAT = {
-    "act",
-    "sync",
-    "join",
-    "watch",
-    "leave",
-    "lobby",
-    "configure",
-    "stand_in",
-    "reveal",
-    "replay",
+    *("act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in"),
+    *("reveal", "replay", "ladder", "hint"),
 }
 _RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
 
@@ -71,6 +63,7 @@ class Connection:
         """The reply to the last `hello`."""
         self.ended: FurtifError | None = None
         self._codec = codec
+        self._password: str | None = None
         self._receive = receive
         self._ids = itertools.count(1)
         self._pending: dict[int, _Pending] = {}
@@ -81,8 +74,9 @@ class Connection:
     def online(self) -> bool:
         return self._socket is not None
 
-    async def open(self, name: str | None, token: str | None) -> None:
-        self._socket = await self._dial(name, token)
+    async def open(self, hello: Json) -> None:
+        self._password = hello["password"]
+        self._socket = await self._dial(hello)
         self._task = asyncio.create_task(self._run(self._socket))
 
     async def close(self) -> None:
@@ -134,8 +128,8 @@ class Connection:
             with suppress(ConnectionClosed):
                 await self._socket.send(pending.frame, text=self._codec.text)
 
-    async def _dial(self, name: str | None, token: str | None) -> ClientConnection:
-        hello = self._encode({"type": "hello", "id": 0, "name": name, "token": token})
+    async def _dial(self, fields: Json) -> ClientConnection:
+        hello = self._encode({"type": "hello", "id": 0, **fields})
         try:
             async with asyncio.timeout(OPEN_WITHIN):
                 opened = await connect(
@@ -187,11 +181,11 @@ class Connection:
 
     async def _redial(self) -> ClientConnection | None:
         try:
-            return await self._dial(None, self.welcome.token)
+            return await self._dial({"token": self.welcome.token, "password": self._password})
         except ConnectionFailed:
             return None
         except Refused as refusal:
-            if refusal.code == "bad_token":
+            if refusal.code in ("bad_token", "bad_password", "barred"):
                 raise
             return None
 

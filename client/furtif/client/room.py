@@ -65,6 +65,14 @@ class Room:
         return self.seat is not None and self.seat == self.info.host
 
     @property
+    def is_practice(self) -> bool:
+        """Whether you play house bots alone, in a game that is not rated."""
+        others = (seat for seat in self.info.seats if seat.seat != self.seat)
+        return (
+            self.seat is not None and not self.info.options.get("rated") and all(seat.bot for seat in others)
+        )
+
+    @property
     def prompt(self) -> Prompt | None:
         """Your open prompt, unless this client has already answered it."""
         prompt = self.state.prompt
@@ -114,6 +122,12 @@ class Room:
     async def give_up(self, *, agree: bool = True) -> None:
         """Offer to give the chapter up, or take that back. It is given up once all the people agree."""
         await self._change("give_up", agree=agree)
+
+    async def hint(self) -> Action:
+        """What the best house bot would answer to your open prompt. Only in practice."""
+        reply = await self._ask("hint", prompt=self.state.prompt.id if self.state.prompt else 0)
+        assert isinstance(reply, Ok) and reply.action
+        return reply.action
 
     async def say(self, text: str) -> None:
         await self._ask("chat", text=text)

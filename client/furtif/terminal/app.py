@@ -9,10 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
-from furtif.client import ConnectionChange, FurtifError, Update
+from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
 from furtif.terminal.base import GoTo, Visit
 from furtif.terminal.entering import Entry
 from furtif.terminal.lobby import LobbyScreen
+from furtif.terminal.replay import ReplayScreen
 from furtif.terminal.room import RoomScreen
 from furtif.terminal.words import FAINT, GOLD, INK, MUTED, PAPER
 
@@ -47,14 +48,17 @@ class ThemedApp(App[_Result]):
 class FurtifApp(ThemedApp[FurtifError | None]):
     """Returns the error that ended the connection for good, if one did."""
 
-    def __init__(self, visit: Visit, entry: Entry | None) -> None:
+    def __init__(
+        self, visit: Visit, entry: Entry | None, replay: tuple[Replay, list[Frame]] | None = None
+    ) -> None:
         super().__init__()
         self.visit = visit
-        self._first = GoTo(entry)
+        self._first, self._replay = GoTo(entry), replay
 
     def on_mount(self) -> None:
         self._stop_listening = self.visit.client.listen(self._take)
-        self.push_screen(self._screen_for(self._first))
+        replay = self._replay and ReplayScreen(self.visit, *self._replay, over_a_room=False)
+        self.push_screen(replay or self._screen_for(self._first))
 
     def on_unmount(self) -> None:
         self._stop_listening()

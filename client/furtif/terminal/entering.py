@@ -28,6 +28,10 @@ async def by_code(client: Client, code: str | None, watch: bool = False) -> Entr
     return Entry(room, was_seated=room.code in seated)
 
 
+async def quick_match(client: Client) -> Entry:
+    return Entry(await client.quick_match())
+
+
 def has_company(room: Room) -> bool:
     """Whether you sit there, and another person is connected who may be waiting for you."""
     others = (seat for seat in room.info.seats if seat.seat != room.seat)

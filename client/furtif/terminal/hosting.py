@@ -20,9 +20,12 @@ class Hosting:
         start = partial(self._screen.attempt, self._room.start)
         offered = [
             (between and len(info.seats) >= info.min_seats, command("s", "do.start", start, True)),
-            (between and len(info.seats) < info.max_seats, command("b", "do.add_bot", self._ask_level)),
+            (
+                between and len(info.seats) < info.max_seats,
+                command("b", "match.bot" if info.quick_match else "do.add_bot", self._ask_level),
+            ),
             (bool(self._removals()), command("x", "do.remove" if between else "do.replace", self._ask_whom)),
-            (between, command("o", "do.options", self._ask_options)),
+            (between and not info.quick_match, command("o", "do.options", self._ask_options)),
         ]
         return [each for possible, each in offered if possible and self._room.is_host]
 
@@ -46,7 +49,7 @@ class Hosting:
         screen, room = self._screen, self._room
         playing = room.info.status == "playing"
         items: list[Item] = []
-        for seat in room.info.seats:
+        for seat in [] if playing and room.info.options.get("rated") else room.info.seats:
             awaited = not seat.online or seat.seat in room.state.waiting
             offered = [
                 (

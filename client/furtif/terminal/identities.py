@@ -4,8 +4,9 @@ import hashlib
 import json
 import os
 import tempfile
+import time
 import unicodedata
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
@@ -46,7 +47,7 @@ class Identity:
         except (ValueError, KeyError, TypeError, RecursionError):
             raise IdentityError(self.path, "it is damaged; delete it to start as a new player") from None
 
-    def save(self, token: str) -> None:
+    def save(self, token: str, keep_the_last: bool = False) -> None:
         try:
             self.path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.path.parent.mkdir(0o700, exist_ok=True)
@@ -54,21 +55,39 @@ class Identity:
                 json.dump({"format": FORMAT, "server": self.server, "name": self.name, "token": token}, draft)
                 draft.flush()
                 os.fsync(draft.fileno())
+            if keep_the_last:
+                self.path.replace(self.path.with_suffix(f".{time.time_ns()}.replaced"))
             Path(draft.name).replace(self.path)
         except OSError as error:
             raise IdentityError(self.path, error.strerror or "unwritable") from None
 
     @asynccontextmanager
-    async def connected(self, address: str) -> AsyncIterator[Client]:
-        """As the saved player if the server still knows them, or else as a new one, who is saved."""
-        token = self.load()
+    async def connected(
+        self,
+        address: str,
+        *,
+        password: Callable[[], str | None] = lambda: None,
+        code: str | None = None,
+        bot: bool | None = None,
+    ) -> AsyncIterator[Client]:
+        """As the saved player if the server still knows them, or else as a new one, who is saved.
+
+        `password` is called only if the server asks for one. With a `code`, as the player whom it carries.
+        """
+        saved = self.load()
+        token, secret = None if code else saved, None
         async with AsyncExitStack() as stack:
-            try:
-                client = await stack.enter_async_context(connect(address, self.name, token=token))
-            except Refused as refusal:
-                if refusal.code != "bad_token":
-                    raise
-                client = await stack.enter_async_context(connect(address, self.name))
-            if client.token != token:
-                self.save(client.token)
+            while True:
+                name = None if token or code else self.name
+                try:
+                    opening = connect(address, name, token=token, code=code, password=secret, bot=bot)
+                    client = await stack.enter_async_context(opening)
+                    break
+                except Refused as refusal:
+                    if refusal.code == "bad_token" and token:
+                        token = None
+                    elif refusal.code != "bad_password" or secret or not (secret := password()):
+                        raise
+            if client.token != saved:
+                self.save(client.token, keep_the_last=bool(saved and code))
             yield client

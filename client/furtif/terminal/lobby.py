@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
 from furtif.client import PublicRoom, Room, State, Update
-from furtif.terminal import entering
+from furtif.terminal import entering, ladder
 from furtif.terminal.base import BaseScreen, GoTo, Visit
 from furtif.terminal.choices import Choices
 from furtif.terminal.commands import CommandBar
-from furtif.terminal.dialogs import Item, Menu, Question, rules
+from furtif.terminal.dialogs import Item, Menu, Page, Question, rules
 from furtif.terminal.entering import Entry
 from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, plain
 
@@ -64,7 +64,12 @@ class LobbyScreen(BaseScreen):
         why = self._why if client.online else words.say("room.offline")
         self.query_one("#question", Static).update(Text.assemble(why, style=f"bold {RED}"))
         choices = [command("enter", "do.join", self._join, True), command("w", "do.watch", self._watch)]
-        self.query_one("#choices", CommandBar).show(words, choices if self._codes else [])
+        rated = [
+            command("m", "do.quick_match", partial(self._enter, partial(entering.quick_match, client))),
+            command("l", "ladder.title", partial(self.attempt, self._show_ladder)),
+            command("i", "carry.short", partial(self.attempt, self._show_code)),
+        ]
+        self.query_one("#choices", CommandBar).show(words, [*(choices if self._codes else []), *rated])
         commands = [
             command("n", "do.create", partial(self._ask_game, self._ask_public)),
             command("c", "do.code", self._ask_code),
@@ -95,7 +100,11 @@ class LobbyScreen(BaseScreen):
             fit(plain(entry.host), 18),
             f" {entry.players}/{entry.max_seats}  ",
             fit(words.say(f"status.{entry.status}", style=MUTED), 19),
-            words("lobby.yours", entry.status) if mine else "",
+            words("lobby.yours", entry.status)
+            if mine
+            else words.counted("lobby.bots", entry.bots)
+            if entry.bots
+            else "",
         )
 
     def _chosen(self) -> str | None:
@@ -127,6 +136,16 @@ class LobbyScreen(BaseScreen):
             for game in self.visit.client.games
         ]
         self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
+
+    async def _show_ladder(self) -> None:
+        client = self.visit.client
+        self.app.push_screen(ladder.page(self.words, await client.ladder(), client.player))
+
+    async def _show_code(self) -> None:
+        words, code = self.words, await self.visit.client.transfer()
+        command = plain(f"furtif play {self.visit.client.address} --code {code}", "bold")
+        parts = [plain(code, f"bold {GOLD}"), words.say("carry.how"), command]
+        self.app.push_screen(Page(words, words.say("carry.title"), Text("\n\n").join(parts)))
 
     def _show_rules(self, game: str) -> None:
         self.app.push_screen(rules(self.words, game))

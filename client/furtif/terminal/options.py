@@ -13,6 +13,7 @@ from furtif.terminal.words import GOLD, MUTED, Words, fit
 _VALUES: dict[str, Sequence[object]] = {
     "timer": (0, 10, 20, 30, 60, 120),
     "public": (False, True),
+    "rated": (False, True),
     "showdown": (0, 4, 8, 12),
     "open": (False, True),
     "brawl": (False, True),

@@ -22,7 +22,7 @@ from furtif.client import (
 )
 from furtif.protocol.limits import MAX_CHAT
 from furtif.protocol.wire import STOPPING
-from furtif.terminal import proof, seats, status
+from furtif.terminal import entering, ladder, proof, seats, status
 from furtif.terminal.base import BaseScreen, GoTo, Visit
 from furtif.terminal.board import Board, Seating
 from furtif.terminal.boards import BOARDS
@@ -111,6 +111,8 @@ class RoomScreen(BaseScreen):
                 self.story.add(self.boards[update.view.game].narrate(update))
                 if update.result and self.room.check:
                     self.story.add([proof.verdict(self.words, self.room.check)])
+                if update.result and self.room.info.options.get("rated"):
+                    self.attempt(self._tell_rating)
             case Committed(timeout=True):
                 cast = Cast(self.words, self.room.info.lineup, self.room.seat)
                 self.story.add([cast.does("room.timeout", update.seat, GOLD)])
@@ -198,14 +200,22 @@ class RoomScreen(BaseScreen):
             ) else []
         if room.info.status == "over" and (self.board or not room.is_host) and me and not me.ready:
             rematch = command("r", "do.rematch", partial(self.attempt, room.rematch), True)
-            return None, [rematch, *(each for each in hosting if each.key != "s")]
+            another = command("n", "match.another", partial(self.attempt, self._find_another))
+            return None, [
+                rematch,
+                *([another] if room.info.quick_match else (each for each in hosting if each.key != "s")),
+            ]
         return None, hosting
 
     def _commands(self) -> list[Command]:
         room, command = self.room, self.command
         if self._input.has_focus:
             return [command("enter", "do.send", None), command("escape", "do.back_to_game", self._input.blur)]
-        can_pause = room.seat is not None and room.info.status == "playing" and not room.state.paused
+        can_pause = (
+            room.seat is not None
+            and room.info.status == "playing"
+            and not (room.state.paused or room.info.options.get("rated"))
+        )
         shown = room.state.proof if self.board else None
         offered = [
             (shown, command("w", "do.replay", partial(self.attempt, self._show_replay))),
@@ -283,6 +293,17 @@ class RoomScreen(BaseScreen):
 
     def _show_rules(self) -> None:
         self.app.push_screen(rules(self.words, self.room.info.game))
+
+    async def _tell_rating(self) -> None:
+        client = self.visit.client
+        self.story.add(ladder.outcome(self.words, await client.ladder(), client.player))
+
+    async def _find_another(self) -> None:
+        entry = await entering.quick_match(self.visit.client)
+        self._stop_listening()  # or leaving this room would lead to the lobby
+        self._stop_listening = lambda: None
+        await entering.leave_the_others(self.visit.client, entry)
+        self.post_message(GoTo(entry))
 
     async def _show_replay(self) -> None:
         if shown := self.room.state.proof:

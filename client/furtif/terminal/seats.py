@@ -42,6 +42,7 @@ def _row(words: Words, room: Room, seat: Seat) -> Text:
     facts = {
         "you": seat.seat == room.seat,
         "room.host": seat.seat == info.host,
+        "room.program": seat.program,
         "room.away": not seat.online,
         "room.stand_in": seat.stand_in,
         "room.ready": seat.ready,
@@ -66,6 +67,8 @@ def what_next(words: Words, room: Room) -> Text:
     host = next((seat for seat in info.seats if seat.seat == info.host), None)
     if info.status == "playing":
         return words.say("room.playing")
+    if info.quick_match and len(info.seats) < info.min_seats:
+        return words.say("match.nobody")
     if info.status == "over" and room.seat is not None and not room.is_host:
         return words.say("room.next_game")
     if room.is_host:

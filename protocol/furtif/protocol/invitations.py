@@ -6,6 +6,7 @@ import unicodedata
 DEFAULT_PORT = 8470
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # no 0, O, 1, I or L: codes are read aloud
 CODE_LENGTH = 6
+TRANSFER_LENGTH = 10
 
 _IN_LINK = re.compile(r"[?&]room=([\w-]+)", re.IGNORECASE)
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")

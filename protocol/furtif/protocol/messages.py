@@ -112,6 +112,7 @@ class Seat(Outgoing):
     name: str
     player: str | None = Field(description="Null for a house bot.")
     bot: Level | None
+    program: bool = Field(description="The player said that they are a bot.")
     online: bool
     stand_in: bool = Field(description="A house bot plays until the player comes back.")
     ready: bool = Field(description="Has asked for a rematch.")
@@ -136,6 +137,7 @@ class RoomInfo(Outgoing):
     options: Json
     status: Status
     paused: bool
+    quick_match: bool = Field(description="It deals by itself once two are seated, and cannot be configured.")
     host: int | None
     seats: list[Seat] = Field(description="The taken seats, in order.")
     min_seats: int
@@ -170,7 +172,7 @@ class Left(Outgoing):
 
     type: Literal["left"]
     room: str
-    why: Literal["left", "removed", "broken"]
+    why: Literal["left", "removed", "broken", "closed"]
 
 
 class PublicRoom(Outgoing):
@@ -179,6 +181,7 @@ class PublicRoom(Outgoing):
     status: Status
     host: str
     players: int
+    bots: int = Field(0, description="How many of the players are bots, the house's or others'.")
     max_seats: int
 
 
@@ -218,6 +221,17 @@ class Reel(Outgoing):
     frames: list[Frame]
 
 
+class Rating(Outgoing):
+    rank: int
+    player: str | None = Field(description="Null for a house bot, whose `name` is its level.")
+    name: str
+    program: bool
+    rating: int
+    change: int = Field(description="By the last game.")
+    games: int
+    wins: int
+
+
 class Ok(Outgoing):
     """A request was served. Which fields it has depends on the request."""
 
@@ -235,6 +249,11 @@ class Ok(Outgoing):
     seq: int | None = None
     replay: str | None = None
     reel: Reel | None = None
+    public_url: str | None = Field(None, description="What links must start with, if the operator has said.")
+    code: str | None = Field(None, repr=False)
+    seconds: int | None = Field(None, description="For how long `code` works.")
+    ladder: list[Rating] | None = None
+    action: Action | None = None
 
 
 class Error(Outgoing):

@@ -15,3 +15,7 @@ class RoomOptions(Incoming):
     timer: float = Field(30, ge=0, le=MAX_TIMER_SECONDS, description="Seconds a decision; 0 for none.")
     pace: Literal["live", "instant"] = Field("live", description="`instant` has no pauses or bot delays.")
     public: bool = Field(False, description="Whether the lobby lists the room.")
+
+    @property
+    def is_rated(self) -> bool:
+        return False

@@ -20,6 +20,29 @@ class Hello(Request):
     type: Literal["hello"]
     name: str | None = None
     token: str | None = Field(None, repr=False)
+    code: str | None = Field(None, repr=False, description="From `transfer`, in place of a token.")
+    password: str | None = Field(None, repr=False)
+    bot: bool | None = Field(None, description="Whether a program plays. It is remembered.")
+
+
+class Transfer(Request):
+    """Ask for a code with which another device becomes this player too."""
+
+    type: Literal["transfer"]
+
+
+class Ladder(Request):
+    """List the best rated players, and your own rating."""
+
+    type: Literal["ladder"]
+
+
+class QuickMatch(Request):
+    """Sit down to a rated duel with whoever is waiting, or wait for the next who asks."""
+
+    type: Literal["quick_match"]
+    game: str = "rest"
+    pledge: Hex | None = None
 
 
 class Lobby(Request):
@@ -172,6 +195,13 @@ class Act(RoomRequest):
     action: Json = Field(repr=False)
 
 
+class Hint(RoomRequest):
+    """In an unrated game against house bots: ask what the best of them would play."""
+
+    type: Literal["hint"]
+    prompt: int
+
+
 class Sync(RoomRequest):
     """Ask for your current `state`."""
 
@@ -200,6 +230,9 @@ class Ping(Request):
 
 AnyRequest = (
     Hello
+    | Transfer
+    | Ladder
+    | QuickMatch
     | Lobby
     | Create
     | ReadReplay
@@ -220,6 +253,7 @@ AnyRequest = (
     | Resume
     | GiveUp
     | Act
+    | Hint
     | Sync
     | Chat
     | Point

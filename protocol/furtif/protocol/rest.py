@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Outgoing
@@ -21,6 +22,25 @@ class RestOptions(RoomOptions):
     brawl: bool = Field(True, description="Neighbours are pulled into battles.")
     quick: Literal["race", "draw"] = Field("race", description="How a quick fight's leader is found.")
     lesson: bool = Field(False, description="For two seats: the guided game, whose deal is always the same.")
+    rated: bool = Field(False, description="Counts for the ladder: the standard rules, a timer, and no race.")
+
+    @property
+    def is_rated(self) -> bool:
+        return self.rated
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rated_games_draw(cls, given: object) -> object:
+        return given | {"quick": "draw"} if isinstance(given, dict) and given.get("rated") is True else given
+
+    @field_validator("rated")
+    @classmethod
+    def _rated_games_are_standard(cls, rated: bool, info: ValidationInfo) -> bool:
+        rules = ("showdown", "open", "brawl", "lesson")
+        standard = all(info.data.get(name) == cls.model_fields[name].default for name in rules)
+        if rated and not (standard and 10 <= info.data.get("timer", 0) <= 120):
+            raise PydanticCustomError("rated", "needs the default rules, and a timer of 10 to 120 seconds")
+        return rated
 
 
 class Move(Outgoing):

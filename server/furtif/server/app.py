@@ -5,7 +5,7 @@ import errno
 import logging
 import os
 import socket
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,11 +23,13 @@ from furtif.protocol.wire import STOPPING
 from furtif.server import network
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.door import Door
+from furtif.server.front import Front
 from furtif.server.gateway import Gateway, select_subprotocol
 from furtif.server.limits import Limits
 from furtif.server.lobby import Lobby
 from furtif.server.pages import Pages
 from furtif.server.retention import keep_sweeping
+from furtif.server.services import Audience
 from furtif.server.sockets import CLOSE_WITHIN, Socket
 from furtif.server.store.interface import Store
 
@@ -52,8 +54,9 @@ class Settings:
     clock: Clock | None = None
     rng: Random = field(default_factory=SystemRandom)
     """The source of seeds and room codes."""
-    origins: Collection[str] = ()
-    """Those, besides the server's own, whose pages may connect."""
+    front: Front = field(default_factory=Front)
+    password: str | None = field(default=None, repr=False)
+    audience: Audience | None = None
     keep_days: float | None = None
 
 
@@ -70,10 +73,20 @@ class Running:
 async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
     """Serve for as long as the block lasts. The store is closed afterwards."""
     clock = settings.clock or LoopClock()
-    lobby = Lobby(settings.games, store, clock, settings.limits, settings.rng)
-    door = Door(Pages(settings.site), lobby.replays, settings.origins, settings.limits, clock)
+    lobby = Lobby(
+        settings.games,
+        store,
+        clock,
+        settings.limits,
+        settings.rng,
+        password=settings.password,
+        audience=settings.audience,
+    )
+    lobby.public_url = settings.front.public_url
+    door = Door(Pages(settings.site), lobby, settings.front, settings.limits, clock)
     gateway = Gateway(lobby, door.sources, clock, settings.limits)
-    async with aclosing(store):
+    async with aclosing(store), aclosing(lobby.services.thinkers):
+        lobby.players.bans.update(await store.bans())
         server = await _listen(door, gateway, settings)
         chores = []
         if settings.keep_days is not None:
@@ -86,6 +99,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
             else:
                 others = [] if bound.is_loopback else [host]
             shared = [network.http_address(other, port) for other in others]
+            shared = [settings.front.public_url] if settings.front.public_url else shared
             lobby.address = shared[0] if shared else None
             yield Running(lobby, network.http_address(host, port), shared)
         finally:

@@ -16,12 +16,14 @@ class Directory:
     def newest(self) -> list[Json]:
         return list(islice(reversed(self._entries.values()), MOST_LISTED))
 
-    def update(self, code: str, entry: Json | None) -> None:
+    def update(self, code: str, entry: Json | None) -> bool:
+        """Returns whether that is a change."""
         if self._entries.get(code) == entry:
-            return
+            return False
         if entry is None:
             del self._entries[code]
         else:
             self._entries[code] = entry
         for link in self.followers:
             link.send({"type": "listing", "room": code, "entry": entry})
+        return True

@@ -1,9 +1,8 @@
 """Each HTTP request, a websocket's handshake included: whether it may come in, and what answers it."""
 
 import logging
-from collections.abc import Collection
 from http import HTTPStatus
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote
 
 from websockets import Request, Response
 from websockets.asyncio.server import ServerConnection
@@ -11,8 +10,10 @@ from websockets.asyncio.server import ServerConnection
 from furtif.protocol.errors import ErrorCode, Refusal
 from furtif.server import pages
 from furtif.server.clock import Clock
+from furtif.server.front import Front
+from furtif.server.health import Health
 from furtif.server.limits import Limits
-from furtif.server.replays import Replays
+from furtif.server.lobby import Lobby
 from furtif.server.sockets import Socket
 from furtif.server.sources import IPAddress, Source, Sources
 from furtif.server.store.interface import StoreError
@@ -26,22 +27,30 @@ _STATUS: dict[ErrorCode, HTTPStatus] = {
 
 
 class Door:
-    def __init__(
-        self, site: pages.Pages, replays: Replays, origins: Collection[str], limits: Limits, clock: Clock
-    ) -> None:
+    def __init__(self, site: pages.Pages, lobby: Lobby, front: Front, limits: Limits, clock: Clock) -> None:
         self.limits, self.clock = limits, clock
         self.sources = Sources(limits.address, clock)
-        self._site, self._replays, self._origins = site, replays, origins
+        self._site, self._replays, self._front = site, lobby.replays, front
+        self._health = Health(lobby.services.journal, clock)
+        self._warned = False
 
     def count_socket(self, peer: IPAddress) -> Source | None:
-        return self.sources.of(peer)
+        """A proxy's sockets are everybody's."""
+        return None if self._front.trusts(peer) else self.sources.of(peer)
 
     async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
         """None lets the websocket handshake go on."""
         assert isinstance(socket, Socket)
+        socket.client = self._front.client(socket.peer, request.headers)
+        self._note_an_unknown_proxy(socket, request)
         path, _, query = request.path.partition("?")
+        # A proxy may pass the public path on, or take it off.
+        if prefix := self._front.path:
+            if path == prefix:
+                return pages.redirect(request, f"{prefix}/?{quote(query, safe='=&%')}".removesuffix("?"))
+            path = path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
         if path == "/ws":
-            if self._is_from_our_page(request):
+            if self._front.welcomes(socket.peer, request.headers):
                 return None
             return pages.plain(request, HTTPStatus.FORBIDDEN, "a page of another origin may not connect")
         try:
@@ -54,7 +63,9 @@ class Door:
 
     async def _page(self, source: Source, request: Request, path: str, query: str) -> Response:
         if path == "/healthz":
-            return pages.plain(request, HTTPStatus.OK, "ok")
+            if await self._health.is_good():
+                return pages.plain(request, HTTPStatus.OK, "ok")
+            return pages.plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the store takes no writes")
         source.spend(source.pages, "requests")
         if path == "/qr.svg":
             source.spend(source.chores, "QR codes")
@@ -64,11 +75,15 @@ class Door:
             return pages.json_file(request, await self._replays.file(source, name))
         return self._site.answer(request, path)
 
-    def _is_from_our_page(self, request: Request) -> bool:
-        """Programs send no origin. The scheme is not compared, since a proxy may have ended TLS."""
-        hosts = [host.lower() for host in request.headers.get_all("Host")]
-        try:
-            origins = [origin.lower() for origin in request.headers.get_all("Origin")]
-            return all(origin in self._origins or [urlsplit(origin).netloc] == hosts for origin in origins)
-        except ValueError:
-            return False
+    def _note_an_unknown_proxy(self, socket: Socket, request: Request) -> None:
+        if (
+            not self._warned
+            and "X-Forwarded-For" in request.headers
+            and not self._front.trusts(socket.peer)
+            and socket.peer.is_private
+        ):
+            self._warned = True
+            log.warning(
+                "%s seems to be a proxy, whose clients share one address's limits: see --trusted-proxy",
+                socket.peer,
+            )

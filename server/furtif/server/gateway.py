@@ -1,6 +1,7 @@
 """The websocket's end: frames in, through the limits, to the lobby."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -18,6 +19,8 @@ from furtif.server.lobby import Lobby
 from furtif.server.room.mail import error_message
 from furtif.server.sockets import Socket
 from furtif.server.sources import Sources
+
+log = logging.getLogger(__name__)
 
 PING_EVERY = 10.0
 PONG_WITHIN = 35.0
@@ -78,6 +81,10 @@ class Gateway:
             socket.finish()
             self._lobby.disconnect(link)
             if socket.dropped_for:
+                self._lobby.services.counts["connections_dropped"] += 1
+                log.info(
+                    "connection dropped", extra={"address": source.address, "reason": socket.dropped_for}
+                )
                 await socket.hang_up(CloseCode.POLICY_VIOLATION, socket.dropped_for)
             source.connections -= 1
 
@@ -108,6 +115,7 @@ class Gateway:
             rates.spend(request.type, self._clock.now())
             await self._lobby.serve(link, request)
         except Refusal as refusal:
+            self._lobby.services.counts[f"refused_{refusal.code}"] += 1
             link.send(error_message(refusal, request.id if request else refusal.re))
             if refusal.code != "store_failed" and not rates.rubbish.take(self._clock.now()):
                 socket.drop("too many refused messages")

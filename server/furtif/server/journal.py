@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Sequence
 
 from furtif.server.store.interface import Change, Store, StoreError
@@ -15,6 +16,8 @@ class Journal:
         self._changes: list[Change] = []
         self._callbacks: list[Callable[[bool], None]] = []
         self._writer: asyncio.Task[None] | None = None
+        self.is_failing = False
+        self.on_commit: Callable[[float, bool], None] = lambda seconds, durable: None
 
     @property
     def backlog(self) -> int:
@@ -27,9 +30,9 @@ class Journal:
         if self._writer is None:
             self._writer = asyncio.create_task(self._write_all())
 
-    async def write(self, change: Change) -> bool:
+    async def write(self, *changes: Change) -> bool:
         done = asyncio.get_running_loop().create_future()
-        self.append([change], lambda durable: None if done.cancelled() else done.set_result(durable))
+        self.append(changes, lambda durable: None if done.cancelled() else done.set_result(durable))
         return bool(await done)
 
     async def drain(self) -> None:
@@ -40,7 +43,11 @@ class Journal:
         while self._callbacks:
             changes, self._changes = self._changes, []
             callbacks, self._callbacks = self._callbacks, []
+            began = time.perf_counter()
             durable = await self._commit(changes)
+            if changes:
+                self.is_failing = not durable
+                self.on_commit(time.perf_counter() - began, durable)
             if not durable:
                 # What came meanwhile builds on what was lost, and would leave a gap in a journal.
                 callbacks += self._callbacks

@@ -14,6 +14,8 @@ class Outbox(Protocol):
     def put(self, frame: bytes) -> None:
         """Never waits, and never fails."""
 
+    def drop(self, reason: str) -> None: ...
+
 
 _ids = itertools.count(1)
 
@@ -27,6 +29,7 @@ class Link:
     player: str | None = None
     """None until `hello`."""
     name: str = ""
+    program: bool = False
     round_trip: float | None = None
     """The least measured."""
     upload: bytes = b""
@@ -40,4 +43,4 @@ class Link:
 
     def caller(self, request: int) -> Caller:
         assert self.player
-        return Caller(self.player, self.name, self.id, request, self.round_trip or 0)
+        return Caller(self.player, self.name, self.id, request, self.round_trip or 0, self.program)

@@ -67,6 +67,12 @@ def plain(request: Request, status: HTTPStatus, line: str) -> Response:
     return _response(request, status, _Page(f"{line}\n".encode()))
 
 
+def redirect(request: Request, to: str) -> Response:
+    response = plain(request, HTTPStatus.FOUND, to)
+    response.headers["Location"] = to
+    return response
+
+
 def json_file(request: Request, text: str) -> Response:
     return _response(request, HTTPStatus.OK, _Page(text.encode(), "json"))
 

@@ -21,6 +21,12 @@ class Post:
         if not self._by_player[player]:
             del self._by_player[player]
 
+    def __len__(self) -> int:
+        return len(self._links)
+
+    def links_of(self, player: str) -> list[Link]:
+        return list(self._by_player.get(player, ()))
+
     def is_online(self, player: str) -> bool:
         return player in self._by_player
 

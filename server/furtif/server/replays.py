@@ -14,7 +14,8 @@ from furtif.protocol.replay import BadReplay, Replay, read_replay, write_replay
 from furtif.protocol.wire import Json
 from furtif.server.link import Link
 from furtif.server.rooms import no_room
-from furtif.server.runner import Services, store_failed
+from furtif.server.runner import store_failed
+from furtif.server.services import Services
 from furtif.server.sources import Source
 from furtif.server.store.interface import Kept, Store
 from furtif.server.turns import in_turns

@@ -16,7 +16,8 @@ from furtif.server.limits import Limits
 from furtif.server.room import records
 from furtif.server.room.room import Room
 from furtif.server.room.table import JournalMismatch, Table
-from furtif.server.runner import Ending, Runner, Services, log_broken, room_broken
+from furtif.server.runner import Ending, Runner, log_broken, room_broken
+from furtif.server.services import Services
 from furtif.server.store.interface import Entry, Store, StoreDamaged, StoreError
 from furtif.server.turns import in_turns
 
@@ -46,12 +47,12 @@ class Rooms:
         self._attended: dict[str, set[str]] = {}
         """By connected player: the rooms to tell when they go. It may name some that they have left."""
 
-    async def create(self, table: Table | None = None) -> Runner:
-        """A room under a new code. The caller must open it before it next awaits."""
+    async def free_code(self) -> str:
+        """The caller must `host` a room under it, and open that, before it next awaits."""
         while True:
             code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
             if not await self._store.has_room(code) and code not in self.loaded:
-                return self._host(code, table or Table(self._games))
+                return code
 
     async def get(self, code: str) -> Runner:
         while code not in self.loaded:
@@ -86,8 +87,16 @@ class Rooms:
             self._loading[code] = asyncio.create_task(self._forget(code, before))
             await asyncio.shield(self._loading[code])
 
-    async def _forget(self, code: str, before: float) -> None:
+    async def close(self, code: str) -> None:
+        """Send its members away, and delete it."""
+        with suppress(Refusal):  # a broken room is deleted all the same
+            (await self.get(code)).close()
+        self._loading[code] = asyncio.create_task(self._forget(code, None))
+        await asyncio.shield(self._loading[code])
+
+    async def _forget(self, code: str, before: float | None) -> None:
         try:
+            await self._services.journal.write()  # what the room last recorded must not come after
             await self._store.forget_room(code, before)
             self._broken.discard(code)
         finally:
@@ -101,7 +110,7 @@ class Rooms:
         while self.loaded:
             self.loaded.popitem()[1].stop()
 
-    def _host(self, code: str, table: Table) -> Runner:
+    def host(self, code: str, table: Table) -> Runner:
         room = Room(code, table, self._limits, self._rng)
         self.loaded[code] = Runner(room, self._services, self._ended)
         return self.loaded[code]
@@ -119,12 +128,13 @@ class Rooms:
                 raise
             log_broken(code, error)
             self._broken.add(code)
+            self._services.counts["rooms_broken"] += 1
             raise room_broken() from None
         finally:
             del self._loading[code]
         if not table.length:
             raise no_room()
-        runner = self._host(code, table)
+        runner = self.host(code, table)
         if table.deal is None and table.replay():
             runner.keep_replay()  # a database of format 1 has none
         online = sorted(filter(self._services.post.is_online, table.members()))
@@ -153,6 +163,7 @@ class Rooms:
         del self.loaded[room.code]
         if ending == "broken":
             self._broken.add(room.code)
+            self._services.counts["rooms_broken"] += 1
         elif ending == "store_failed":
             self._retry_later(room.code)
 

@@ -4,29 +4,35 @@ import logging
 import math
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from furtif.protocol.errors import Refusal
 from furtif.protocol.replay import write_replay
 from furtif.protocol.wire import Json
-from furtif.server.clock import Alarm, Clock
-from furtif.server.directory import Directory
-from furtif.server.journal import Journal
-from furtif.server.post import Post
+from furtif.server.clock import Alarm
 from furtif.server.room import records, telling
 from furtif.server.room.mail import Caller, Mail, Outcome, error_message
 from furtif.server.room.room import Room
 from furtif.server.room.table import JournalMismatch
-from furtif.server.store.interface import Change, Entry, Kept, Material, Membership, StoreDamaged, Summary
+from furtif.server.services import Services
+from furtif.server.store.interface import (
+    Change,
+    Entry,
+    Kept,
+    Material,
+    Membership,
+    Rated,
+    StoreDamaged,
+    Summary,
+)
 
 log = logging.getLogger(__name__)
 
 LINGER = 300.0
 """Seconds that a room with nobody connected stays loaded, and so keeps its clocks as they stood."""
 
-Ending = Literal["idle", "store_failed", "broken"]
+Ending = Literal["idle", "store_failed", "broken", "closed"]
 
 
 def store_failed() -> Refusal:
@@ -44,14 +50,6 @@ def log_broken(code: str, error: Exception) -> None:
     log.error("room %s is stopped by %s%s\n%s", code, type(error).__name__, cause, stack)
 
 
-@dataclass(frozen=True, slots=True)
-class Services:
-    clock: Clock
-    journal: Journal
-    post: Post
-    directory: Directory
-
-
 class Runner:
     def __init__(self, room: Room, services: Services, on_end: Callable[[Room, Ending], None]) -> None:
         self.room = room
@@ -63,6 +61,8 @@ class Runner:
         self._alarm_at = math.inf
         self._empty_since: float | None = None
         self._stopped = False
+        self._entry: Json | None = None
+        """The room's line in the lobby, as of the last outcome."""
 
     def run(self, step: Callable[[float], Outcome], caller: Caller | None = None) -> None:
         """`step` is one of the room's methods, lacking only the time."""
@@ -71,15 +71,19 @@ class Runner:
             outcome = step(now)
             changes = self._changes(outcome)
             entry = telling.listing(self.room.code, self.room.table, self.room.present)
+            is_news = self._services.audience and entry and (outcome.records or entry != self._entry)
+            scene = telling.scene(self.room.code, self.room.table, outcome.events) if is_news else None
         except Exception as error:
             log_broken(self.room.code, error)
             self._break(caller)
             return
+        self._entry = entry
+        self._pass_on(outcome)
         if changes or self._unsent:
             self._unsent += 1
-            self._services.journal.append(changes, partial(self._committed, outcome, entry))
+            self._services.journal.append(changes, partial(self._committed, outcome, entry, scene))
         else:
-            self._send(outcome, entry)
+            self._send(outcome, entry, scene)
         self._set_alarm(now)
 
     def keep_replay(self) -> None:
@@ -89,7 +93,12 @@ class Runner:
         self._stopped = True
         if self._alarm:
             self._alarm.cancel()
-        self._services.directory.update(self.room.code, None)
+        self._services.seekers.pop(self.room.code, None)
+        self._list(None)
+
+    def close(self) -> None:
+        self._dismiss("closed")
+        self._end("closed", Refusal("no_room", "the server's operator has closed this room"))
 
     def _changes(self, outcome: Outcome) -> list[Change]:
         if not (outcome.records or outcome.replay):
@@ -104,12 +113,14 @@ class Runner:
             changes.append(Summary(code, table.status, when))
         if replay := outcome.replay:
             changes.append(Kept(replay["digest"], when, write_replay(replay), code))
+        if outcome.places:
+            changes.append(Rated(outcome.places))
         return changes
 
-    def _committed(self, outcome: Outcome, entry: Json | None, durable: bool) -> None:
+    def _committed(self, outcome: Outcome, entry: Json | None, scene: Json | None, durable: bool) -> None:
         self._unsent -= 1
         if durable:
-            self._send(outcome, entry)
+            self._send(outcome, entry, scene)
             return
         replies = (mail for mail in outcome.mail if "re" in mail.message)
         self._services.post.deliver(
@@ -117,15 +128,57 @@ class Runner:
         )
         self._end("store_failed", store_failed())
 
-    def _send(self, outcome: Outcome, entry: Json | None) -> None:
+    def _send(self, outcome: Outcome, entry: Json | None, scene: Json | None) -> None:
         self._services.post.deliver(outcome.mail)
+        self._count(outcome)
         if not self._stopped:
-            self._services.directory.update(self.room.code, entry)
+            self._list(entry, scene, bool(outcome.replay))
+
+    def _list(self, entry: Json | None, scene: Json | None = None, finished: bool = False) -> None:
+        changed = self._services.directory.update(self.room.code, entry)
+        if (audience := self._services.audience) and (scene or changed):
+            audience.follow(self.room.code, entry, scene, finished)
+
+    def _count(self, outcome: Outcome) -> None:
+        counts, about = self._services.counts, {"room": self.room.code, "game": self.room.table.game.name}
+        for record in outcome.records:
+            if isinstance(record, records.Played):
+                counts[f"actions_by_{record.by}"] += 1
+            elif isinstance(record, records.Started):
+                counts["games_started"] += 1
+                log.info("game started", extra=about)
+        if outcome.replay and outcome.records:
+            counts["games_finished"] += 1
+            log.info("game finished", extra=about)
+
+    def _pass_on(self, outcome: Outcome) -> None:
+        """What need not wait for the commit, since it shows nobody anything."""
+        services, room = self._services, self.room
+        if room.seeks_an_opponent:
+            services.seekers[room.code] = None
+        else:
+            services.seekers.pop(room.code, None)
+        for question in outcome.questions:
+            services.thinkers.think(question, partial(self._thought, question.prompt))
+        if any(
+            isinstance(each, records.BotAdded) and each.level in room.table.game.slow_levels
+            for each in outcome.records
+        ):
+            services.thinkers.warm_up()
+
+    def _thought(self, prompt: int, action: Json | None) -> None:
+        if not self._stopped:
+            self.run(partial(self.room.thought, prompt, action))
 
     def _break(self, caller: Caller | None) -> None:
-        gone = Mail({"type": "left", "room": self.room.code, "why": "broken"}, list(self.room.present))
-        self._services.post.deliver([caller.refused(room_broken()), gone] if caller else [gone])
+        self._services.post.deliver([caller.refused(room_broken())] if caller else [])
+        self._dismiss("broken")
         self._end("broken", room_broken())
+
+    def _dismiss(self, why: Ending) -> None:
+        """Behind the mail that still waits for its commit, which would otherwise bring the room back."""
+        gone = [Mail({"type": "left", "room": self.room.code, "why": why}, list(self.room.present))]
+        self._services.journal.append([], lambda _: self._services.post.deliver(gone))
 
     def _end(self, ending: Ending, refusal: Refusal | None = None) -> None:
         if self._stopped:

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from ipaddress import IPv6Address, ip_address
+from ipaddress import ip_address
 from typing import Any, Protocol
 
 from websockets import CloseCode
@@ -10,7 +10,7 @@ from websockets.asyncio.server import ServerConnection, broadcast
 
 from furtif.server.clock import Clock
 from furtif.server.limits import Bucket, Limits
-from furtif.server.sources import IPAddress, Source
+from furtif.server.sources import IPAddress, Source, unmapped
 
 CLOSE_WITHIN = 2.0
 _SLICE = 512
@@ -24,10 +24,6 @@ class Porter(Protocol):
 
     def count_socket(self, peer: IPAddress) -> Source | None:
         """Whom an accepted socket counts against, if anybody."""
-
-
-def unmapped(address: IPAddress) -> IPAddress:
-    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
 
 
 class Socket(ServerConnection):

@@ -14,10 +14,16 @@ REMEMBERED_FOR = 1800.0
 """Seconds after an address was last seen: time for its slowest bucket to fill."""
 
 
+def unmapped(address: IPAddress) -> IPAddress:
+    """A socket that listens on IPv6 gives IPv4 peers as `::ffff:…`."""
+    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
+
+
 class Source:
     """One address, or one IPv6 /64, since a single machine can use all of that."""
 
-    def __init__(self, limits: AddressLimits, clock: Clock) -> None:
+    def __init__(self, limits: AddressLimits, clock: Clock, address: str = "unknown") -> None:
+        self.address = address
         self._clock = clock
         self.sockets = 0
         self.connections = 0
@@ -34,7 +40,7 @@ class Source:
 
     @contextmanager
     def guessing(self) -> Iterator[None]:
-        """Around the search for a room, which costs a guess if it raises `no_room`.
+        """Around the trial of a code or a password, which costs a guess if it is wrong.
 
         With none left, right codes are refused too, or the answer would tell them from wrong ones.
         """
@@ -44,7 +50,7 @@ class Source:
         try:
             yield
         except Refusal as refusal:
-            wrong = refusal.code == "no_room"
+            wrong = refusal.code in ("no_room", "bad_code", "bad_password")
             raise
         finally:
             self._guesses.give_back(not wrong)
@@ -65,7 +71,7 @@ class Sources:
         self._forget_one(now)
         key = address if isinstance(address, IPv4Address) else IPv6Network((int(address), 64), strict=False)
         known = self._known.pop(key, None)
-        source = known[0] if known else Source(self._limits, self._clock)
+        source = known[0] if known else Source(self._limits, self._clock, str(key))
         self._known[key] = source, now
         return source
 

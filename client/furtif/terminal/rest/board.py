@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from furtif.client import Action, Frame, Prompt, RestView, Result, State
-from furtif.protocol.rest import Block, Dodge, Preview, Strike
+from furtif.protocol.rest import Block, Dodge, Move, Preview, Strike
 from furtif.terminal import seats
 from furtif.terminal.board import Seating
 from furtif.terminal.commands import Command
@@ -52,7 +52,8 @@ class RestBoard:
         pass
 
     def commands(self) -> list[Command]:
-        return []
+        hint = Command("h", self._words.say("do.hint"), partial(self._seating.attempt, self._ask_for_a_hint))
+        return [hint] if self.picker and self._room.is_practice else []
 
     def verdict(self, result: Result) -> Text:
         style = f"bold {GREEN if self._room.seat in result.winners else GOLD}"
@@ -140,6 +141,25 @@ class RestBoard:
             return False
         self._seating.redraw()
         return True
+
+    async def _ask_for_a_hint(self) -> None:
+        words, action = self._words, await self._room.hint()
+        if isinstance(action, Dodge):
+            advice = (
+                Text.assemble(words("rest.do.dodge"), " ", self._cast.all_of(action.seats))
+                if action.seats
+                else words.say("rest.do.fight")
+            )
+        else:
+            cards = (
+                action.cards
+                if isinstance(action, Strike)
+                else [action.card]
+                if isinstance(action, Move | Block)
+                else []
+            )
+            advice = words.say(f"rest.do.{action.type}", cards=written(words, cards))
+        self._seating.note(words.say("rest.advice", style=GREEN, action=advice))
 
     def _dodge_commands(self, picker: Picker) -> list[Command]:
         threats = sorted(seat for seat in picker.usable if isinstance(seat, int))

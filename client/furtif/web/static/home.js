@@ -1,14 +1,15 @@
 // The home page, and the two screens on the way into a room.
 
 import { h, joined } from "./dom.js";
+import { ladderPanel } from "./ladder.js";
 import { button, iconButton, oneField, openDialog } from "./parts.js";
 import { openFile } from "./projector.js";
 import { card } from "./rest/cards.js";
-import { create, enterAs, go, route } from "./route.js";
+import { create, enterAs, go, quickMatch, route } from "./route.js";
 import { latest, saved } from "./saved.js";
-import { connect, session } from "./session.js";
+import { comeInWith, connect, session } from "./session.js";
 import { logo, shell, showRules } from "./shell.js";
-import { failure, say, text } from "./texts.js";
+import { counted, failure, has, say, text } from "./texts.js";
 
 export const brand = () => h("h1.brand.grow", null, logo(), "Furtif");
 const NAME = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
@@ -16,12 +17,10 @@ const NAME = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" 
 /** @param {string} label @param {string} [classes] */
 const submit = (label, classes = "") => h(`button${classes}`, { type: "submit" }, say(label));
 
-/** Friends are about to see the host's name, so a guest is asked for one. @param {string} game */
-function host(game) {
-  if (saved.named) return create(game, {});
-  /** @param {string} name */
-  const then = (name) => (connect(name), create(game, {}));
-  openDialog(() => say("web.invite"), () => oneField("host", "web.name", { ...NAME, autofocus: true }, submit("do.create", ".primary"), then));
+/** Others are about to see the player's name, so a guest is asked for one. @param {string} title @param {string} label @param {() => unknown} then */
+function onceNamed(title, label, then) {
+  if (saved.named) return then();
+  openDialog(() => say(title), () => oneField("host", "web.name", { ...NAME, autofocus: true }, submit(label, ".primary"), (name) => (connect(name), then())));
 }
 
 /** @param {string} game @param {import("./dom.js").Child} art @param {import("./dom.js").Child[]} ways */
@@ -31,7 +30,7 @@ function gameTile(game, art, ...ways) {
     { "aria-labelledby": game },
     h(".art", { "aria-hidden": true }, art),
     h(".row", null, h(".grow", null, h("h2", { id: game }, say(`game.${game}`)), h("p.muted", null, say(`game.${game}.pitch`))), iconButton("rules", "do.rules", () => showRules(game))),
-    h(".ways", null, ways, button("", say("web.invite"), () => host(game))),
+    h(".ways", null, ways, button("", say("web.invite"), () => onceNamed("web.invite", "do.create", () => create(game, {})))),
   );
 }
 
@@ -67,8 +66,8 @@ export function home() {
     const facts = [say(prompt ? "web.your_turn" : `status.${info.status}`), joined(info.seats.map((seat) => h("bdi", null, seat.name)), ", ")];
     return roomRow(info.game, code, facts, button(".primary", say("do.resume"), () => go(`room=${code}`)));
   });
-  const openRows = open.slice(0, 50).map(({ game, room, host, status, players, max_seats }) =>
-    roomRow(game, room, [h("bdi", null, host), `${players}/${max_seats}`, say(`status.${status}`)], [
+  const openRows = open.slice(0, 50).map(({ game, room, host, status, players, bots, max_seats }) =>
+    roomRow(game, room, [h("bdi", null, host), `${players}/${max_seats}`, bots ? counted("lobby.bots", bots) : null, say(`status.${status}`)], [
       button("", say("do.watch"), () => go(`room=${room}&watch`)),
       status !== "playing" && players < max_seats && button(".primary", say("do.join"), () => go(`room=${room}`)),
     ]),
@@ -84,6 +83,7 @@ export function home() {
       ["7S", "TH", "KD", "AC"].map((each) => card(each)),
       button(".primary", say("web.play_bot"), () => create("rest", { timer: 0 }, alone)),
       button("", say("web.learn"), () => create("rest", { timer: 0, lesson: true }, alone)),
+      button("", say("do.quick_match"), () => onceNamed("do.quick_match", "do.confirm", quickMatch)),
     ),
     gameTile(
       "royaumes",
@@ -98,6 +98,7 @@ export function home() {
       h(".field", null, h("label", { for: "name" }, say(mine.length ? "web.next_name" : "web.name")), h("input", { id: "name", ...NAME, value: saved.name, onchange: rename })),
     ),
     h("section.panel", null, h("h2", null, say("web.open_rooms")), open.length ? h("ul.rooms", null, openRows) : h("p.muted", null, say("lobby.empty"))),
+    ladderPanel(),
     replays(),
   );
   return shell(brand(), null, main);
@@ -112,7 +113,7 @@ export function askName() {
 export function barred() {
   const { barred: code, code: room } = route;
   const wait = code === "room_full" || code === "in_progress";
-  const why = code === "removed" || code === "broken" ? text(`left.${code}`) : failure({ code, message: code });
+  const why = has(`left.${code}`) ? text(`left.${code}`) : failure({ code, message: code });
   const main = h(
     "section.panel.stack",
     null,
@@ -122,6 +123,13 @@ export function barred() {
     button(wait ? "" : ".primary", say("web.home"), () => go()),
   );
   return shell(brand(), null, h("main.gate", null, main));
+}
+
+export function shutOut() {
+  const field = { type: "password", maxlength: 200, autocomplete: "current-password", autofocus: true };
+  const form = oneField("password", "door.password", field, submit("door.enter", ".primary"), (password) => comeInWith({ password }));
+  const main = session.shutOut === "barred" ? h("h2", null, say("error.barred")) : [h("h2", null, say("door.locked")), form];
+  return shell(brand(), null, h("main.gate", null, h("section.panel.stack", null, main)));
 }
 
 export const connecting = () => shell(brand(), null, h("main.gate", null, h("p.muted", null, say("web.connecting"))));

@@ -2,7 +2,8 @@
 
 import { speak, yourTurn } from "./alerts.js";
 import { draw, drawWith, h, redraw } from "./dom.js";
-import { askName, barred, connecting, home } from "./home.js";
+import { askName, barred, connecting, home, shutOut } from "./home.js";
+import { fetchLadder } from "./ladder.js";
 import { Cast } from "./parts.js";
 import { rememberReplay } from "./proof.js";
 import { currentProjector, replay } from "./replay.js";
@@ -23,7 +24,7 @@ let wasPlaying = false;
 function render() {
   const room = current();
   const projector = currentProjector();
-  const page = projector ? replay(projector) : !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
+  const page = session.shutOut ? shutOut() : projector ? replay(projector) : !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
   const focused = document.activeElement;
   draw(/** @type {Element} */ (document.getElementById("app")), page);
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
@@ -55,6 +56,7 @@ session.onMessage = (message, room) => {
   if (message.type === "state") {
     boardOf(room)?.narrate(room).forEach(tell);
     rememberReplay(room);
+    if (message.result && room.info.options.rated) fetchLadder();
   } else if (message.type === "committed" && message.timeout) {
     const cast = new Cast(room);
     tell(() => cast.does("room.timeout", message.seat));

@@ -48,6 +48,11 @@ export class Room {
     return this.seat !== null && this.seat === this.info.host;
   }
 
+  /** Whether the player has only house bots against them, in a game that is not rated. */
+  get isPractice() {
+    return Boolean(this.me) && !this.info.options.rated && this.info.seats.every((seat) => seat.bot || seat === this.me);
+  }
+
   /** The prompt that can be answered now. */
   get prompt() {
     const { prompt, paused } = this.state;

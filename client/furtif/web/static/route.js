@@ -2,6 +2,7 @@
 
 import { redraw } from "./dom.js";
 import { pledge } from "./fairness.js";
+import { fetchLadder } from "./ladder.js";
 import { closeDialog } from "./parts.js";
 import { saved } from "./saved.js";
 import { ask, connect, connection, isScreen, session } from "./session.js";
@@ -59,6 +60,7 @@ export function enterAs(name) {
 export async function arrive() {
   const { code } = route;
   ask("lobby", { follow: !code && !route.replay });
+  if (!code && !route.replay) fetchLadder();
   if (!code || route.barred) return;
   const member = code === created || session.rooms.has(code) || session.welcome?.rooms?.includes(code);
   route.needsName = !member && !saved.named && !isScreen;
@@ -87,7 +89,12 @@ export async function create(game, options, then = {}) {
 }
 
 /** @param {string} replay @param {number} step @param {number} seat */
-export async function playOn(replay, step, seat) {
-  created = (await ask("play_on", { replay, step, seat }))?.room ?? "";
+export const playOn = (replay, step, seat) => enter("play_on", { replay, step, seat });
+
+export const quickMatch = () => enter("quick_match", { pledge: pledge() });
+
+/** @param {string} type @param {object} fields */
+async function enter(type, fields) {
+  created = (await ask(type, fields))?.room ?? "";
   if (created) go(`room=${created}`);
 }

@@ -15,6 +15,7 @@ const VALUES = {
   heroes: [1, 2],
   timer: [0, 15, 30, 60],
   public: [false, true],
+  rated: [false, true],
   showdown: [0, 4, 8, 12],
   brawl: [false, true],
   open: [false, true],
@@ -45,10 +46,10 @@ export function invite(room) {
 function seatRow(room, seat) {
   const { info } = room;
   const playing = info.status === "playing";
-  const facts = { you: seat === room.me, "room.host": seat.seat === info.host, "room.away": !seat.online, "room.stand_in": seat.stand_in, "room.ready": seat.ready };
+  const facts = { you: seat === room.me, "room.host": seat.seat === info.host, "room.program": seat.program, "room.away": !seat.online, "room.stand_in": seat.stand_in, "room.ready": seat.ready };
   const tags = Object.entries(facts).map(([key, holds]) => holds && say(key));
   const bot = seat.bot && say("room.bot", { level: say(`level.${seat.bot}`) });
-  const theirs = room.isHost && seat !== room.me;
+  const theirs = room.isHost && seat !== room.me && !(playing && info.options.rated);
   const remove = () => room.ask("remove", { seat: seat.seat });
   const awaited = playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
   return h(
@@ -91,7 +92,7 @@ export function options(room) {
   const { info } = room;
   const games = session.welcome?.games ?? {};
   const packs = games[info.game]?.packs ?? [];
-  const may = room.isHost && info.status !== "playing";
+  const may = room.isHost && info.status !== "playing" && !info.quick_match;
   /** @param {string} name */
   const label = (name) => [say(`option.${name}`), h("span.muted", null, " · ", say(`option.${name}.help`))];
   /** @param {string} name */

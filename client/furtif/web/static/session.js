@@ -9,6 +9,9 @@ import { failure, text } from "./texts.js";
 export const isScreen = new URLSearchParams(location.search).has("screen");
 const TOKEN = isScreen ? "screenToken" : "token";
 
+/** @type {{password?: string, code?: string}} For the next hello. Neither is ever saved. */
+let keys = {};
+
 export const session = {
   /** @type {P.Ok | null} */
   welcome: null,
@@ -18,24 +21,33 @@ export const session = {
   listed: new Map(),
   /** The last refusal, as a sentence. */
   complaint: "",
+  /** The code of the refusal that keeps this page from the server, until the player does something. */
+  shutOut: "",
   /** @type {(message: P.Message, room: Room) => void} */
   onMessage: () => {},
   onWelcome: () => {},
 };
 
 export const connection = new Connection({
-  hello: () => ({ name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }),
+  hello: () => ({ ...(keys.code ? {} : { name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }), ...keys }),
   welcome(reply) {
-    session.welcome = reply;
+    if (keys.code) save({ name: reply.name ?? "", named: true });
+    [keys, session.welcome, session.shutOut] = [{}, reply, ""];
     if (session.complaint === text("error.too_many_connections")) session.complaint = "";
     save({ [TOKEN]: reply.token });
     for (const code of session.rooms.keys()) if (!reply.rooms?.includes(code)) session.rooms.delete(code);
     session.onWelcome();
   },
   refused(error) {
-    if (error.code === "bad_token") save({ [TOKEN]: "" });
-    else complain(error);
-    if (error.code === "bad_name") save({ name: guestName(), named: false });
+    const { code } = error;
+    const isFirstAsking = code === "bad_password" && !keys.password;
+    if (code === "bad_token") save({ [TOKEN]: "" });
+    else if (!isFirstAsking && code !== "barred") complain(error);
+    if (code === "bad_name") save({ name: guestName(), named: false });
+    if (code === "bad_code" || code === "too_many_guesses") delete keys.code;
+    if (code === "bad_password" || code === "too_many_guesses") delete keys.password;
+    session.shutOut = code === "bad_password" || code === "barred" ? code : "";
+    return !session.shutOut;
   },
   take(message) {
     if (message.type === "ok" && message.listed) session.listed = new Map(message.listed.reverse().map((each) => [each.room, each]));
@@ -62,6 +74,13 @@ export function connect(name) {
 }
 let started = false;
 
+/** @param {typeof keys} more */
+export function comeInWith(more) {
+  [keys, session.complaint, started] = [{ ...keys, ...more }, "", true];
+  save({ name: saved.name || guestName() });
+  connection.open();
+}
+
 /** @param {{code: string, message: string}} refusal */
 export function complain(refusal) {
   session.complaint = failure(refusal);
@@ -87,7 +106,7 @@ export const isUnreachable = () => isLoopback && !session.welcome?.address;
 
 /** A link that others can open, even when this page is `localhost`. @param {string} query */
 export function linkTo(query) {
-  const address = isLoopback && session.welcome?.address;
+  const address = session.welcome?.public_url ?? (isLoopback && session.welcome?.address);
   return `${address ? `${address}/` : location.origin + location.pathname}?${query}`;
 }
 

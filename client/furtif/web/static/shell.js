@@ -1,11 +1,12 @@
 // What is around every screen: the bar, the banners, the settings and the rules.
 
 import { yourTurn } from "./alerts.js";
+import { showCarrying } from "./carrying.js";
 import { h } from "./dom.js";
 import { button, dialog, icon, iconButton, openDialog } from "./parts.js";
 import { go, route } from "./route.js";
 import { save, saved } from "./saved.js";
-import { connection, session } from "./session.js";
+import { connection, isScreen, session } from "./session.js";
 import { has, language, loadTexts, say, text } from "./texts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -57,6 +58,7 @@ function settings() {
     choice(say("web.theme"), saved.theme, themes, (theme) => (save({ theme }), applyTheme())),
     choice(say("web.sound"), saved.sound, switches, (sound) => (save({ sound }), yourTurn())),
     choice(say("web.vibration"), saved.vibration, switches, (vibration) => save({ vibration })),
+    !isScreen && button("", say("carry.title"), showCarrying),
   ];
 }
 

@@ -1,6 +1,6 @@
 // A connection that outlives its sockets: it matches replies to requests, and comes back by itself.
 
-const SAFE_TO_REPEAT = ["act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in", "give_up", "reveal", "replay"];
+const SAFE_TO_REPEAT = ["act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in", "give_up", "reveal", "replay", "ladder", "hint"];
 const PING_EVERY = 10_000;
 const ANSWER_WITHIN = 4_000;
 const GOING_AWAY = 1001;
@@ -14,7 +14,8 @@ export class Refused extends Error {
 }
 
 /**
- * @typedef {{hello(): object, welcome(reply: P.Ok): void, refused(error: P.Error): void,
+ * `refused` returns whether to try again unasked.
+ * @typedef {{hello(): object, welcome(reply: P.Ok): void, refused(error: P.Error): boolean,
  *   take(message: P.Message): void, changed(): void}} Listener
  * @typedef {{message: {type: string}, sent: boolean, resolve(reply: any): void, reject(error: Refused): void}} Pending
  */
@@ -80,8 +81,11 @@ export class Connection {
   #take(message) {
     const re = "re" in message ? message.re : null;
     if (!this.online && message.type === "error") {
-      this.#listener.refused(message);
-      return this.#retry();
+      if (this.#listener.refused(message)) return this.#retry();
+      clearTimeout(this.#timer);
+      this.lost = false;
+      this.#drop();
+      return this.#listener.changed();
     }
     this.#after(PING_EVERY, () => this.#check());
     if (re === 0 && message.type === "ok") {

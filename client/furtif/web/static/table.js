@@ -2,6 +2,7 @@
 
 import { h, joined } from "./dom.js";
 import { pledge } from "./fairness.js";
+import { anotherOpponent, ratingLine, seeking } from "./ladder.js";
 import { button, Cast, confirm, icon, iconButton, named, oneField, openDialog, pawn } from "./parts.js";
 import { afterword } from "./proof.js";
 import * as rest from "./rest/board.js";
@@ -141,10 +142,11 @@ export function table(room) {
   const facts = joined([...(board?.facts(room) ?? [room.code]), info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators)], " · ");
   const start = [isScreen ? logo() : iconButton("home", "web.home", () => go()), h(".grow.title", { is: { busy: board } }, h("h1", null, say(`game.${info.game}`)), h("p.muted", null, facts))];
   const tools = !isScreen && [
-    playing && room.me && !info.paused && (info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1) && iconButton("pause", "do.pause", () => room.ask("pause")),
+    playing && room.me && !info.paused && !info.options.rated && (info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1) && iconButton("pause", "do.pause", () => room.ask("pause")),
     board && iconButton("people", "do.room", () => openDialog(() => [say("do.room"), " · ", room.code], () => roomDialog(room))),
     iconButton("rules", "do.rules", () => showRules(info.game)),
   ];
+  if (!board && info.quick_match && room.me) return shell(start, null, seeking(room));
   if (!board) {
     const waiting = isScreen
       ? h("main.waiting.screen", null, joinPanel(room), seats(room))
@@ -156,8 +158,10 @@ export function table(room) {
     { is: { mine: room.prompt, over: state.result }, "aria-labelledby": "situation" },
     h(".row", null, h("h2.grow", { id: "situation" }, situation(room, board)), clock(room)),
     state.result ? !info.options.lesson && board.isScored && score(room) : !isScreen && board.controls(room),
+    state.result && ratingLine(room),
     afterword(room),
     nextStep(room),
+    state.result && info.quick_match && room.me && anotherOpponent(),
   );
   const side = h(".side", null, isScreen && joinPanel(room), talk(room));
   return shell(start, tools, h(`main.table.${info.game}`, { is: { screen: isScreen } }, h(".play", null, h(".stage", null, board.stage(room)), dock), side));

@@ -26,11 +26,12 @@ def _records(table: Table, replay: Replay, caller: Caller, request: q.PlayOn) ->
         raise Refusal("bad_seat", "the replay has no such seat")
     if request.step >= len(replay.inputs):
         raise Refusal("not_playing", "the game is over at that step")
-    yield r.Configured(replay.game, replay.options | {"timer": 0, "public": False})
+    options = {name: value for name, value in replay.options.items() if name != "rated"}
+    yield r.Configured(replay.game, options | {"timer": 0, "public": False})
     for seat in range(len(replay.seats)):
         mine = seat == request.seat
         yield (
-            r.Sat(seat, caller.player, caller.name)
+            r.Sat(seat, caller.player, caller.name, caller.program)
             if mine
             else r.BotAdded(seat, BOT_NAMES[seat], request.level)
         )

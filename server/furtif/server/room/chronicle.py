@@ -40,6 +40,8 @@ class Chronicle:
     seats: list[Json]
     inputs: list[r.Played | r.GaveUp] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    is_settled: bool = False
+    """Whether its places are known: it is over, or was forfeited."""
     _replay: Json | None = field(default=None, repr=False)
 
     def replay(self, winners: list[int]) -> Json:

@@ -32,6 +32,8 @@ def configuration(games: Mapping[str, Game], name: str, options: Json) -> r.Conf
 def configure(table: Table, caller: Caller, request: q.Configure) -> r.Configured:
     _need_host(table, caller)
     _need_no_game(table)
+    if table.is_quick_match:
+        raise Refusal("rated", "a quick match has its own options")
     name = request.game or table.game.name
     if name == table.game.name:
         kept = table.options.model_dump()
@@ -48,7 +50,7 @@ def join(table: Table, caller: Caller) -> r.Sat | None:
     for seat, occupant in table.seats.items():
         if occupant.id == caller.player:
             return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
-    return r.Sat(_free_seat(table), caller.player, caller.name)
+    return r.Sat(_free_seat(table), caller.player, caller.name, caller.program)
 
 
 def watch(table: Table, caller: Caller) -> r.Watched | None:
@@ -71,6 +73,7 @@ def add_bot(table: Table, caller: Caller, request: q.AddBot) -> r.BotAdded:
 
 def remove(table: Table, caller: Caller, request: q.Remove) -> r.Vacated:
     _need_host(table, caller)
+    _need_no_rating(table)
     if _somebody_else(table, request.seat).bot:
         _need_no_game(table)
     return r.Vacated(request.seat, "banned" if request.ban else "removed")
@@ -79,6 +82,7 @@ def remove(table: Table, caller: Caller, request: q.Remove) -> r.Vacated:
 def stand_in(table: Table, caller: Caller, request: q.StandIn, present: Collection[str]) -> r.StoodIn | None:
     _need_host(table, caller)
     _need_game(table)
+    _need_no_rating(table)
     occupant = _somebody_else(table, request.seat)
     awaited = occupant.left or occupant.id not in present or request.seat in table.prompts.open
     if occupant.bot or not awaited:
@@ -105,6 +109,7 @@ def rematch(table: Table, caller: Caller) -> r.Readied | None:
 def pause(table: Table, caller: Caller, paused: bool) -> r.Paused | None:
     seat = own_seat(table, caller)
     _need_game(table)
+    _need_no_rating(table)
     return None if table.paused == paused else r.Paused(seat, paused)
 
 
@@ -143,7 +148,7 @@ def _somebody_else(table: Table, seat: int) -> Occupant:
 
 
 def _free_seat(table: Table) -> int:
-    if len(table.seats) >= table.game.seats[-1]:
+    if len(table.seats) >= table.max_seats:
         raise Refusal("room_full", "every seat is taken; you can watch")
     _need_no_game(table)
     return next(seat for seat in count() if seat not in table.seats)
@@ -157,6 +162,11 @@ def _need_welcome(table: Table, caller: Caller) -> None:
 def _need_host(table: Table, caller: Caller) -> None:
     if table.host is None or table.host.id != caller.player:
         raise Refusal("not_host", "only the host can do that")
+
+
+def _need_no_rating(table: Table) -> None:
+    if table.awaits_rating:
+        raise Refusal("rated", "a rated game cannot be paused, and its players cannot be replaced")
 
 
 def _need_game(table: Table) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from furtif.games.interface import Event, Sight
 from furtif.protocol.errors import Refusal
-from furtif.protocol.wire import Json
+from furtif.protocol.wire import Json, Level
 from furtif.server.room.records import Record
 
 
@@ -23,6 +24,7 @@ class Caller(NamedTuple):
     link: int
     request: int
     round_trip: float = 0
+    program: bool = False
 
     def ok(self, **fields: object) -> Mail:
         return Mail({"type": "ok", "re": self.request, **fields}, link=self.link)
@@ -35,6 +37,16 @@ def error_message(refusal: Refusal, re: int | None) -> Json:
     return {"type": "error", "re": re, "code": refusal.code, "message": refusal.message}
 
 
+class Question(NamedTuple):
+    """For a house bot that thinks away from the room. Its answer goes to `Room.thought`."""
+
+    prompt: int
+    game: str
+    level: Level
+    sight: Sight
+    seed: int
+
+
 @dataclass(slots=True)
 class Outcome:
     """None of the mail may be sent until these records, and all before them, are durable."""
@@ -44,4 +56,8 @@ class Outcome:
     """Who became a member, or stopped being one."""
     replay: Json | None = None
     """Of the match that these records finish."""
+    places: list[tuple[str, int]] = field(default_factory=list)
+    """Of the rated match that they decide: each entrant, with 0 for first."""
+    events: list[Event] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
     mail: list[Mail] = field(default_factory=list)

@@ -2,11 +2,11 @@
 
 import math
 
-from furtif.games.interface import prompt_of, view_of
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.server.room import records as r
 from furtif.server.room.mail import Caller
+from furtif.server.room.minds import Minds
 from furtif.server.room.prompts import Answer, Prompt
 from furtif.server.room.race import Race, Tap, tap_time
 from furtif.server.room.stage import Stage
@@ -17,8 +17,8 @@ _TOLERANCE = 0.002  # an event loop may fire a timer a millisecond early
 
 
 class Play:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, stage: Stage, minds: Minds) -> None:
+        self._stage, self._minds = stage, minds
         self._race = Race()
 
     def act(self, caller: Caller, request: q.Act) -> None:
@@ -63,6 +63,7 @@ class Play:
             prompts, now = stage.table.prompts.open, stage.time.now + _TOLERANCE
             if not (stage.time.running and prompts):
                 return
+            self._minds.start_thinking()
             earliest = min(prompts.values(), key=self._due)
             if self._due(earliest) <= now:
                 self._answer_for(earliest)
@@ -79,19 +80,17 @@ class Play:
         if prompt.seat in self._race.taps:
             return math.inf
         occupant = self._stage.table.seats[prompt.seat]
-        return self._stage.timings[prompt.id].due(bot=bool(occupant.bot or occupant.stand_in))
+        due = self._stage.timings[prompt.id].due(bot=bool(occupant.bot or occupant.stand_in))
+        return max(due, self._minds.ready_at(prompt)) if occupant.bot else due
 
     def _answer_for(self, prompt: Prompt) -> None:
         """A time-out plays what the `normal` bot would, from the seat's own view."""
         stage, table = self._stage, self._stage.table
-        assert table.match
         occupant, time = table.seats[prompt.seat], self._due(prompt)
         by: r.PlayedBy = "bot" if occupant.bot or occupant.stand_in else "timeout"
         if by == "timeout" and table.game.stands_in and (occupant.left or occupant.id not in stage.present):
             stage.record(r.StoodIn(prompt.seat))
-        seen = view_of(table.match, prompt.seat), prompt_of(table.match, prompt.seat)
-        action = table.game.choose(occupant.bot or "normal", *seen, stage.rng, table.material)
-        self._answer(Tap(prompt, action, by, time))
+        self._answer(Tap(prompt, self._minds.action(prompt, occupant.bot or "normal"), by, time))
 
     def _answer(self, tap: Tap) -> None:
         if tap.prompt.decision.race:

@@ -21,10 +21,18 @@ class Configured:
 
 
 @dataclass(frozen=True, slots=True)
+class Matchmade:
+    """The room is a quick match's."""
+
+    type: Literal["matchmade"] = "matchmade"
+
+
+@dataclass(frozen=True, slots=True)
 class Sat:
     seat: int
     player: str
     name: str
+    program: bool = False
     type: Literal["sat"] = "sat"
 
 
@@ -160,6 +168,7 @@ class Said:
 
 Record = (
     Configured
+    | Matchmade
     | Sat
     | BotAdded
     | Watched

@@ -10,11 +10,13 @@ from random import Random
 
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
+from furtif.protocol.wire import Json
 from furtif.server.limits import Limits
 from furtif.server.room import controls
 from furtif.server.room import records as r
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.mail import Caller, Mail, Outcome
+from furtif.server.room.minds import Minds
 from furtif.server.room.play import Play
 from furtif.server.room.stage import Stage
 from furtif.server.room.table import Table
@@ -29,7 +31,8 @@ class Room:
         self.table = table
         self._limits = limits
         self._stage = Stage(code, table, rng)
-        self._play = Play(self._stage)
+        self._minds = Minds(self._stage)
+        self._play = Play(self._stage, self._minds)
         self._dealer = Dealer(self._stage)
         self._host_grace = Grace()
         self._rematch_grace = Grace()
@@ -45,13 +48,30 @@ class Room:
         play = time.outside(self._play.due()) if time.running else math.inf
         return min(play, self._dealer.grace.ends, self._host_grace.ends, self._rematch_grace.ends)
 
+    @property
+    def seeks_an_opponent(self) -> bool:
+        table = self.table
+        return (
+            table.is_quick_match
+            and not table.deal
+            and len(table.seats) == 1
+            and not self.present.isdisjoint(table.people())
+        )
+
     def open(
-        self, caller: Caller, configuration: r.Configured, now: float, pledge: str | None = None
+        self,
+        caller: Caller,
+        configuration: r.Configured,
+        now: float,
+        pledge: str | None = None,
+        quick_match: bool = False,
     ) -> Outcome:
         self._stage.time.advance(now)
         self._stage.outcome.mail.append(caller.ok(room=self.code, seat=0))
         self._stage.record(configuration)
-        self._stage.record(r.Sat(0, caller.player, caller.name))
+        if quick_match:
+            self._stage.record(r.Matchmade())
+        self._stage.record(r.Sat(0, caller.player, caller.name, caller.program))
         self._take_pledge(caller, pledge)
         self._let_in(caller.player)
         return self._settle(now)
@@ -74,6 +94,8 @@ class Room:
         try:
             if isinstance(request, q.Act):
                 self._play.act(caller, request)
+            elif isinstance(request, q.Hint):
+                self._minds.hint(caller, request)
             else:
                 self._serve(caller, request)
         except Refusal as refusal:
@@ -99,9 +121,19 @@ class Room:
         self._stage.time.advance(now)
         return self._settle(now)
 
+    def thought(self, prompt: int, action: Json | None, now: float) -> Outcome:
+        """The answer to a `Question`; None if there was no time for it."""
+        self._stage.time.advance(now)
+        self._minds.take(prompt, action)
+        return self._settle(now)
+
     def abandon(self) -> list[Caller]:
         """The room is being dropped. Returns those who still wait for a reply."""
-        return self._play.take_waiting_callers() + self._dealer.take_waiting_callers()
+        return [
+            caller
+            for each in (self._play, self._dealer, self._minds)
+            for caller in each.take_waiting_callers()
+        ]
 
     def _serve(self, caller: Caller, request: q.RoomRequest) -> None:
         stage, table = self._stage, self.table
@@ -198,11 +230,13 @@ class Room:
         """Whatever happened, do all that follows from it."""
         self._stand_in_for_leavers()
         self._pass_host(now)
+        self._deal_if_paired()
         self._deal_if_all_are_ready(now)
         self._dealer.deal_when_due(now)
         self._give_up_if_all_agree()
         self._play.run_or_stop()
         self._play.play_what_is_due()
+        self._minds.tidy()
         return self._stage.take_outcome()
 
     def _stand_in_for_leavers(self) -> None:
@@ -221,6 +255,16 @@ class Room:
         passes = self._host_grace.is_over(away and bool(connected), now) or host is None
         if passes and (heirs := connected or sorted(self.table.people().values())):
             self._stage.record(r.HostPassed(heirs[0]))
+
+    def _deal_if_paired(self) -> None:
+        """Programs alone play at once; a person is given the time to see what happens."""
+        table = self.table
+        if table.is_quick_match and not table.deal and len(table.seats) == table.max_seats:
+            if all(each.program or each.bot for each in table.seats.values()):
+                self._stage.record(
+                    r.Configured(table.game.name, table.options.model_dump() | {"pace": "instant"})
+                )
+            self._dealer.announce()
 
     def _deal_if_all_are_ready(self, now: float) -> None:
         table, connected = self.table, self._connected_seats()

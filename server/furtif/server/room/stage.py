@@ -78,9 +78,13 @@ class Stage:
             self._to_all(telling.room_info(self.code, self.table, self.present, self.pledges, notices), but)
 
     def _apply(self, record: r.Record) -> Step | None:
+        awaited = self.table.length and self.table.awaits_rating
         step = self.table.apply(record)
         self.outcome.records.append(record)
+        if awaited and not self.table.awaits_rating:
+            self.outcome.places = self.table.places()
         if step:
+            self.outcome.events += step.events
             self._time_prompts(step.hold)
             self.outcome.replay = self.table.replay() or self.outcome.replay
             if step.drawn is not None:

@@ -26,6 +26,7 @@ class Occupant:
     id: str
     name: str
     bot: Level | None = None
+    program: bool = False
     stand_in: bool = False
     left: bool = False
     """Gone, but keeps the seat until the game ends."""
@@ -59,6 +60,7 @@ class Table:
         """Who the match was dealt to. Seats may change hands once it is over."""
         self.prompts = Prompts()
         self.paused = False
+        self.is_quick_match = False
         self.wins: Counter[tuple[str, str]] = Counter()
         """By game and occupant."""
         self.finished: Counter[str] = Counter()
@@ -70,6 +72,10 @@ class Table:
         if self.match is None:
             return "waiting"
         return "playing" if self.prompts.open else "over"
+
+    @property
+    def max_seats(self) -> int:
+        return self.game.seats[0 if self.is_quick_match else -1]
 
     @property
     def open_deal(self) -> Deal | None:
@@ -95,6 +101,22 @@ class Table:
     def members(self) -> set[str]:
         return self.people().keys() | self.watchers.keys()
 
+    @property
+    def awaits_rating(self) -> bool:
+        return self.options.is_rated and (
+            bool(self.open_deal) or bool(self.match and not self.chronicle.is_settled)
+        )
+
+    def places(self) -> list[tuple[str, int]]:
+        """Of a settled match: 0 for first, 1 for the others. A house bot goes by its level.
+
+        Whoever has left cannot win. If that leaves no winner, all who stayed come first.
+        """
+        stayed = [each for each in self.lineup if not each.left]
+        winners = [self.lineup[seat] for seat in (self.match and self.match.winners) or []]
+        first = [each for each in winners if each in stayed] or stayed
+        return [(each.bot or each.id, int(each not in first)) for each in self.lineup]
+
     def apply(self, record: r.Record) -> Step | None:
         self.length += 1
         self.seq += isinstance(record, _CHANGES_A_STATE)
@@ -112,6 +134,8 @@ class Table:
                 self._reveal(record)
             case r.Configured():
                 self._configure(record)
+            case r.Matchmade():
+                self.is_quick_match = True
             case r.Sat():
                 self._sit(record)
             case r.Vacated():
@@ -154,7 +178,9 @@ class Table:
             occupant.ready = occupant.gives_up = False
 
     def _sit(self, record: r.Sat) -> None:
-        occupant = self.seats.setdefault(record.seat, Occupant(record.player, record.name))
+        occupant = self.seats.setdefault(
+            record.seat, Occupant(record.player, record.name, None, record.program)
+        )
         occupant.left = occupant.stand_in = False
         self.watchers.pop(record.player, None)
         self.host = self.host or occupant
@@ -168,8 +194,14 @@ class Table:
             self.host = None
         if self.is_busy:
             occupant.left = True
+            if self.prompts.open:
+                self._settle_if_forfeited()
         else:
             del self.seats[record.seat]
+
+    def _settle_if_forfeited(self) -> None:
+        if not self.people() or sum(not each.left for each in self.lineup) < 2:
+            self.chronicle.is_settled = True
 
     def _close_ranks(self) -> None:
         self.seats = dict(enumerate(self.in_order()))
@@ -192,8 +224,9 @@ class Table:
         self.match, step = self.game.deal(
             len(self.lineup), self.options, record.seed, record.rules_version, self.material
         )
-        seats = [{"name": each.name, "bot": bool(each.bot)} for each in self.lineup]
+        seats = [{"name": each.name, "bot": bool(each.bot) or each.program} for each in self.lineup]
         self.chronicle = Chronicle(record, deal, self.game.name, self.options.model_dump(), seats)
+        self._settle_if_forfeited()
         self._follow(self.match, step)
         return step
 
@@ -225,6 +258,7 @@ class Table:
         self.chronicle.events += step.events
         self.prompts.follow(match.decisions, [occupant.id for occupant in self.lineup])
         if (winners := match.winners) is not None:
+            self.chronicle.is_settled = True
             self.finished[self.game.name] += 1
             self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
             self.seats = {seat: each for seat, each in self.seats.items() if not each.left}

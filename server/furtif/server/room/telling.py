@@ -71,6 +71,7 @@ def room_info(
         "options": table.options.model_dump(),
         "status": table.status,
         "paused": table.paused,
+        "quick_match": table.is_quick_match,
         "host": next((seat for seat, occupant in seats if occupant is table.host), None),
         "seats": [
             {
@@ -78,6 +79,7 @@ def room_info(
                 "name": occupant.name,
                 "player": None if occupant.bot else occupant.id,
                 "bot": occupant.bot,
+                "program": occupant.program,
                 "online": bool(occupant.bot) or (occupant.id in present and not occupant.left),
                 "stand_in": occupant.stand_in,
                 "ready": occupant.ready,
@@ -88,7 +90,7 @@ def room_info(
             for seat, occupant in seats
         ],
         "min_seats": table.game.seats[0],
-        "max_seats": table.game.seats[-1],
+        "max_seats": table.max_seats,
         "lineup": [occupant.name for occupant in table.lineup],
         "spectators": sum(player in present for player in table.watchers),
         "games": table.finished[table.game.name],
@@ -106,7 +108,29 @@ def listing(code: str, table: Table, present: Collection[str]) -> Json | None:
         "status": table.status,
         "host": table.host.name,
         "players": len(table.seats),
-        "max_seats": table.game.seats[-1],
+        "bots": sum(bool(each.bot) or each.program for each in table.seats.values()),
+        "max_seats": table.max_seats,
+    }
+
+
+def scene(code: str, table: Table, events: Sequence[Event]) -> Json:
+    """A spectator's state, for those outside the server. It has no `proof`, whose seed opens every hand."""
+    state = States(code, table, {}, 0, events).of(None)
+    seats = [
+        {
+            "seat": seat,
+            "name": each.name,
+            "bot": bool(each.bot) or each.program,
+            "wins": table.wins[table.game.name, each.id],
+        }
+        for seat, each in sorted(table.seats.items())
+    ]
+    return {
+        "game": table.game.name,
+        "status": table.status,
+        "seats": seats,
+        "lineup": [each.name for each in table.lineup],
+        **{key: state[key] for key in ("room", "seq", "view", "events", "waiting", "paused", "result")},
     }
 
 

@@ -19,7 +19,34 @@ class StoreDamaged(StoreError):
 class Player(NamedTuple):
     id: str
     name: str
-    token_hash: str
+    program: bool = False
+
+
+class Token(NamedTuple):
+    """A player has one for each device that they were carried to."""
+
+    hash: str
+    player: str
+    admission: str | None
+    """Shows that the server's password was given with it."""
+
+
+class Transfer(NamedTuple):
+    """A code that can be traded for a token, once. It takes the place of the player's last one."""
+
+    player: str
+    hash: str
+    expires: float
+
+
+class Ban(NamedTuple):
+    player: str
+    address: str
+    """Barred along with the player; or empty."""
+
+
+class Pardon(NamedTuple):
+    player: str
 
 
 class Entry(NamedTuple):
@@ -60,14 +87,50 @@ class Kept(NamedTuple):
     room: str | None = None
 
 
-Change = Player | Entry | Membership | Summary | Material | Kept
+class Standing(NamedTuple):
+    entrant: str
+    """A player's id, or a house bot's level."""
+    mu: float
+    sigma: float
+    rating: int
+    change: int
+    games: int
+    wins: int
+
+
+class Rated(NamedTuple):
+    """A rated match's places. The standings change in the commit that decides it, so it counts once."""
+
+    places: Sequence[tuple[str, int]]
+
+
+class Probe(NamedTuple):
+    """Changes nothing that matters, to learn whether the store can be written."""
+
+
+Change = (
+    Player | Token | Transfer | Ban | Pardon | Entry | Membership | Summary | Material | Kept | Rated | Probe
+)
 
 
 class Store(Protocol):
     async def write(self, changes: Sequence[Change]) -> None:
         """All or nothing, and durable on return."""
 
-    async def player(self, token_hash: str) -> Player | None: ...
+    async def token(self, hash: str) -> Token | None: ...
+
+    async def player(self, id: str) -> Player | None: ...
+
+    async def players(self, named: str, most: int) -> list[Player]:
+        """Those whose name holds that text, newest first."""
+
+    async def redeem(self, hash: str, now: float, token: Token) -> str | None:
+        """Use a transfer up, and give its player that token. Returns the player's id."""
+
+    async def bans(self) -> list[Ban]: ...
+
+    async def ladder(self, most: int, also: str) -> list[tuple[int, Standing, Player | None]]:
+        """The best, then the entrant `also` if not among them, each with their rank. None is banned."""
 
     async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
         """A member's rooms with a game in progress, then those active since then; newest first."""
@@ -86,11 +149,14 @@ class Store(Protocol):
     async def last_replay(self, room: str) -> str | None:
         """Its digest."""
 
+    async def unfinished_rooms(self, most: int) -> list[Summary]:
+        """Those with a game in progress, newest first."""
+
     async def idle_rooms(self, before: float, most: int) -> list[str]:
         """With no game in progress, and no record since then."""
 
-    async def forget_room(self, room: str, before: float) -> None:
-        """If it is idle since then. Its replays stay."""
+    async def forget_room(self, room: str, before: float | None) -> None:
+        """If it is idle since then; with None, whatever it is doing. Its replays stay."""
 
     async def forget_replays(self, before: float, most: int) -> int:
         """Returns how many went."""

@@ -9,47 +9,94 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from furtif.server.store import sqlite_changes
 from furtif.server.store.interface import (
+    Ban,
     Change,
     Entry,
-    Kept,
-    Material,
-    Membership,
     Player,
+    Probe,
+    Standing,
     StoreDamaged,
     StoreError,
     Summary,
+    Token,
 )
-from furtif.server.store.sqlite_file import open_folder
+from furtif.server.store.sqlite_file import DATABASE, open_folder
 
 T = TypeVar("T")
 
 _IDLE = "unix_time < ? AND status != 'playing'"
-_SUMMARISE = """
-    INSERT INTO rooms (code, status, unix_time) VALUES (?, ?, ?)
-    ON CONFLICT (code) DO UPDATE SET status = excluded.status, unix_time = excluded.unix_time
-"""
+_UNBANNED = "entrant NOT IN (SELECT player FROM bans)"
 
 
 class SqliteStore:
-    def __init__(self, thread: ThreadPoolExecutor, database: sqlite3.Connection, opened: ExitStack) -> None:
-        self._thread, self._database, self._opened = thread, database, opened
+    def __init__(
+        self, thread: ThreadPoolExecutor, database: sqlite3.Connection, opened: ExitStack, path: Path
+    ) -> None:
+        self._thread, self._database, self._opened, self._path = thread, database, opened, path
 
     @classmethod
     async def open(cls, folder: Path) -> Self:
         thread = ThreadPoolExecutor(1, "furtif-store")
         try:
-            return cls(thread, *await asyncio.get_running_loop().run_in_executor(thread, open_folder, folder))
+            database, opened = await asyncio.get_running_loop().run_in_executor(thread, open_folder, folder)
+            return cls(thread, database, opened, folder / DATABASE)
         except BaseException:
             thread.shutdown()
             raise
 
     async def write(self, changes: Sequence[Change]) -> None:
-        await self._run(lambda: _write(self._database, changes))
+        def write() -> None:
+            with self._database as database:
+                for change in changes:
+                    # SQLite goes on writing to a file that was deleted.
+                    if isinstance(change, Probe) and not self._path.exists():
+                        raise StoreError(f"{self._path} is gone")
+                    sqlite_changes.apply(database, change)
 
-    async def player(self, token_hash: str) -> Player | None:
-        rows = await self._select("SELECT id, name, token_hash FROM players WHERE token_hash = ?", token_hash)
-        return Player(*rows[0]) if rows else None
+        await self._run(write)
+
+    async def token(self, hash: str) -> Token | None:
+        rows = await self._select("SELECT hash, player, admission FROM tokens WHERE hash = ?", hash)
+        return Token(*rows[0]) if rows else None
+
+    async def player(self, id: str) -> Player | None:
+        rows = await self._select("SELECT id, name, program FROM players WHERE id = ?", id)
+        return _player(*rows[0]) if rows else None
+
+    async def players(self, named: str, most: int) -> list[Player]:
+        query = "SELECT * FROM players WHERE instr(lower(name), lower(?)) ORDER BY rowid DESC LIMIT ?"
+        return [_player(*row) for row in await self._select(query, named, most)]
+
+    async def redeem(self, hash: str, now: float, token: Token) -> str | None:
+        def redeem() -> str | None:
+            with self._database as database:
+                query = "SELECT player FROM transfers WHERE hash = ? AND expires > ?"
+                for (player,) in database.execute(query, (hash, now)).fetchall():
+                    database.execute("DELETE FROM transfers WHERE hash = ?", [hash])
+                    sqlite_changes.apply(database, token._replace(player=player))
+                    return str(player)
+            return None
+
+        return await self._run(redeem)
+
+    async def bans(self) -> list[Ban]:
+        return [Ban(*row) for row in await self._select("SELECT player, address FROM bans")]
+
+    async def ladder(self, most: int, also: str) -> list[tuple[int, Standing, Player | None]]:
+        query = f"""
+            SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_UNBANNED}),
+                name, program, own.*
+            FROM ratings AS own LEFT JOIN players ON id = entrant
+            WHERE entrant = ?
+                OR entrant IN (SELECT entrant FROM ratings WHERE {_UNBANNED} ORDER BY rating DESC LIMIT ?)
+            ORDER BY rating DESC, entrant
+        """
+        return [
+            (rank, Standing(*standing), _player(standing[0], name, program) if name else None)
+            for rank, name, program, *standing in await self._select(query, also, most)
+        ]
 
     async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
         query = """
@@ -81,14 +128,21 @@ class SqliteStore:
     async def last_replay(self, room: str) -> str | None:
         return await self._text("SELECT replay FROM rooms WHERE code = ?", room)
 
+    async def unfinished_rooms(self, most: int) -> list[Summary]:
+        query = """
+            SELECT code, status, unix_time FROM rooms WHERE status = 'playing' ORDER BY unix_time DESC LIMIT ?
+        """
+        return [Summary(*row) for row in await self._select(query, most)]
+
     async def idle_rooms(self, before: float, most: int) -> list[str]:
         query = f"SELECT code FROM rooms WHERE {_IDLE} LIMIT ?"
         return [code for (code,) in await self._select(query, before, most)]
 
-    async def forget_room(self, room: str, before: float) -> None:
+    async def forget_room(self, room: str, before: float | None) -> None:
         def forget() -> None:
             with self._database as database:
-                if database.execute(f"DELETE FROM rooms WHERE {_IDLE} AND code = ?", (before, room)).rowcount:
+                query = f"DELETE FROM rooms WHERE code = ? AND (? OR {_IDLE})"
+                if database.execute(query, (room, before is None, before)).rowcount:
                     database.execute("DELETE FROM journal WHERE room = ?", [room])
                     database.execute("DELETE FROM members WHERE room = ?", [room])
 
@@ -123,26 +177,8 @@ class SqliteStore:
             raise (StoreDamaged if damaged else StoreError)(str(error)) from error
 
 
-def _write(database: sqlite3.Connection, changes: Sequence[Change]) -> None:
-    with database:
-        for change in changes:
-            match change:
-                case Entry():
-                    row = (*change, zlib.crc32(change.record.encode()))
-                    database.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", row)
-                case Summary():
-                    database.execute(_SUMMARISE, change)
-                case Kept(digest, unix_time, text, room):
-                    database.execute("REPLACE INTO replays VALUES (?, ?, ?)", (digest, unix_time, text))
-                    database.execute("UPDATE rooms SET replay = ? WHERE code = ?", (digest, room))
-                case Material():
-                    database.execute("INSERT OR IGNORE INTO materials VALUES (?, ?)", change)
-                case Player():
-                    database.execute("REPLACE INTO players VALUES (?, ?, ?)", change)
-                case Membership(player, room, True):
-                    database.execute("REPLACE INTO members VALUES (?, ?)", (player, room))
-                case Membership(player, room, False):
-                    database.execute("DELETE FROM members WHERE player = ? AND room = ?", (player, room))
+def _player(id: str, name: str, program: int) -> Player:
+    return Player(id, name, bool(program))
 
 
 def _entry(room: str, number: int, unix_time: float, record: bytes, checksum: int | None) -> Entry:

@@ -27,6 +27,20 @@ _MIGRATIONS = (
     CREATE INDEX replays_by_age ON replays (unix_time);
     CREATE INDEX rooms_by_age ON rooms (unix_time);
     CREATE INDEX members_by_room ON members (room);
+    ALTER TABLE players RENAME TO first_players;
+    CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT NOT NULL, program INTEGER NOT NULL);
+    CREATE TABLE tokens (hash TEXT PRIMARY KEY, player TEXT NOT NULL, admission TEXT) WITHOUT ROWID;
+    INSERT INTO players SELECT id, name, 0 FROM first_players;
+    INSERT INTO tokens SELECT token_hash, id, NULL FROM first_players;
+    DROP TABLE first_players;
+    CREATE TABLE transfers (player TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, expires REAL NOT NULL);
+    CREATE TABLE bans (player TEXT, address TEXT, PRIMARY KEY (player, address)) WITHOUT ROWID;
+    CREATE TABLE ratings (
+        entrant TEXT PRIMARY KEY, mu REAL NOT NULL, sigma REAL NOT NULL, rating INTEGER NOT NULL,
+        change INTEGER NOT NULL, games INTEGER NOT NULL, wins INTEGER NOT NULL
+    );
+    CREATE INDEX ratings_by_rating ON ratings (rating);
+    CREATE TABLE probes (id INTEGER PRIMARY KEY, count INTEGER NOT NULL);
     """,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
@@ -57,11 +71,11 @@ def open_folder(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
 def back_up(folder: Path, target: Path) -> None:
     """One moment of the database as one file, taken without holding up a server that is using it."""
     source = folder / DATABASE
-    if not source.is_file():
-        raise StoreError(f"there is no Furtif database in {folder}")
-    if target.exists():
-        raise StoreError(f"{target} already exists; a backup never writes over a file")
     try:
+        if not source.is_file():
+            raise StoreError(f"there is no Furtif database in {folder}")
+        if target.exists():
+            raise StoreError(f"{target} already exists; a backup never writes over a file")
         _readable_version(source)
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             draft = Path(scratch, DATABASE)

@@ -1,8 +1,8 @@
 // REST: its table, its questions and its hand.
 
-import { h } from "../dom.js";
+import { h, redraw } from "../dom.js";
 import { button, Cast, pawn } from "../parts.js";
-import { plural, say } from "../texts.js";
+import { listed, plural, say } from "../texts.js";
 import { card, written } from "./cards.js";
 import { Picker } from "./picker.js";
 import { story } from "./story.js";
@@ -76,6 +76,20 @@ function hint(picker) {
   return picker?.legal[0].type === "strike" && say("web.strength");
 }
 
+/** @param {Room} room @param {Picker} picker */
+async function askForAHint(room, picker) {
+  picker.hint = (await room.ask("hint", { prompt: picker.prompt.id }, ["stale_prompt"]))?.action;
+  redraw();
+}
+
+/** @param {P.Action} action @param {Cast} cast */
+function advice(action, cast) {
+  const cards = written("cards" in action ? action.cards : "card" in action ? [action.card] : []);
+  const dodged = action.type === "dodge" && action.seats.map((seat) => cast.name(seat));
+  const what = !dodged ? say(`rest.do.${action.type}`, { cards }) : dodged.length ? [say("rest.do.dodge"), " ", listed(dodged)] : say("rest.do.fight");
+  return say("rest.advice", { action: what });
+}
+
 /** @param {Room} room */
 export function controls(room) {
   const [view, picker, cast] = [viewOf(room), pickerOf(room), new Cast(room)];
@@ -99,6 +113,7 @@ export function controls(room) {
   const onlyYield = refusal && !picker?.usable.size;
   const refuse = refusal && prompt && (() => room.act(prompt, refusal));
   return [
+    picker?.hint && h("p.coach", { role: "status" }, advice(picker.hint, cast)),
     prompt?.advice && h("p.coach", null, say(`lesson.${prompt.advice.step}`)),
     h(".hand", { role: "group", "aria-labelledby": "situation", is: { many: hand.length > 7 }, vars: { across: Math.max(6, hand.length) } }, hand),
     dodging && h(".row.threats", null, toggles),
@@ -106,6 +121,7 @@ export function controls(room) {
     h(
       ".row",
       null,
+      room.isPractice && !room.info.options.lesson && button(".advise", say("do.hint"), picker && (() => askForAHint(room, picker))),
       refuse && button(".refuse", say(dodging ? "rest.do.fight" : "rest.do.yield"), refuse, { is: { grow: onlyYield, danger: onlyYield } }),
       !onlyYield && button(".primary.confirm.grow", label, action && prompt && (() => room.act(prompt, action)), { is: { early: prompt?.race && room.clock.startsIn } }),
     ),

@@ -9,6 +9,8 @@ export function itemsOf(action) {
 }
 
 export class Picker {
+  /** @type {P.Action | null | undefined} */
+  hint;
   /** @type {P.Action | null} */
   action = null;
 
