@@ -1,6 +1,7 @@
 """Checking the deal, and replays, over plain HTTP."""
 
 import hashlib
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -90,17 +91,17 @@ async def test_a_replay_of_rest_is_stepped_scrubbed_seen_through_a_seat_and_play
     hands = [(await peer.state())["view"]["hand"] for peer in peers]
     digest = (await finish(*peers, rng=site.rng))["proof"]["digest"]
     zoe = await visitors.arrive(f"?replay={digest}", size)
-    page, cards = zoe.page, zoe.page.locator(".fan .card")
+    page, cards = zoe.page, zoe.page.locator(".fan > span")
     await expect(cards).to_have_count(5 * people)
     await zoe.tap("One step on")
     await expect(page.locator(".fan .chosen")).to_have_count(1)
     await page.keyboard.press("End")
     await zoe.sees("wins")
     await page.get_by_role("slider").fill("9")
-    await zoe.sees("step 9 of")
+    await zoe.sees(re.compile(r"(?<!\d)9/\d"))
     await zoe.is_presentable(f"replay-rest-{people}")
-    await zoe.tap("To the deal")
-    await zoe.tap("Bob")
+    await page.keyboard.press("Home")
+    await page.get_by_label("Seen by").select_option(label="Seen by Bob")
     await expect(cards).to_have_count(5)
     await zoe.tap("Play on from here")
     await page.wait_for_url("**/?room=*")
@@ -118,7 +119,7 @@ async def test_a_replay_opens_beside_its_room_is_saved_and_opens_again_from_its_
         await zoe.page.get_by_role("link", name="Replay").click()
     tab = Visitor(await opened.value)
     await tab.tap("Play")
-    await tab.sees("step 2 of")
+    await tab.sees(re.compile(r"(?<!\d)2/\d"))
     await tab.page.get_by_role("slider").fill("14")
     await tab.is_presentable("replay-royaumes")
     await tab.tap("Share")
@@ -134,5 +135,5 @@ async def test_a_replay_opens_beside_its_room_is_saved_and_opens_again_from_its_
     await home.page.locator("#file").set_input_files({"name": "a.json", "mimeType": "", "buffer": b"{}"})
     await home.sees("That replay is damaged")
     await home.page.locator("#file").set_input_files(file)
-    await home.sees("step 0 of")
+    await home.sees(re.compile(r"(?<!\d)0/\d"))
     await (await visitors.arrive("?replay=nonsense")).sees("There is no such replay")

@@ -50,8 +50,8 @@ class Witness:
         self.deal, self.entropy = deal, entropy
         self.check: Check | None = None
         # A server that learns the entropy, dislikes the cards and deals again has chosen among decks.
-        self._redealt = bool(deal.open and before and before.entropy and not before.check)
-        self._began = not deal.open
+        self._redealt = bool(deal.open and before and before.entropy and not before._was_played)
+        self._began, self._was_played = not deal.open, False
         self._opening: View | None = None
         self._turned_up: dict[str, int] = {}
         """In 4 Royaumes: each card seen before the first reshuffle, with how many had then left the deck."""
@@ -66,12 +66,12 @@ class Witness:
         if self.check or state.view is None:
             return
         if state.result is None:
-            self._began = True
+            self._began = self._was_played = True
             if not self._is_as_announced(state, info):
                 self._flaw = "the game is not the one that was announced"
             self._note_cards(state.view)
         elif self._began:  # or else it is the result of the game before
-            self.check = self._judge(state.proof)
+            self.check, self._was_played = self._judge(state.proof), True
 
     def _note_cards(self, view: View) -> None:
         if isinstance(view, RestView) and (view.turn, view.phase) == (1, "move"):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -22,6 +23,8 @@ from furtif.server.sources import Sources
 
 log = logging.getLogger(__name__)
 
+REST = 0.01
+"""Seconds that a connection waits after a wasted message, so that it spends its burst slowly."""
 PING_EVERY = 10.0
 PONG_WITHIN = 35.0
 """Long enough for a bot that blocks its event loop through a default 30 s timer."""
@@ -114,11 +117,15 @@ class Gateway:
             request = q.parse_request(link.codec.decode_request(frame))
             rates.spend(request.type, self._clock.now())
             await self._lobby.serve(link, request)
+            if link.idle_acts > self._limits.rubbish.burst:
+                await asyncio.sleep(REST)
         except Refusal as refusal:
             self._lobby.services.counts[f"refused_{refusal.code}"] += 1
             link.send(error_message(refusal, request.id if request else refusal.re))
             if refusal.code != "store_failed" and not rates.rubbish.take(self._clock.now()):
                 socket.drop("too many refused messages")
+            elif self._limits.rubbish.burst < math.inf:
+                await asyncio.sleep(REST * (1 + len(frame) / 1000))
 
 
 async def _keep_pinging(socket: Socket, link: Link) -> None:

@@ -32,6 +32,8 @@ class Link:
     program: bool = False
     round_trip: float | None = None
     """The least measured."""
+    idle_acts: int = 0
+    """Requests in a row, at the rate of acts, that changed nothing."""
     upload: bytes = b""
     """The parts of a replay file that have come so far."""
 

@@ -143,8 +143,11 @@ class Lobby:
                 self._quotas.need_space_for_a_room(link, runner)
         if isinstance(request, q.AddBot):
             self._quotas.need_space_for_bots(link, 1)
+        length = runner.room.table.length
         runner.run(partial(runner.room.handle, caller, request), caller)
         self.rooms.attend(caller.player, runner.room)
+        if isinstance(request, q.Act | q.Pledge | q.Reveal):
+            link.idle_acts = link.idle_acts + 1 if runner.room.table.length == length else 0
 
     async def _find(self, link: Link, typed: str) -> Runner:
         if (code := read_code(typed)) is None:

@@ -193,7 +193,7 @@ class Runner:
             self._empty_since = None
         elif self._empty_since is None:
             self._empty_since = now
-        when = self.room.next_wake if self._empty_since is None else self._empty_since + LINGER
+        when = self.room.next_wake if self._empty_since is None else self._leaves_at(self._empty_since)
         # An alarm that rings too early only sets itself again, which costs less than moving it each time.
         if self._alarm and not self._alarm_at <= when < math.inf:
             self._alarm.cancel()
@@ -201,10 +201,14 @@ class Runner:
         if self._alarm is None and when < math.inf:
             self._alarm, self._alarm_at = self._services.clock.call_at(when, self._ring), when
 
+    def _leaves_at(self, empty_since: float) -> float:
+        """Nobody can come back to the clocks of a room that all have left."""
+        return empty_since + (LINGER if self.room.table.members() else 1)
+
     def _ring(self) -> None:
         self._alarm = None
         now = self._services.clock.now()
-        if self._empty_since is None or now < self._empty_since + LINGER:
+        if self._empty_since is None or now < self._leaves_at(self._empty_since):
             self.run(self.room.wake)
         elif self._unsent:
             self._empty_since = None

@@ -1,6 +1,7 @@
 """One TCP connection, read a little at a time and written within a bound, so that it can hog nothing."""
 
 import asyncio
+import time
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any, Protocol
@@ -15,6 +16,8 @@ from furtif.server.sources import IPAddress, Source, unmapped
 CLOSE_WITHIN = 2.0
 _SLICE = 512
 """Bytes parsed in one turn of the loop. One read can bring 40,000 frames."""
+_SLOW_SLICE, _REST_AFTER = 0.0003, 50
+"""A slice that took longer, in seconds, was a run of pings or scraps: its socket rests 50 times as long."""
 _FRAME_HEADER = 8
 
 
@@ -109,10 +112,10 @@ class Socket(ServerConnection):
                 await self.close(code, reason)
         self.transport.abort()
 
-    def _read_on(self) -> None:
+    def _read_on(self, rest: float = 0) -> None:
         if self._unread and not self._slice_due:
             self._slice_due = True
-            self.loop.call_soon(self._parse_a_slice)
+            self.loop.call_later(rest, self._parse_a_slice)
 
     def _parse_a_slice(self) -> None:
         self._slice_due = False
@@ -121,8 +124,10 @@ class Socket(ServerConnection):
         data, self._unread = bytes(self._unread[:_SLICE]), self._unread[_SLICE:] or memoryview(b"")
         if not self._unread:
             self.transport.resume_reading()
+        began = time.thread_time()
         self._parse(data)
-        self._read_on()
+        spent = time.thread_time() - began
+        self._read_on(_REST_AFTER * spent if spent > _SLOW_SLICE else 0)
 
     def _parse(self, data: bytes) -> None:
         if self._noise.take(self._porter.clock.now(), len(data)):

@@ -47,12 +47,13 @@ export class Witness {
   /** @type {Notes} */
   notes;
   #began = false;
+  #wasPlayed = false;
 
   /** @param {P.Deal} deal @param {Witness | null} before */
   constructor(deal, before) {
     this.deal = deal;
     // A server that learns the entropy, dislikes the cards and deals again has chosen among decks.
-    const redealt = Boolean(deal.open && before?.notes.entropy && !before.check);
+    const redealt = Boolean(deal.open && before?.notes.entropy && !before.check && !before.#wasPlayed);
     this.notes = latest("deals")[deal.commitment] ?? { bound: boundBy(deal), redealt };
     this.#note({ entropy: this.notes.entropy ?? spendOn(deal) });
     this.seeAgain(deal);
@@ -73,7 +74,7 @@ export class Witness {
       if (this.#began) this.check = this.#judge(state.proof);
       return;
     }
-    this.#began = true;
+    this.#began = this.#wasPlayed = true;
     if (!this.#isAsAnnounced(state, info)) this.#note({ flawed: true });
     if (view.game === "royaumes") this.#noteTiles(view);
     else if (view.turn === 1 && view.phase === "move") this.#note({ opening: { seat: view.seat, hand: view.hand, shown: view.players.flatMap((player) => player.pyre) } });

@@ -31,11 +31,9 @@ const ICONS = {
   minus: "M5 12h14",
   target: "M12 2v5m0 10v5M2 12h5m10 0h5M12 6a6 6 0 100 12 6 6 0 000-12",
   send: "M4 12l16-8-6 16-3-6z",
-  first: "M6 5v14M18 5l-8 7 8 7",
   previous: "M15 5l-8 7 8 7",
   play: "M7 4l13 8-13 8z",
   next: "M9 5l8 7-8 7",
-  last: "M18 5v14M6 5l8 7-8 7",
   share: "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
 };
 

@@ -24,7 +24,7 @@ export function currentProjector() {
 
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-  if (!projector || !by || event.altKey || event.metaKey || event.target instanceof HTMLInputElement || document.querySelector("dialog")) return;
+  if (!projector || !by || event.altKey || event.metaKey || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement || document.querySelector("dialog")) return;
   event.preventDefault();
   projector.goTo(projector.step + by);
 });
@@ -40,20 +40,24 @@ function transport(shown, { steps }) {
     oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => shown.goTo(target.valueAsNumber),
     after: (/** @type {HTMLInputElement} */ input) => (input.valueAsNumber = step),
   };
+  const toggle = () => (shown.playing ? shown.stop() : shown.play());
   return h(
-    ".transport",
+    ".row.transport",
     null,
-    h("input", slider),
-    h(
-      ".row",
-      null,
-      iconButton("first", "replay.first", () => shown.goTo(0), true),
-      iconButton("previous", "replay.previous", () => shown.goTo(step - 1), true),
-      button(".bare", icon(shown.playing ? "pause" : "play"), () => (shown.playing ? shown.stop() : shown.play()), { "aria-label": text(shown.playing ? "do.pause" : "replay.play") }),
-      iconButton("next", "replay.next", () => shown.goTo(step + 1), true),
-      iconButton("last", "replay.last", () => shown.goTo(steps), true),
-    ),
+    button(".bare", icon(shown.playing ? "pause" : "play"), toggle, { "aria-label": text(shown.playing ? "do.pause" : "replay.play") }),
+    h("input.grow", slider),
+    iconButton("previous", "replay.previous", () => shown.goTo(step - 1), true),
+    h("span.muted", null, `${step}/${steps}`),
+    iconButton("next", "replay.next", () => shown.goTo(step + 1), true),
   );
+}
+
+/** @param {Projector} shown @param {P.Reel} reel */
+function eyes(shown, { lineup }) {
+  /** @param {{target: HTMLSelectElement}} event */
+  const onchange = ({ target }) => shown.lookThrough(target.selectedIndex ? target.selectedIndex - 1 : null);
+  const options = [say("replay.all_hands"), ...lineup.map((name) => [say("replay.eyes"), " ", name])];
+  return h("select", { "aria-label": text("replay.eyes"), onchange }, options.map((label) => h("option", null, label)));
 }
 
 /** @param {Projector} shown @param {P.Reel} reel */
@@ -71,18 +75,13 @@ export function replay(shown) {
   if (refusal) return shell(brand(), null, h("main.gate", null, h("section.panel.stack", null, h("h2", null, failure(refusal)), button(".primary", say("web.home"), () => go()))));
   const board = frame && boardOf(room);
   if (!reel || !frame || !board) return connecting();
-  const cast = new Cast(room);
-  /** @param {number | null} seat @param {import("./dom.js").Child} label */
-  const eyes = (seat, label) => button("", label, () => shown.lookThrough(seat), { "aria-pressed": shown.seat === seat });
   const hands = board.hands(room, frame);
   const dock = h(
     "section.dock.replay",
-    { "aria-labelledby": "situation" },
-    hands,
-    h(".row", null, h("h2.grow", { id: "situation" }, room.state.result ? board.verdict(room) : say("do.replay")), h("span.muted", null, say("replay.step", { step: shown.step, steps: reel.steps }))),
+    { "aria-label": text("do.replay") },
+    hands ?? (room.state.result && h("h2", null, board.verdict(room))),
     transport(shown, reel),
-    hands && h(".segments", { role: "group", "aria-label": text("replay.eyes") }, eyes(null, say("replay.all_hands")), reel.lineup.map((name, seat) => eyes(seat, [pawn(seat, name), h("span.whose", null, cast.name(seat))]))),
-    button(".primary", say("replay.play_on"), !room.state.result && (() => takeOver(shown, reel))),
+    h(".row", null, hands && eyes(shown, reel), button(".primary.grow", say("replay.play_on"), !room.state.result && (() => takeOver(shown, reel)))),
   );
   const start = [iconButton("home", "web.home", () => go()), h(".grow.title.busy", null, h("h1", null, say(`game.${reel.game}`)), h("p.muted", null, joined(board.facts(room), " · ")))];
   const tools = [iconButton("share", "replay.share", () => openDialog(() => say("replay.share"), () => keepsakes(shown.digest, reel.game))), iconButton("rules", "do.rules", () => showRules(reel.game))];

@@ -11,6 +11,8 @@ from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
 from furtif.games.royaumes.packs.model import Pack
+from furtif.games.royaumes.packs.problems import Problem
+from furtif.games.royaumes.packs.tidying import tidy
 from furtif.protocol.errors import Refusal
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.royaumes import OWN_PACK, RoyaumesOptions
@@ -53,9 +55,13 @@ class Royaumes:
 
     def can_play(self, material: str) -> bool:
         try:
-            return not checking.mistakes(_pack_from(material))
+            pack = _pack_from(material)
         except ValidationError:
             return False
+        # The model alone lets through what reading a file does not: missing cards, and control characters.
+        fields = pack.model_dump()
+        problems: list[Problem] = []
+        return tidy(fields, Pack, (), problems) == fields and not problems and not checking.mistakes(pack)
 
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""

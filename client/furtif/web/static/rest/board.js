@@ -132,8 +132,10 @@ export function controls(room) {
 export function hands(room, frame) {
   const cast = new Cast(room);
   const known = /** @type {P.RestView[]} */ (frame.private.length ? frame.private : [frame.view]);
-  const rows = known.map(({ seat, hand, chosen }) =>
-    h("li", { key: seat }, cast.name(seat ?? 0), h(".fan", null, hand.map((each) => card(each, { key: each, is: { chosen: chosen.includes(each) } })))),
-  );
-  return h("ul.open-hands", { is: { many: rows.length > 2 } }, rows);
+  const many = known.length > 2;
+  const rows = known.map(({ seat, hand, chosen }) => {
+    const cards = hand.map((each) => h("span", { key: each, is: { chosen: chosen.includes(each) } }, many ? written([each]) : card(each)));
+    return h("li", { key: seat }, cast.name(seat ?? 0), h(".fan", null, cards));
+  });
+  return h("ul.open-hands", { is: { many } }, rows);
 }

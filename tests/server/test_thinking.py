@@ -1,0 +1,118 @@
+"""The `hard` bot thinks in other processes, and no table depends on them."""
+
+import asyncio
+from collections import Counter
+from contextlib import aclosing
+from random import Random
+
+import pytest
+
+from furtif.games import GAMES
+from furtif.server import thinking
+from furtif.server.thinking import Thinkers
+from tests.server.room.harness import Harness
+
+
+class Asking(Harness):
+    """One person, against a `hard` bot whose questions the test answers."""
+
+    def __init__(self, **options):
+        self.questions = []
+        super().__init__(1, **options)
+        self.ask(0, "add_bot", level="hard")
+        self.ask(0, "start")
+
+    def take(self, outcome):
+        self.questions += outcome.questions
+        super().take(outcome)
+
+
+async def answer(thinkers, question):
+    answered = asyncio.get_running_loop().create_future()
+    thinkers.think(question, answered.set_result)
+    return await answered
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    monkeypatch.setattr(thinking, "THINK_WITHIN", 600)
+
+
+def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else():
+    room, rng, compared = Harness(2, seed=3, quick="draw"), Random(0), 0
+    while room.table.prompts.open:
+        seat, prompt = next(iter(room.table.prompts.open.items()))
+        state = room.state(seat)
+        pushed = [event for message in room.inbox[seat] for event in message.get("events", [])]
+        room.room._minds._think(prompt, "hard")
+        (question,) = room.room.wake(room.now).questions
+        assert (question.sight.view, question.sight.events) == (state["view"], pushed)
+        assert question.sight.prompt.items() <= state["prompt"].items()
+        room.act(seat, rng.choice(prompt.decision.legal))
+        compared += 1
+    assert compared > 10
+
+
+def test_the_room_plays_the_thought_and_waits_only_200_ms_for_one():
+    room = Asking(pace="instant", timer=0)
+    (question,) = room.questions
+    chosen = question.sight.prompt["legal"][3]
+    room.take(room.room.thought(question.prompt, chosen, room.now))
+    assert room.records[-1].action == chosen
+
+    room = Asking(pace="instant", timer=0)
+    room.wait(0.19)
+    assert 1 in room.table.prompts.open
+    room.wait(0.02)
+    assert (1 in room.table.prompts.open, room.records[-1].by) == (False, "bot")
+    played = len(room.records)
+    room.take(room.room.thought(question.prompt, chosen, room.now))
+    assert len(room.records) == played
+
+
+async def test_a_process_thinks_as_this_one_would_and_a_full_queue_is_turned_away(unhurried):
+    (question,) = Asking().questions
+    async with aclosing(Thinkers(Counter(), 1)) as thinkers:
+        answers = await asyncio.gather(*(answer(thinkers, question) for _ in range(40)))
+    expected = GAMES["rest"].think("hard", question.sight, Random(question.seed), lambda: False)
+    assert answers == [expected] * 32 + [None] * 8
+
+
+@pytest.mark.logs_errors
+async def test_a_process_that_dies_or_fails_is_logged_without_a_card_and_replaced(unhurried, caplog):
+    (question,) = Asking().questions
+    async with aclosing(Thinkers(Counter(), 1)) as thinkers:
+        assert await answer(thinkers, question._replace(game="KS")) is None
+        (process,) = thinkers._processes
+        process.kill()
+        assert await answer(thinkers, question) is None
+        assert await answer(thinkers, question) in question.sight.prompt["legal"]
+        (process,) = thinkers._processes
+        process.stdin.close()  # as when its server is killed
+        assert await asyncio.to_thread(process.wait) == 0
+    assert "KeyError" in caplog.text and "KS" not in caplog.text
+
+
+async def test_a_game_against_hard_is_played_by_following_hints(site, unhurried):
+    room = await (await site.client()).create("rest", pace="instant")
+    await room.add_bot("hard")
+    await room.start()
+
+    async def as_hinted(_, prompt):
+        assert (hint := await room.hint()) == await room.hint()
+        return hint
+
+    assert room.is_practice and await room.play(as_hinted)
+    counts = site.lobby.services.counts
+    assert counts["thoughts"] == counts["actions_by_player"] + counts["actions_by_bot"]
+
+
+async def test_hints_are_for_ones_own_open_prompt_in_practice_alone(site):
+    for peers, code in [
+        (await site.table(2), "not_practice"),
+        (await site.table(1, bots=1, rated=True), "not_practice"),
+    ]:
+        assert await peers[0].code("hint", prompt=1) == code
+    (ana,) = await site.table(1, bots=1)
+    assert await ana.code("hint", prompt=2) == "stale_prompt"
+    assert await (await site.watcher(ana)).code("hint", prompt=1) == "not_seated"

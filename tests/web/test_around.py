@@ -1,0 +1,78 @@
+"""The ladder, hints, the password, and changing device."""
+
+import re
+
+from playwright.async_api import expect
+
+
+async def test_a_quick_match_offers_a_bot_pairs_whoever_comes_and_ends_on_the_ladder(site, visitors):
+    zoe = await visitors.arrive()
+    await zoe.sees("Nobody is rated yet")
+    await zoe.tap("Quick match")
+    await zoe.page.locator("#host").fill("Zoé")
+    await zoe.page.keyboard.press("Enter")
+    await zoe.sees("Play a bot instead")
+    await zoe.is_presentable("seeking")
+    bot = await site.stranger()
+    await bot.ok("hello", name="<b>Charger</b>", bot=True)
+    await bot.ok("quick_match")
+    await zoe.until("room.prompt")
+    await expect(zoe.page.get_by_role("button", name=re.compile("Hint|Pause"))).to_have_count(0)
+    while not (await bot.state())["result"]:
+        site.clock.advance(40)
+    await zoe.sees("Your rating")
+    await zoe.is_presentable("rated")
+    await zoe.tap("Another opponent")
+    await zoe.sees("Looking for an opponent")
+    await zoe.tap("easy")
+    await zoe.until("room.prompt && room.info.options.rated")
+    await zoe.tap("Home")
+    await expect(zoe.page.locator(".ladder tbody tr")).to_have_count(2)
+    await zoe.sees("<b>Charger</b> bot")
+    await zoe.page.locator(".ladder").scroll_into_view_if_needed()
+    await zoe.is_presentable("ladder")
+
+
+async def test_a_hint_is_given_in_practice(site, visitors):
+    zoe = await visitors.arrive()
+    await zoe.page.locator(".game.rest .primary").click()
+    await zoe.until("room.prompt")
+    await zoe.tap("Hint")
+    await zoe.sees("Hint: Play")
+    await zoe.is_presentable("hint")
+
+
+async def test_the_password_is_asked_once_and_a_code_carries_a_game_to_another_browser(site, visitors):
+    await site.restart(password="sesame")
+
+    async def comes_in(*passwords):
+        visitor = await visitors.arrive()
+        for password in passwords:
+            await visitor.page.locator("#password").fill(password)
+            await visitor.tap("Come in")
+            if password != "sesame":
+                await visitor.sees("That is not this server's password")
+                await visitor.is_presentable("password")
+        return visitor
+
+    zoe = await comes_in("wrong", "sesame")
+    await zoe.page.locator(".game.rest .primary").click()
+    hand = await zoe.until("room.state.view?.hand")
+    await zoe.page.reload()
+    await zoe.until("room.prompt")
+    assert "sesame" not in await zoe.page.evaluate("JSON.stringify(localStorage)")
+    await zoe.tap("Settings")
+    await zoe.tap("Change device or address")
+    await zoe.tap("Get a code")
+    code = await zoe.page.locator("dialog .code").text_content()
+    await zoe.is_presentable("carrying")
+
+    tablet = await comes_in("sesame")
+    for typed, then in [("WRONG", "That code is wrong"), (code, zoe.code)]:
+        await tablet.tap("Settings")
+        await tablet.tap("Change device or address")
+        await tablet.page.locator("#carried").fill(typed)
+        await tablet.page.keyboard.press("Enter")
+        await tablet.sees(then)
+    await tablet.tap("Resume")
+    assert await tablet.until("room.state.view?.hand") == hand
