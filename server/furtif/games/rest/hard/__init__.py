@@ -26,10 +26,10 @@ from furtif.games.rest.hard.worlds import World, imagine
 from furtif.games.rest.state import Group, Path
 from furtif.protocol.wire import Json
 
-_WORLDS = {1: 84, 2: 60, 3: 48, 4: 36}
+_WORLDS = {1: 72, 2: 48, 3: 36, 4: 36}
 """For a move, by the number of rivals. More change the choice too seldom to be worth their time."""
 _MORE_AFTER_THE_REVEAL = 2
-_MOVES_WEIGHED = 7
+_MOVES_WEIGHED = 6
 _FORESIGHT = 2
 _WHIM = 0.008
 """A move whose chance to win is lower by this much is played e times less often."""
