@@ -6,8 +6,11 @@ from typing import Annotated, Literal
 import typer
 
 from furtif.cli.failure import Failure
+from furtif.cli.flags import Data, data_folder
 
 app = typer.Typer()
+bot_app = typer.Typer(help="Write a bot, and run it here or on a server.", no_args_is_help=True)
+app.add_typer(bot_app, name="bot")
 
 GameName = Annotated[Literal["rest", "royaumes"] | None, typer.Option(help="[default: rest]")]
 Options = Annotated[
@@ -17,6 +20,63 @@ PackFile = Annotated[Path | None, typer.Option(metavar="FILE", help="4 Royaumes:
 
 TIME_LIMIT = 10.0
 _LONGEST_TIME_LIMIT = 86_400
+
+
+def _check_time_limit(seconds: float | None) -> None:
+    if seconds is not None and not 0 < seconds <= _LONGEST_TIME_LIMIT:
+        raise Failure(f"--time-limit is over 0 seconds, and {_LONGEST_TIME_LIMIT:,} at most")
+
+
+@bot_app.command()
+def new(file: Annotated[Path, typer.Argument()] = Path("mybot.py"), game: GameName = None) -> None:
+    """Write a bot that plays, to start from."""
+    from furtif.cli.bots import starters
+
+    starters.write(file, game or "rest")
+
+
+@bot_app.command()
+def run(
+    file: Annotated[str, typer.Argument(help="FILE.py, or FILE.py:NAME to pick one of its bots.")],
+    url: Annotated[
+        str | None,
+        typer.Argument(
+            help="An invitation link to join, or a server to open a room on.  [default: no server]"
+        ),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LEVEL", help="Seat a house bot: easy, normal or hard; may be repeated."),
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="[default: 1 with house bots; with people, no end]")
+    ] = None,
+    game: GameName = None,
+    option: Options = None,
+    pack: PackFile = None,
+    seats: Annotated[
+        int | None, typer.Option(min=1, help="In a room that it opens: wait until this many sit.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Who it is on a server.  [default: the file's name]")
+    ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For one decision.  [default: the room's clock]")
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Have a bot play: here, or on a server."""
+    from furtif.cli.bots import running, terms
+    from furtif.cli.bots.loading import BotFile
+
+    _check_time_limit(time_limit)
+    levels = [terms.read_level(each) for each in against or []]
+    wish = running.Wish(game, terms.read_options(option or []), levels, seats, pack)
+    wanted = running.Run(BotFile.parse(file), games, time_limit)
+    if url is None:
+        running.locally(wanted, wish)
+    else:
+        running.on_a_server(wanted, wish, url, name, data_folder(data))
 
 
 @app.command()
@@ -43,9 +103,8 @@ def arena(
     from furtif.cli.bots import arena, terms
     from furtif.cli.bots.table import Series
 
-    if not 0 < time_limit <= _LONGEST_TIME_LIMIT:
-        raise Failure(f"--time-limit is over 0 seconds, and {_LONGEST_TIME_LIMIT:,} at most")
+    _check_time_limit(time_limit)
     entrants = [terms.read_entrant(each) for each in players]
     agreed = terms.read_terms(game, terms.read_options(option or []), pack)
-    agreed.check_seats(len(entrants))
+    terms.check_seats(agreed.name, len(entrants))
     arena.run(Series(agreed, entrants, seed, time_limit, losses is not None), games, jobs, as_json, losses)

@@ -13,6 +13,7 @@ from furtif.cli.bots.losses import Losses
 from furtif.cli.bots.pool import on_every_core
 from furtif.cli.bots.scores import Scores
 from furtif.cli.bots.table import Series, seated
+from furtif.cli.bots.wording import counted
 from furtif.cli.failure import Failure
 
 _INTERRUPTED = "interrupted"
@@ -28,7 +29,7 @@ def run(series: Series, games: int, jobs: int | None, as_json: bool, losses_in: 
     elif scores.games:
         reporting.show(scores)
         if losses:
-            lost = f"{reporting.counted(losses.saved, 'game')} that {scores.players[0].name} lost"
+            lost = f"{counted(losses.saved, 'game')} that {scores.players[0].name} lost"
             print(f"Saved the {lost} in {losses.folder}.")
     if stopped == _INTERRUPTED:
         print(f"furtif: interrupted after {scores.games:,} of {games:,} games", file=sys.stderr)

@@ -29,8 +29,13 @@ class Child:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self._process = context.Process(target=_run, args=(main, theirs, *arguments))
-        with theirs, _interrupts_held():
-            self._process.start()
+        try:
+            with theirs, _interrupts_held():
+                self._process.start()
+        except KeyboardInterrupt:
+            if self._process.pid:
+                self.kill()
+            raise
 
     def receive(self, within: float | None = None) -> Any:
         """Raises `TimeoutError`, or `EOFError` if the child is gone."""
@@ -99,6 +104,8 @@ def _follow_parent() -> None:
 
 
 def _vanish() -> NoReturn:
+    for child in multiprocessing.active_children():  # one that is stuck in C code cannot follow by itself
+        child.kill()
     if sys.platform != "win32":
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)

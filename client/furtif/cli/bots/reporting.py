@@ -7,13 +7,10 @@ from rich.text import Text
 
 from furtif.cli.bots.scores import Score, Scores
 from furtif.cli.bots.table import MOST_DECISIONS
+from furtif.cli.bots.wording import counted
 from furtif.protocol.wire import Json
 
 _MOST_FAULTS_SHOWN = 5
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def show(scores: Scores) -> None:

@@ -33,19 +33,26 @@ class Terms(NamedTuple):
     def game(self) -> Game:
         return GAMES[self.name]
 
-    def check_seats(self, count: int) -> None:
-        seats = self.game.seats
-        if count not in seats:
-            raise Failure(f"{self.name} is for {seats[0]} to {seats[-1]} players, not {count}")
+
+def check_seats(game: str, count: int) -> None:
+    seats = GAMES[game].seats
+    if count not in seats:
+        raise Failure(f"{game} is for {seats[0]} to {seats[-1]} players, not {count}")
 
 
 def read_entrant(typed: str) -> Entrant:
-    for level in LEVELS:
-        if typed == level:
-            return level
+    if typed in LEVELS:
+        return read_level(typed)
     if typed.isalpha() and not Path(typed).exists():
         raise Failure(f"{typed} is not a file, nor a house bot ({', '.join(LEVELS)})")
     return BotFile.parse(typed)
+
+
+def read_level(typed: str) -> Level:
+    for level in LEVELS:
+        if typed == level:
+            return level
+    raise Failure(f"--against takes a house bot ({', '.join(LEVELS)}); to play a file, use furtif arena")
 
 
 def name_of(entrant: Entrant) -> str:

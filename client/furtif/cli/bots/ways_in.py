@@ -1,0 +1,127 @@
+"""How a bot comes to be in a game. Each way gives a room whenever a game is dealt there."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from furtif.client import Client, FurtifError, Refused, Room
+from furtif.protocol.wire import Json, Level
+
+WayIn = Callable[[Client], AsyncGenerator[Room]]
+
+_LEAVE_WITHIN = 2.0
+_OVERTAKEN = ("in_progress", "not_playing", "not_host", "too_few_players")
+"""Refusals which mean that the room changed while the request was on its way."""
+
+
+async def invited(client: Client) -> AsyncGenerator[Room]:
+    """To the room of the client's link, until everyone else has left."""
+    async with _staying(await _sit_down(client)) as room:
+        print(f"{client.name} sits in room {room.code}. Ctrl+C leaves it.")
+        while True:
+            await room.until(lambda: _is_dealt(room) or _owes_rematch(room) or not _people(room))
+            if _is_dealt(room):
+                yield room
+            elif _people(room):
+                await _ask_for_a_deal(room, start=False)
+            else:
+                print("Everyone else has left.")
+                return
+
+
+@dataclass(frozen=True)
+class Hosting:
+    game: str
+    options: Json
+    against: Sequence[Level]
+    seats: int
+
+    @property
+    def awaits_people(self) -> bool:
+        return self.seats > 1 + len(self.against)
+
+    async def __call__(self, client: Client) -> AsyncGenerator[Room]:
+        async with _staying(self._interrupted(client) or await self._open(client)) as room:
+            if self.awaits_people:
+                print(f"{client.name} waits for players at {client.invitation(room)}")
+                print(f"A game starts once {self.seats} seats are taken. Ctrl+C leaves the room.")
+            while True:
+                await room.until(lambda: _is_dealt(room) or self._can_start(room) or _owes_rematch(room))
+                if _is_dealt(room):
+                    yield room
+                else:
+                    await _ask_for_a_deal(room, start=self._can_start(room))
+
+    def _interrupted(self, client: Client) -> Room | None:
+        """A game of an earlier run that was killed, in which people may still be waiting."""
+        rooms = client.rooms.values() if self.awaits_people else ()
+        hosted = (room for room in rooms if room.is_host and room.info.game == self.game)
+        return next((room for room in hosted if _is_dealt(room) and _people(room)), None)
+
+    async def _open(self, client: Client) -> Room:
+        pace = {} if self.awaits_people else {"pace": "instant"}
+        room = await client.create(self.game, **(pace | self.options))
+        for level in self.against:
+            await room.add_bot(level)
+        return room
+
+    def _can_start(self, room: Room) -> bool:
+        """People who have just played are not dealt in again until they ask."""
+        info = room.info
+        is_new_table = info.status == "waiting" or [seat.name for seat in info.seats] != info.lineup
+        is_full = len(info.seats) >= self.seats and all(seat.online for seat in info.seats)
+        return room.is_host and info.status != "playing" and is_full and (is_new_table or not _people(room))
+
+
+async def _sit_down(client: Client) -> Room:
+    while True:
+        try:
+            return await client.join()
+        except Refused as refusal:
+            if refusal.code != "in_progress":
+                raise
+        print("A game is in progress; waiting for its end.")
+        await _until_over(await client.watch())
+
+
+async def _until_over(room: Room) -> None:
+    await room.until(lambda: room.info.status != "playing")
+
+
+@asynccontextmanager
+async def _staying(room: Room) -> AsyncIterator[Room]:
+    """Leaving frees the seat, or hands it to a house bot, so that nobody is kept waiting."""
+    try:
+        yield room
+    finally:
+        with suppress(FurtifError, TimeoutError):
+            async with asyncio.timeout(_LEAVE_WITHIN):
+                await room.leave()
+
+
+async def _ask_for_a_deal(room: Room, start: bool) -> None:
+    try:
+        await (room.start() if start else room.rematch())
+    except Refused as refusal:
+        if refusal.code not in _OVERTAKEN:
+            raise
+        await room.sync()
+
+
+def _is_dealt(room: Room) -> bool:
+    state = room.state
+    return not room.left and room.info.status == "playing" and state.view is not None and not state.result
+
+
+def _people(room: Room) -> list[bool]:
+    """Whether each of the others who are no house bots is connected."""
+    return [seat.online for seat in room.info.seats if seat.seat != room.seat and not seat.bot]
+
+
+def _owes_rematch(room: Room) -> bool:
+    """Not with nobody there, or it would play their stand-ins for ever."""
+    info = room.info
+    has_asked = any(seat.ready for seat in info.seats if seat.seat == room.seat)
+    can_deal = info.status == "over" and len(info.seats) >= info.min_seats
+    return can_deal and any(_people(room)) and not has_asked
