@@ -1,0 +1,76 @@
+"""The real store, on a database in memory that outlives a crash, behind a gate that a schedule works."""
+
+import asyncio
+import sqlite3
+import tempfile
+from collections import deque
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+from furtif.server.store.interface import StoreError
+from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite_file import open_folder
+
+FAILURE = "the simulated disk has failed"
+
+
+@cache
+def _template():
+    copy = sqlite3.connect(":memory:")
+    with tempfile.TemporaryDirectory() as folder:
+        database, opened = open_folder(Path(folder))
+        with opened:
+            database.execute("PRAGMA journal_mode = DELETE")
+            database.backup(copy)
+    return copy
+
+
+def empty_database():
+    database = sqlite3.connect(":memory:")
+    _template().backup(database)
+    return database
+
+
+class _NoThread(Executor):
+    """A thread would let the system choose the order of events."""
+
+    def submit(self, work, /, *arguments):
+        future = Future()
+        try:
+            future.set_result(work(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+class Gate:
+    """Reads and writes wait in one line, as they do for the store's thread."""
+
+    def __init__(self, database):
+        self._store = SqliteStore(_NoThread(), database, ExitStack())
+        self.line = deque()
+
+    def __getattr__(self, name):
+        async def call(*arguments):
+            verdict = asyncio.get_running_loop().create_future()
+            self.line.append((name, verdict))
+            if await verdict == "fail":
+                raise StoreError(FAILURE)
+            result = await getattr(self._store, name)(*arguments)
+            if verdict.result() == "land":
+                await asyncio.Event().wait()
+            return result
+
+        return call
+
+    @property
+    def is_writing(self):
+        return bool(self.line) and self.line[0][0] == "write"
+
+    def admit(self, verdict="pass"):
+        """The first in line is served, or told to `fail`; or it may `land`, and its caller never hear."""
+        _, waiting = self.line.popleft()
+        if not waiting.cancelled():
+            waiting.set_result(verdict)

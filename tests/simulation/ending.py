@@ -1,0 +1,71 @@
+"""After the storm: every game is played out, everybody goes, and nothing is left."""
+
+import asyncio
+
+from furtif.protocol.replay import read_replay
+from furtif.server.runner import LINGER
+
+MOST_ROUNDS = 3000
+
+
+async def finish_every_game(world):
+    await world.recover()
+    for _ in range(2):
+        for tab in world.tabs:
+            world.greet(tab)
+        await world.drain()
+    assert world.online() == world.tabs, "somebody cannot come back"
+    await world.recover()
+    for _ in range(MOST_ROUNDS):
+        busy = {code: story.table for code, story in world.history.rooms.items() if story.table.is_busy}
+        if not busy:
+            break
+        world.note("play out")
+        for code, table in busy.items():
+            _move_on(world, code, table)
+        await world.wait(1)
+    assert not busy, f"a game cannot be finished: {list(busy)}"
+    await world.wait(5)
+    for tab in world.tabs:
+        assert not tab.pending, f"a request got no reply: {list(tab.pending.values())}"
+
+
+def _move_on(world, code, table):
+    """Those who left stay away, unless nobody else is there."""
+    people = table.people()
+    if not people:
+        player = next(each.id for each in table.in_order() if not each.bot and each.id not in table.banned)
+        world.tab_of(player).send("join", room=code)
+    elif table.paused:
+        world.tab_of(next(iter(people))).send("resume", room=code)
+    for seat, occupant in table.seats.items():
+        if occupant.left and not occupant.stand_in and table.host and table.prompts.open:
+            world.tab_of(table.host.id).send("stand_in", room=code, seat=seat)
+    gives_up = table.game.can_give_up and world.rng.random() < 0.2
+    for tab in map(world.tab_of, people):
+        if gives_up:
+            tab.send("give_up", room=code)
+        elif tab.rooms[code].prompt:
+            tab.act(code, world.rng)
+
+
+async def fetch_every_replay(world):
+    host = world.host
+    for code, story in world.history.rooms.items():
+        if story.digest:
+            fetching = asyncio.create_task(host.lobby.replays.file(host.source, code))
+            await world.drain()
+            served = read_replay(fetching.result().encode())
+            assert served == world.history.replays[story.digest], "another replay is served than was stored"
+
+
+async def leave_nothing(world):
+    for tab in world.tabs:
+        tab.connection.close()
+        tab.forget_connection()
+    await world.wait(LINGER + 1)
+    host = world.host
+    assert not host.lobby.rooms.loaded, "a room is left"
+    assert not host.clock.alarms, "a timer is left"
+    assert not host.tasks, "a task is left"
+    assert not host.source.players, "a player is left"

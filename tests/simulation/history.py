@@ -1,0 +1,156 @@
+"""What is true: whatever has reached the database, read with no help from the running server."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from furtif.games import GAMES
+from furtif.games.replaying import verify
+from furtif.protocol.deals import hash_of
+from furtif.protocol.replay import read_replay
+from furtif.server.room import records as r
+from furtif.server.room.table import JournalMismatch, Table
+from tests.simulation.secrecy import Exposure
+
+_EARLY = 0.01
+"""The server allows for an event loop that rings a little too soon."""
+
+
+class Moment(NamedTuple):
+    """A room as it stood at one `seq`."""
+
+    match: object
+    people: dict
+    lineup: list
+    prompts: dict
+    paused: bool
+    hidden: dict
+    digest: str | None
+
+
+@dataclass
+class Story:
+    """One room's."""
+
+    table: Table = field(default_factory=lambda: Table(GAMES))
+    moments: dict = field(default_factory=dict)
+    answers: dict = field(default_factory=dict)
+    """By prompt: the player, the action and the `seq`."""
+    chat: list = field(default_factory=list)
+    commitments: set = field(default_factory=set)
+    inputs: list = field(default_factory=list)
+    inherited: int = 0
+    """How many of them were copied from a replay."""
+    exposure: Exposure = field(default_factory=Exposure)
+    digest: str | None = None
+    """Of the last finished game."""
+    played_for: float = 0
+    """Seconds for which the server was up and the room not paused."""
+    last_at: float = 0
+    asked_at: dict = field(default_factory=dict)
+
+
+class History:
+    def __init__(self, database):
+        self.rooms, self.replays = {}, {}
+        self.secrets = set()
+        """The seeds, secrets and entropy of the games that are not over."""
+        self.outages = []
+        self.tally = Counter()
+        self._database, self._changes = database, 0
+
+    def read_on(self):
+        if self._database.total_changes == self._changes:
+            return
+        self._changes = self._database.total_changes
+        query = "SELECT number, unix_time, record FROM journal WHERE room = ? AND number > ? ORDER BY number"
+        for code, status, last in self._rows("SELECT code, status, replay FROM rooms ORDER BY code"):
+            story = self.rooms.get(code) or self.rooms.setdefault(code, Story())
+            for number, when, text in self._rows(query, code, story.table.length):
+                assert number == story.table.length + 1, "a record is missing from a journal"
+                self._follow(story, r.decode(text), when)
+            assert status == story.table.status, "a room's summary is not that of its journal"
+            assert last == story.digest, "a room's replay is not that of its last finished game"
+        stored = {digest for (digest,) in self._rows("SELECT digest FROM replays")}
+        assert stored == self.replays.keys(), "a game in progress has a replay"
+
+    def _rows(self, query, *values):
+        return self._database.execute(query, values).fetchall()
+
+    def _follow(self, story, record, when):
+        table = story.table
+        self.tally[f"played by {record.by}" if isinstance(record, r.Played) else record.type] += 1
+        self._time(story, record, when)
+        if isinstance(record, r.NamesMaterial) and record.material:
+            [(table.materials[record.material],)] = self._rows(
+                "SELECT text FROM materials WHERE digest = ?", record.material
+            )
+        assert not (isinstance(record, r.Announced) and table.is_busy), "a deal was dropped for another"
+        try:
+            step = table.apply(record)
+        except JournalMismatch as error:
+            raise AssertionError(f"the journal does not add up: {error}") from error
+        self._note(story, record)
+        if step:
+            story.exposure.follow(table.match, step, story.inputs)
+            for prompt in table.prompts.open.values():
+                story.asked_at.setdefault(prompt.id, story.played_for)
+            if table.status == "over":
+                self._finish(story)
+        if table.seq not in story.moments:
+            story.moments[table.seq] = _moment(story)
+
+    def _time(self, story, record, when):
+        uptime = when - sum(seconds for end, seconds in self.outages if end <= when)
+        story.played_for += 0 if story.table.paused or not story.last_at else uptime - story.last_at
+        story.last_at = uptime
+        if isinstance(record, r.Played) and record.by == "timeout" and len(story.inputs) >= story.inherited:
+            had = story.played_for - story.asked_at[record.prompt]
+            assert 0 < story.table.options.timer <= had + _EARLY, f"timed out after only {had:.2f} s of play"
+
+    def _note(self, story, record):
+        table = story.table
+        match record:
+            case r.Announced():
+                story.commitments.add(hash_of(record.secret))
+                self.secrets.add(record.secret)
+            case r.Started():
+                story.inputs, story.inherited, story.exposure = [], record.branch or 0, Exposure()
+                self.tally[f"{table.game.name} at {table.options.pace} pace"] += 1
+                if record.branch is None:
+                    self.secrets.add(record.seed)
+                else:
+                    self.tally["played on"] += 1
+            case r.Played():
+                story.inputs.append({"seat": record.seat, "action": record.action, "by": record.by})
+                if record.by == "player":
+                    story.answers[record.prompt] = table.lineup[record.seat].id, record.action, table.seq
+            case r.GaveUp():
+                story.inputs.append({"seat": None, "action": None, "by": "player"})
+            case r.Said():
+                story.chat.append((record.player, record.text))
+
+    def _finish(self, story):
+        table = story.table
+        story.digest = table.replay()["digest"]
+        rows = self._rows("SELECT text FROM replays WHERE digest = ?", story.digest)
+        assert rows, "a finished game has no replay"
+        replay = read_replay(rows[0][0].encode()).model_copy(update={"material_text": table.material})
+        verify(GAMES, replay)
+        assert [each.model_dump() for each in replay.inputs] == story.inputs, "a replay lacks an action"
+        self.replays[story.digest] = replay
+        self.secrets -= {replay.seed, *([replay.deal.secret, *replay.deal.entropy] if replay.deal else [])}
+        self.tally["finished"] += 1
+
+
+def _moment(story):
+    table = story.table
+    return Moment(
+        table.match.copy() if table.match else None,
+        table.people(),
+        [each.id for each in table.lineup],
+        {seat: prompt.id for seat, prompt in table.prompts.open.items()},
+        table.paused,
+        story.exposure.hidden if table.match else {},
+        story.digest if table.status == "over" else None,
+    )

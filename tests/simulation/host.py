@@ -1,0 +1,150 @@
+"""The real lobby with no socket and no thread, in a process that can be killed and started again."""
+
+import asyncio
+import logging
+import secrets
+from contextlib import asynccontextmanager, closing, contextmanager
+from random import Random
+from unittest.mock import patch
+
+from furtif.games import GAMES
+from furtif.protocol.errors import Refusal
+from furtif.protocol.requests import parse_request
+from furtif.server.limits import NO_RATE_LIMITS
+from furtif.server.link import Link
+from furtif.server.lobby import Lobby
+from furtif.server.room.mail import error_message
+from furtif.server.rooms import Rooms
+from furtif.server.sources import Source
+from tests.simulation.disk import FAILURE, Gate, empty_database
+from tests.support.clock import ManualClock
+
+
+class Connection:
+    """What the gateway does for a socket: one frame at a time, and a `Refusal` becomes an error."""
+
+    def __init__(self, host, codec):
+        self.codec, self.outbox = codec, []
+        self._host, self._lobby, self._frames = host, host.lobby, asyncio.Queue()
+        self._link = Link(codec, self, host.source)
+        self._reader = asyncio.create_task(self._read())
+
+    def put(self, frame):
+        self.outbox.append(frame)
+
+    def send(self, message):
+        frame = self.codec.encode(message)
+        self.send_frame(frame.decode() if self.codec.text else frame)
+
+    def send_frame(self, frame):
+        self._frames.put_nowait(frame)
+
+    def close(self):
+        """What was already sent is still served."""
+        self._frames.put_nowait(None)
+
+    def cut(self):
+        """Even in the middle of a request, as when a pong is late."""
+        self._reader.cancel()
+
+    async def _read(self):
+        try:
+            while (frame := await self._frames.get()) is not None:
+                await self._take(frame)
+        except Exception as error:
+            self._host.errors.append(error)
+        finally:
+            if self._host.lobby is self._lobby:
+                self._lobby.disconnect(self._link)
+
+    async def _take(self, frame):
+        request = None
+        try:
+            request = parse_request(self.codec.decode_request(frame))
+            await self._lobby.serve(self._link, request)
+        except Refusal as refusal:
+            self._link.send(error_message(refusal, request.id if request else refusal.re))
+
+
+class Host:
+    def __init__(self, database, rng):
+        self.database, self.clock, self._rng = database, ManualClock(), rng
+        self.errors = []
+        self._bystanders = asyncio.all_tasks()
+        self.start()
+
+    def start(self):
+        self.gate, self.source = Gate(self.database), Source(NO_RATE_LIMITS.address, self.clock)
+        self.lobby = Lobby(GAMES, self.gate, self.clock, NO_RATE_LIMITS, self._rng)
+
+    @property
+    def tasks(self):
+        return asyncio.all_tasks() - self._bystanders
+
+    async def kill(self):
+        self.lobby = None
+        self.clock.alarms.clear()
+        while tasks := self.tasks:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+        self.clock.alarms.clear()
+
+    async def run(self, turns=100_000):
+        """Returns whether the loop came to rest within so many of its turns."""
+        ready = asyncio.get_running_loop()._ready  # asyncio has no public way to tell that it is idle
+        for _ in range(turns):
+            if not ready:
+                break
+            await asyncio.sleep(0)
+        if self.errors:
+            raise self.errors[0]
+        return not ready
+
+    async def drain(self):
+        """Until all is served, with a store that works."""
+        while True:
+            assert await self.run(), "the server never comes to rest"
+            if not self.gate.line:
+                return
+            self.gate.admit()
+
+
+class _Complaints(logging.Handler):
+    def __init__(self, errors):
+        super().__init__(logging.ERROR)
+        self._errors = errors
+
+    def emit(self, record):
+        if FAILURE not in record.getMessage():
+            self._errors.append(AssertionError(f"the server logged an error: {self.format(record)}"))
+
+
+@contextmanager
+def _listening(name, errors):
+    logger = logging.getLogger(name)
+    with patch.object(logger, "handlers", [_Complaints(errors)]), patch.object(logger, "propagate", False):
+        yield
+
+
+@contextmanager
+def _without_chance(rng):
+    """Tokens and entropy come from the system, and a player's rooms from a set of strings."""
+    attended_by = Rooms.attended_by
+
+    def in_order(rooms, player):
+        return sorted(attended_by(rooms, player), key=lambda runner: runner.room.code)
+
+    with patch.object(secrets, "token_bytes", rng.randbytes), patch.object(Rooms, "attended_by", in_order):
+        yield
+
+
+@asynccontextmanager
+async def hosting(seed):
+    with closing(empty_database()) as database, _without_chance(Random(f"secrets {seed}")):
+        host = Host(database, Random(f"server {seed}"))
+        with _listening("furtif", host.errors), _listening("asyncio", host.errors):
+            try:
+                yield host
+            finally:
+                await host.kill()

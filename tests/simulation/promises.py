@@ -1,0 +1,90 @@
+"""Holds each message, as it leaves the server, to what the database holds at that instant."""
+
+from furtif.games.interface import view_of
+from tests.simulation.secrecy import cards_shown, hashes_in
+
+_TOO_SOON = "was shown something that is not durable"
+
+
+class Promises:
+    def __init__(self, history):
+        self._history = history
+        self._prompts = {}
+
+    def check(self, tab, frame, message, request):
+        """`request` is the one that the message answers, if any."""
+        assert self._history.secrets.isdisjoint(hashes_in(frame)), "a secret leaked before the game's end"
+        kind = message["type"]
+        assert kind == "state" or not cards_shown(message) or "reel" in message, "a hidden card leaked"
+        if kind == "error":
+            self._refusal(message, request)
+        elif kind == "ok":
+            self._ok(tab, message, request)
+        elif kind != "listing" or message["entry"]:
+            story = self._story(message["room"])
+            if check := getattr(self, f"_{kind}", None):
+                check(tab, story, message)
+
+    def _story(self, code):
+        assert code in self._history.rooms, _TOO_SOON
+        return self._history.rooms[code]
+
+    def _moment(self, tab, story, message):
+        assert message["seq"] in story.moments, _TOO_SOON
+        assert message["seq"] >= tab.rooms[message["room"]].seq, "seq went back"
+        return story.moments[message["seq"]]
+
+    def _refusal(self, error, request):
+        code = error["code"]
+        assert code not in ("room_broken", "bad_message", "bad_token", "bad_replay"), f"refused: {code}"
+        if code != "store_failed":
+            assert not request.repeats, "an action that counted was refused when sent again"
+            assert code != "no_room" or not request.room_existed, "a room was lost"
+            assert code != "no_replay" or request.fields["replay"] not in self._history.replays
+
+    def _ok(self, tab, ok, request):
+        fields = request.fields
+        if request.kind == "act":
+            stored = self._story(fields["room"]).answers.get(fields["prompt"])
+            assert stored, "an acknowledged action is not durable"
+            assert stored == (tab.person.id, fields["action"], ok["seq"]), "an action counted as another"
+        elif request.kind in ("create", "play_on"):
+            self._story(ok["room"])
+        elif request.kind == "chat":
+            assert (tab.person.id, fields["text"]) in self._story(fields["room"]).chat, _TOO_SOON
+        elif request.kind == "replay":
+            assert fields["replay"] in self._history.replays, "a game in progress has a replay"
+
+    def _state(self, tab, story, state):
+        moment, seat = self._moment(tab, story, state), state["seat"]
+        assert seat == moment.people.get(tab.person.id), "was shown another's seat"
+        assert (state["paused"], state["waiting"]) == (moment.paused, list(moment.prompts)), _TOO_SOON
+        if state["view"] is None:
+            assert not moment.prompts, "a game in progress was not shown"
+            return
+        assert seat is None or moment.lineup[seat] == tab.person.id, "was shown another's hand"
+        assert cards_shown(state).isdisjoint(moment.hidden[seat]), "a hidden card leaked"
+        assert state["view"] == view_of(moment.match, seat), "was shown other cards than the journal deals"
+        assert state.get("proof", {}).get("digest") == moment.digest, "was not sent the replay's digest"
+        assert (state["result"] or {}).get("winners") == moment.match.winners, "was shown another result"
+        prompt = state["prompt"]
+        assert (prompt and prompt["id"]) == moment.prompts.get(seat), "was not sent the open prompt"
+        if prompt:
+            meaning = tab.person.id, prompt["kind"], prompt["legal"]
+            assert self._prompts.setdefault((state["room"], prompt["id"]), meaning) == meaning, (
+                "a prompt's id recurred"
+            )
+            assert prompt["legal"] == list(moment.match.decisions[seat].legal), "was offered other actions"
+            self._history.tally["race"] += prompt["race"]
+
+    def _committed(self, tab, story, committed):
+        assert committed["seat"] not in self._moment(tab, story, committed).prompts
+
+    def _deal(self, tab, story, deal):
+        assert deal["commitment"] in story.commitments, _TOO_SOON
+
+    def _room(self, tab, story, info):
+        assert info["games"] <= story.table.finished[info["game"]], _TOO_SOON
+
+    def _chat(self, tab, story, line):
+        assert story.chat[line["line"] - 1 : line["line"]] == [(line["player"], line["text"])], _TOO_SOON

@@ -1,0 +1,38 @@
+"""A whole simulation from one seed."""
+
+import asyncio
+from collections import Counter
+from random import Random
+from typing import NamedTuple
+
+from tests.simulation import ending
+from tests.simulation.host import hosting
+from tests.simulation.schedule import Schedule
+from tests.simulation.world import World
+
+MOVES = (50, 80, 120, 240)
+
+
+class Report(NamedTuple):
+    trace: str
+    """The hash of every move, and of every frame that anybody got."""
+    tally: Counter
+
+
+def simulate(seed, tell=None):
+    """`tell` is given the trace, line by line."""
+    try:
+        return asyncio.run(_simulate(seed, tell), debug=False)
+    except Exception as error:
+        error.add_note(f"seed {seed}; to see it again: scripts/simulate --seed {seed} --schedules 1 --trace")
+        raise
+
+
+async def _simulate(seed, tell):
+    async with hosting(seed) as host:
+        world = World(host, Random(seed), tell)
+        await Schedule(world).play(world.rng.choice(MOVES))
+        await ending.finish_every_game(world)
+        await ending.fetch_every_replay(world)
+        await ending.leave_nothing(world)
+        return Report(world.trace.hexdigest(), +world.history.tally)

@@ -1,0 +1,120 @@
+"""The checks can fail: each test breaks the server on purpose, and the simulation must say how."""
+
+from dataclasses import replace
+
+import pytest
+
+from furtif.games.rest import view
+from furtif.server.journal import Journal
+from furtif.server.room import records, telling
+from furtif.server.room.dealer import Dealer
+from furtif.server.room.prompts import Answer, Prompts
+from furtif.server.room.timing import RoomTime
+from furtif.server.rooms import Rooms
+from furtif.server.runner import Runner
+from furtif.server.store.interface import Entry, Kept
+from furtif.server.store.sqlite import SqliteStore
+from tests.simulation.running import simulate
+
+
+@pytest.fixture
+def sabotage(monkeypatch):
+    """Replaces a function by one that is given the real one first."""
+
+    def swap(owner, name, broken):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *arguments, **named: broken(real, *arguments, **named))
+
+    return swap
+
+
+def assert_caught(saying):
+    with pytest.raises(AssertionError, match=saying) as caught:
+        for seed in range(200):
+            simulate(seed)
+    assert f"scripts/simulate --seed {seed} " in caught.value.__notes__[-1]
+
+
+def test_mail_before_the_commit(sabotage):
+    def append(real, journal, changes, then):
+        if any(isinstance(each, Entry) for each in changes):
+            real(journal, changes, lambda durable: None)
+            then(True)
+        else:
+            real(journal, changes, then)
+
+    sabotage(Journal, "append", append)
+    assert_caught("not durable")
+
+
+def test_a_lost_record(sabotage):
+    def write(real, store, changes):
+        moves = [each for each in changes if isinstance(each, Entry) and '"by":"player"' in each.record]
+        return real(store, [each for each in changes if each not in moves])
+
+    sabotage(SqliteStore, "write", write)
+    assert_caught("not durable|a record is missing")
+
+
+def test_a_lost_replay(sabotage):
+    def write(real, store, changes):
+        return real(store, [each for each in changes if not isinstance(each, Kept)])
+
+    sabotage(SqliteStore, "write", write)
+    assert_caught("a finished game has no replay")
+
+
+def test_a_fresh_secret_after_a_restart(sabotage):
+    async def journal(real, store, room):
+        entries = await real(store, room)
+        if entries and isinstance(last := records.decode(entries[-1].record), records.Announced):
+            entries[-1] = entries[-1]._replace(record=records.encode(replace(last, secret="5" * 64)))
+        return entries
+
+    sabotage(SqliteStore, "journal", journal)
+    assert_caught("not durable|a seed does not come from its deal")
+
+
+def test_a_leaked_hand(sabotage):
+    def private_view(real, state, seat):
+        return real(state, seat) | ({"peeked": state.players[0].hand[:1]} if seat == 1 else {})
+
+    sabotage(view, "private_view", private_view)
+    assert_caught("a hidden card leaked")
+
+
+def test_a_leaked_secret(sabotage):
+    sabotage(telling, "deal", lambda real, code, deal: real(code, deal) | {"note": deal.announced.secret})
+    assert_caught("a secret leaked")
+
+
+def test_a_duplicate_that_is_not_known_again(sabotage):
+    sabotage(Prompts, "remember", lambda real, prompts, id, answer: real(prompts, id, Answer({}, answer.seq)))
+    assert_caught("refused when sent again")
+
+
+def test_a_clock_that_runs_in_a_pause(sabotage):
+    def advance(real, time, outside):
+        running, time.running = time.running, bool(time.now) or time.running
+        real(time, outside)
+        time.running = running
+
+    sabotage(RoomTime, "advance", advance)
+    assert_caught("timed out after only")
+
+
+def test_a_start_that_is_never_answered(sabotage):
+    sabotage(Dealer, "announce", lambda real, dealer, starter=None: real(dealer))
+    assert_caught("a request got no reply")
+
+
+def test_a_room_that_does_not_come_back_after_the_store_failed(sabotage):
+    sabotage(Rooms, "_retry_later", lambda *_: None)
+    assert_caught("was never sent prompt")
+
+
+def test_a_room_that_is_never_dropped(sabotage):
+    sabotage(
+        Runner, "_end", lambda real, runner, ending, *more: ending == "idle" or real(runner, ending, *more)
+    )
+    assert_caught("a room is left")
