@@ -59,6 +59,8 @@ class Gate:
             if await verdict == "fail":
                 raise StoreError(FAILURE)
             result = await getattr(self._store, name)(*arguments)
+            if verdict.result() == "land, and fail":
+                raise StoreError(FAILURE)
             if verdict.result() == "land":
                 await asyncio.Event().wait()
             return result
@@ -70,7 +72,7 @@ class Gate:
         return bool(self.line) and self.line[0][0] == "write"
 
     def admit(self, verdict="pass"):
-        """The first in line is served, or told to `fail`; or it may `land`, and its caller never hear."""
+        """The first in line may `pass`, `fail`, `land` with no word to its caller, or `land, and fail`."""
         _, waiting = self.line.popleft()
         if not waiting.cancelled():
             waiting.set_result(verdict)

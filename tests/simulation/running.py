@@ -10,7 +10,7 @@ from tests.simulation.host import hosting
 from tests.simulation.schedule import Schedule
 from tests.simulation.world import World
 
-MOVES = (50, 80, 120, 240)
+MOVES = (40, 70, 100, 220)
 
 
 class Report(NamedTuple):

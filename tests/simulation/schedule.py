@@ -13,6 +13,7 @@ class Schedule:
         # Each schedule has its own weather, since some faults show only in a calm and others only in a storm.
         self._weights = {
             self._act: 30,
+            self._hurry: rng.choice((0, 1, 4)),
             self._ask: 16,
             self._reveal: rng.choice((3, 20, 20)),
             self._connect: 10,
@@ -71,6 +72,15 @@ class Schedule:
             tab.act(code, self._rng)
         if not asked:
             await self._ask()
+
+    async def _hurry(self):
+        """So that games end in the storm too, and rematches and replays have their turn."""
+        for _ in range(12):
+            if not (asked := self._seen("prompt")):
+                return
+            for tab, code in asked:
+                tab.act(code, self._rng)
+            await self._world.wait(1)
 
     async def _repeat(self):
         for tab in self._some(self._world.online()):
@@ -141,7 +151,7 @@ class Schedule:
                 await self._world.run()
             if self._host.gate.line:
                 self._tally["failed write" if self._host.gate.is_writing else "failed read"] += 1
-                self._host.gate.admit("fail")
+                self._host.gate.admit(pick(self._rng, {"fail": 4, "land, and fail": 1}))
                 await self._world.run()
 
     async def _crash(self):

@@ -110,7 +110,7 @@ def test_a_start_that_is_never_answered(sabotage):
 
 def test_a_room_that_does_not_come_back_after_the_store_failed(sabotage):
     sabotage(Rooms, "_retry_later", lambda *_: None)
-    assert_caught("was never sent prompt")
+    assert_caught("has not come back")
 
 
 def test_a_room_that_is_never_dropped(sabotage):

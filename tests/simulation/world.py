@@ -80,8 +80,11 @@ class World:
         """Once the store works again, nobody has to ask for what they missed."""
         await self.wait(1.5)
         for code, story in self.history.rooms.items():
+            runner, people = self.host.lobby.rooms.loaded.get(code), story.table.people()
             for tab in self.online():
-                prompt = story.table.prompts.open.get(story.table.people().get(tab.person.id))
+                if story.table.prompts.open and tab.person.id in people:
+                    assert runner and tab.person.id in runner.room.present, f"{code} has not come back"
+                prompt = story.table.prompts.open.get(people.get(tab.person.id))
                 known = tab.rooms[code].prompt
                 assert not prompt or (known and known["id"] == prompt.id), (
                     f"{tab.person.name} is connected, and was never sent prompt {prompt.id} of {code}"
