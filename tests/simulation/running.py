@@ -10,7 +10,7 @@ from tests.simulation.host import hosting
 from tests.simulation.schedule import Schedule
 from tests.simulation.world import World
 
-MOVES = (40, 70, 100, 220)
+MOVES = (30, 50, 80, 200)
 
 
 class Report(NamedTuple):
