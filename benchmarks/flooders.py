@@ -1,0 +1,194 @@
+"""The ill-behaved clients of `flood.py`. They write their own frames, since no library sends such things."""
+
+import asyncio
+import itertools
+import json
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from random import Random
+
+from benchmarks.soaking import LOOPBACK
+from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
+from furtif.protocol.limits import MAX_FRAME_BYTES
+from furtif.protocol.wire import Json
+
+COME_BACK_AFTER = 0.1
+_HANDSHAKE = (
+    b"GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+_CONTINUATION, _FIRST_FRAGMENT, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0, 1, 0x81, 0x82, 0x88, 0x89, 0x8A
+_BATCH_BYTES = 1 << 15
+
+
+def frame(kind: int, payload: bytes = b"") -> bytes:
+    """Its mask is all zeroes, which changes nothing."""
+    size = bytes([0x80 | len(payload)]) if len(payload) < 126 else b"\xfe" + len(payload).to_bytes(2)
+    return bytes([kind]) + size + bytes(4) + payload
+
+
+def request(kind: str, **fields: object) -> bytes:
+    return frame(_TEXT, json.dumps({"type": kind, "id": 1, **fields}).encode())
+
+
+class Line:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.reader, self.writer = reader, writer
+
+    async def shake_hands(self) -> None:
+        self.writer.write(_HANDSHAKE)
+        await self.reader.readuntil(b"\r\n\r\n")
+
+    async def greet(self) -> None:
+        await self.shake_hands()
+        await self.ask("hello", name="Pest")
+
+    async def ask(self, kind: str, **fields: object) -> Json:
+        self.writer.write(request(kind, **fields))
+        while True:
+            opening, size = await self.reader.readexactly(2)
+            if size >= 126:
+                size = int.from_bytes(await self.reader.readexactly(2 if size == 126 else 8))
+            payload = await self.reader.readexactly(size)
+            if opening == _PING:
+                self.writer.write(frame(_PONG, payload))
+            elif opening == _CLOSE:
+                raise ConnectionError
+            elif "re" in (message := json.loads(payload)):
+                return dict(message)
+
+    async def enter_a_room(self) -> str:
+        await self.greet()
+        while not (room := (await self.ask("create", game="rest", options={"pace": "instant"})).get("room")):
+            await asyncio.sleep(COME_BACK_AFTER)
+        await self.ask("add_bot", room=room)
+        await self.ask("start", room=room)
+        return str(room)
+
+    async def pour(self, frames: bytes) -> None:
+        """As fast as the server takes them, until it hangs up."""
+        batch = frames * (1 + _BATCH_BYTES // len(frames))
+        while True:
+            self.writer.write(batch)
+            await self.writer.drain()
+            await asyncio.sleep(0)
+
+    async def discard(self) -> None:
+        while await self.reader.read(1 << 16):
+            pass
+        raise ConnectionError
+
+    async def flood(self, frames: bytes) -> None:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self.discard())
+            group.create_task(self.pour(frames))
+
+
+Habit = Callable[[Line], Awaitable[None]]
+
+
+def floods(frames: bytes, first: bytes = b"") -> Habit:
+    async def habit(line: Line) -> None:
+        await line.greet()
+        line.writer.write(first)
+        await line.flood(frames)
+
+    return habit
+
+
+async def floods_syncs(line: Line) -> None:
+    await line.flood(request("sync", room=await line.enter_a_room()))
+
+
+async def floods_acts(line: Line) -> None:
+    room = await line.enter_a_room()
+    prompt = (await line.ask("sync", room=room))["prompt"]
+    await line.flood(request("act", room=room, prompt=prompt["id"], action=prompt["legal"][0]))
+
+
+async def never_reads(line: Line) -> None:
+    """It keeps within the rates, and each `join` has the whole room sent again."""
+    room = await line.enter_a_room()
+    for _ in range(10):
+        await line.ask("chat", room=room, text="𝕏" * 300)
+    while True:
+        line.writer.write(request("join", room=room) * 4)
+        await line.writer.drain()
+        await asyncio.sleep(0.1)
+
+
+async def never_shakes_hands(line: Line) -> None:
+    line.writer.write(_HANDSHAKE[:40])
+    await line.discard()
+
+
+async def never_says_hello(line: Line) -> None:
+    await line.shake_hands()
+    await line.discard()
+
+
+async def guesses_codes(line: Line) -> None:
+    await line.greet()
+    rng = Random()
+    codes = ("".join(rng.choices(CODE_ALPHABET, k=CODE_LENGTH)) for _ in range(200))
+    await line.flood(b"".join(request("watch", room=code) for code in codes))
+
+
+async def churns_rooms(line: Line) -> None:
+    await line.greet()
+    for game in itertools.cycle(("rest", "royaumes")):
+        if room := (await line.ask("create", game=game, options={"public": True})).get("room"):
+            for kind in ("add_bot", "start", "leave"):
+                await line.ask(kind, room=room)
+
+
+_MALFORMED = (
+    b"{",
+    b"[" * 15_000,
+    b'{"type": "act", "id": 1}',
+    json.dumps({"id": 1, "x": [[0] * 64] * 64}).encode(),
+)
+
+HABITS: dict[str, Habit] = {
+    "requests": floods_syncs,
+    "acts": floods_acts,
+    "tiny-frames": floods(frame(_TEXT)),
+    "pings": floods(frame(_PING)),
+    "empty-fragments": floods(frame(_CONTINUATION), first=frame(_FIRST_FRAGMENT)),
+    "malformed": floods(b"".join(frame(_TEXT, each) for each in _MALFORMED) + frame(_BINARY, b"\xc1")),
+    "oversized": floods(frame(_TEXT, b"x" * (MAX_FRAME_BYTES + 1))),
+    "stalled-reader": never_reads,
+    "no-handshake": never_shakes_hands,
+    "no-hello": never_says_hello,
+    "wrong-codes": guesses_codes,
+    "room-churn": churns_rooms,
+}
+
+
+async def _keep_coming(port: int, host: str, habit: str, visits: Counter[str]) -> None:
+    while True:
+        try:
+            reader, writer = await asyncio.open_connection(LOOPBACK, port, local_addr=(host, 0))
+            visits[habit] += 1
+            try:
+                await HABITS[habit](Line(reader, writer))
+            finally:
+                writer.transport.abort()
+        except* (OSError, EOFError):
+            pass
+        await asyncio.sleep(COME_BACK_AFTER)
+
+
+async def _misbehave(port: int, pests: Sequence[tuple[str, str]], seconds: float) -> Counter[str]:
+    visits: Counter[str] = Counter()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+            for host, habit in pests:
+                group.create_task(_keep_coming(port, host, habit, visits))
+    return visits
+
+
+def misbehave(port: int, pests: Sequence[tuple[str, str]], seconds: float) -> Counter[str]:
+    """A pest is its own loopback address, and a habit. Returns how many times each habit connected."""
+    return asyncio.run(_misbehave(port, pests, seconds))
