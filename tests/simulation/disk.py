@@ -49,7 +49,7 @@ class Gate:
     """Reads and writes wait in one line, as they do for the store's thread."""
 
     def __init__(self, database):
-        self._store = SqliteStore(_NoThread(), database, ExitStack())
+        self._store = SqliteStore(_NoThread(), database, ExitStack(), Path(":memory:"))
         self.line = deque()
 
     def __getattr__(self, name):

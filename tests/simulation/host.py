@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 from contextlib import asynccontextmanager, closing, contextmanager
+from ipaddress import IPv4Address
 from random import Random
 from unittest.mock import patch
 
@@ -15,7 +16,7 @@ from furtif.server.link import Link
 from furtif.server.lobby import Lobby
 from furtif.server.room.mail import error_message
 from furtif.server.rooms import Rooms
-from furtif.server.sources import Source
+from furtif.server.sources import Sources
 from tests.simulation.disk import FAILURE, Gate, empty_database
 from tests.support.clock import ManualClock
 
@@ -31,6 +32,9 @@ class Connection:
 
     def put(self, frame):
         self.outbox.append(frame)
+
+    def drop(self, reason):
+        self.cut()
 
     def send(self, message):
         frame = self.codec.encode(message)
@@ -74,7 +78,8 @@ class Host:
         self.start()
 
     def start(self):
-        self.gate, self.source = Gate(self.database), Source(NO_RATE_LIMITS.address, self.clock)
+        self.gate = Gate(self.database)
+        self.source = Sources(NO_RATE_LIMITS.address, self.clock).of(IPv4Address("127.0.0.1"))
         self.lobby = Lobby(GAMES, self.gate, self.clock, NO_RATE_LIMITS, self._rng)
 
     @property
