@@ -99,7 +99,8 @@ async def test_a_game_against_hard_is_played_by_following_hints(site, unhurried)
     await room.start()
 
     async def as_hinted(_, prompt):
-        assert (hint := await room.hint()) == await room.hint()
+        hint = await room.hint()
+        assert hint == await room.hint()
         return hint
 
     assert room.is_practice and await room.play(as_hinted)

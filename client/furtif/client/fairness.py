@@ -51,7 +51,8 @@ class Witness:
         self.check: Check | None = None
         # A server that learns the entropy, dislikes the cards and deals again has chosen among decks.
         self._redealt = bool(deal.open and before and before.entropy and not before._was_played)
-        self._began, self._was_played = not deal.open, False
+        self._began = not deal.open
+        self._was_played: bool = False
         self._opening: View | None = None
         self._turned_up: dict[str, int] = {}
         """In 4 Royaumes: each card seen before the first reshuffle, with how many had then left the deck."""

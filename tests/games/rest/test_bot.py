@@ -1,6 +1,7 @@
 from random import Random
 
 from benchmarks.bots import normal_wins
+
 from furtif.games import GAMES
 from furtif.games.interface import prompt_of
 from tests.support.tables import Turn
