@@ -4,8 +4,11 @@ import re
 from pathlib import Path
 from typing import get_args
 
+from furtif.games import GAMES
+from furtif.protocol.deals import hash_of, seed_of
 from furtif.protocol.errors import ErrorCode
 from furtif.protocol.schema import schema
+from furtif.protocol.shuffle import Stream
 
 ROOT = Path(__file__).parents[1]
 
@@ -35,3 +38,22 @@ def test_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_the_deal_vectors_are_what_the_games_deal():
+    block = re.search(r"```text\n(commitment.*?)```", read("docs/deals.md"), re.DOTALL)[1]
+    given = {name: values for name, *values in map(str.split, block.splitlines())}
+    seed = seed_of("a" * 64, ["b" * 64, None])
+    assert given["commitment"] + given["pledge"] + given["seed"] == [hash_of("a" * 64), hash_of("b" * 64), seed]
+    stream = Stream(seed, "deck")
+    assert given["words"] == [str(stream.word()) for _ in range(9)]
+
+    rest = GAMES["rest"].deal(2, GAMES["rest"].options(), seed, 1)[0].state
+    assert [set(each.hand) for each in rest.players] == [set(given["rest"][:5]), set(given["rest"][5:10])]
+    assert rest.players[0].pyre + rest.players[1].pyre + rest.deck == given["rest"][10:]
+
+    royaumes = GAMES["royaumes"]
+    options = royaumes.options()
+    adventure = royaumes.deal(1, options, seed, 1, royaumes.material(options))[0].state
+    assert len(adventure.deck) > 12
+    assert adventure.deck == [*given["royaumes"], "ace"][-len(adventure.deck) :]

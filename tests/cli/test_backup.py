@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from furtif.cli.commands import backup
+from furtif.cli.server_commands import backup
 from furtif.cli.failure import Failure
 from tests.support.peer import finish
 from tests.support.process import furtif
