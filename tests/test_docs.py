@@ -44,7 +44,11 @@ def test_the_deal_vectors_are_what_the_games_deal():
     block = re.search(r"```text\n(commitment.*?)```", read("docs/deals.md"), re.DOTALL)[1]
     given = {name: values for name, *values in map(str.split, block.splitlines())}
     seed = seed_of("a" * 64, ["b" * 64, None])
-    assert given["commitment"] + given["pledge"] + given["seed"] == [hash_of("a" * 64), hash_of("b" * 64), seed]
+    assert given["commitment"] + given["pledge"] + given["seed"] == [
+        hash_of("a" * 64),
+        hash_of("b" * 64),
+        seed,
+    ]
     stream = Stream(seed, "deck")
     assert given["words"] == [str(stream.word()) for _ in range(9)]
 

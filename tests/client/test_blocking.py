@@ -9,8 +9,9 @@ import pytest
 from furtif.client import ConnectionChange, Refused, connect
 from furtif.protocol.limits import MAX_FRAME_BYTES, MAX_TIMER_SECONDS
 from furtif.protocol.options import RoomOptions
-from furtif.server import gateway
+from furtif.server import gateway, pulse
 from furtif.server.limits import Limits, Rate
+from tests.support.clock import ManualClock
 
 
 class Blocker:
@@ -54,7 +55,7 @@ async def finish_with(room, bot, rng):
 
 
 def test_the_server_waits_for_a_pong_longer_than_a_default_timer():
-    assert RoomOptions().timer < gateway.PONG_WITHIN
+    assert RoomOptions().timer < pulse.PONG_WITHIN
 
 
 async def test_a_bot_that_blocks_its_loop_keeps_its_connection(site):
@@ -65,17 +66,13 @@ async def test_a_bot_that_blocks_its_loop_keeps_its_connection(site):
 
 
 async def test_a_bot_that_blocks_for_too_long_is_told_why_and_comes_back_unharmed(site, monkeypatch):
-    async def once_blocked(socket, link):
-        """Pings are timed by the loop, so only the bot's wait is cut short, and only while it is blocked."""
-        if link.name == "Blocker" and not blocked.is_set():
-            await blocked.wait()
-            await keep_pinging(socket, link)
-
-    keep_pinging, blocked = gateway._keep_pinging, asyncio.Event()
-    monkeypatch.setattr(gateway, "_keep_pinging", once_blocked)
-    monkeypatch.setattr(gateway, "PONG_WITHIN", 0)
+    network = ManualClock()
+    monkeypatch.setattr(gateway, "LoopClock", lambda: network)
+    await site.restart()
     room, bot = await against_a_blocker(site)
-    blocked.set()
+    for _ in range(7):
+        network.advance(pulse.PING_AFTER)
+        await room.sync()
     await room.until(lambda: not room.info.seats[1].online)
     await finish_with(room, bot, site.rng)
     assert [(each.status, each.reason) for each in bot.changes[:2]] == [

@@ -9,6 +9,7 @@ import pytest
 from websockets import InvalidStatus
 
 from furtif.server import sockets
+from furtif.server.front import Front
 from furtif.server.limits import AddressLimits, Limits, Rate
 from tests.support.peer import finish
 
@@ -316,7 +317,7 @@ async def test_thirty_phones_behind_one_address_meet_no_limit(site):
 
 
 async def test_only_pages_of_our_own_origin_or_a_listed_one_may_connect(site):
-    await site.restart(origins=["https://cards.test"])
+    await site.restart(front=Front(origins=["https://cards.test"]))
     for origin in (None, site.address, "https://cards.test"):
         await (await site.stranger(origin=origin)).ok("hello", name="Ana")
     for origin in (

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Mapping
@@ -11,32 +10,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from ipaddress import ip_address
 from random import Random, SystemRandom
-from typing import cast
-
-from websockets import CloseCode
-from websockets.asyncio.server import Server, serve
 
 from furtif.games import GAMES
 from furtif.games.interface import Game
-from furtif.protocol.limits import MAX_FRAME_BYTES
-from furtif.protocol.wire import STOPPING
 from furtif.server import network
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.door import Door
 from furtif.server.front import Front
-from furtif.server.gateway import Gateway, select_subprotocol
 from furtif.server.limits import Limits
 from furtif.server.lobby import Lobby
 from furtif.server.pages import Pages
 from furtif.server.retention import keep_sweeping
 from furtif.server.services import Audience
-from furtif.server.sockets import CLOSE_WITHIN, Socket
+from furtif.server.sockets import Socket
 from furtif.server.store.interface import Store
-
-# The library logs a traceback for each port scan and each page reload; neither is our fault.
-_socket_log = logging.getLogger(f"{__name__}.sockets")
-_socket_log.addFilter(lambda record: "handshake" not in str(record.msg))
-_socket_log.setLevel(logging.ERROR)
 
 
 class ListenError(Exception):
@@ -84,10 +71,9 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
     )
     lobby.public_url = settings.front.public_url
     door = Door(Pages(settings.site), lobby, settings.front, settings.limits, clock)
-    gateway = Gateway(lobby, door.sources, clock, settings.limits)
     async with aclosing(store), aclosing(lobby.services.thinkers):
         lobby.players.bans.update(await store.bans())
-        server = await _listen(door, gateway, settings)
+        server = await _listen(door, settings)
         chores = []
         if settings.keep_days is not None:
             chores.append(asyncio.create_task(keep_sweeping(settings.keep_days, store, lobby.rooms, clock)))
@@ -103,34 +89,19 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
             lobby.address = shared[0] if shared else None
             yield Running(lobby, network.http_address(host, port), shared)
         finally:
-            gateway.closing = True
-            server.close(close_connections=False)
+            door.gateway.closing = True
+            server.close()
             for chore in chores:
                 chore.cancel()
             await lobby.stop()
-            sockets = (each for each in server.connections if isinstance(each, Socket))
-            await asyncio.gather(*(each.hang_up(CloseCode.GOING_AWAY, STOPPING) for each in sockets))
-            await server.wait_closed()
+            await door.hang_up_on_all()
             await lobby.stop()
 
 
-async def _listen(door: Door, gateway: Gateway, settings: Settings) -> Server:
+async def _listen(door: Door, settings: Settings) -> asyncio.Server:
     try:
-        return await serve(
-            gateway.handle,
-            settings.host,
-            settings.port,
-            select_subprotocol=select_subprotocol,
-            process_request=door.answer,
-            create_connection=cast(type[Socket], partial(Socket, porter=door)),
-            max_queue=None,
-            compression=None,  # it would take four times the memory a connection
-            max_size=MAX_FRAME_BYTES,
-            ping_interval=None,  # the gateway pings
-            close_timeout=CLOSE_WITHIN,
-            server_header=None,
-            logger=_socket_log,
-            backlog=1024,
+        return await asyncio.get_running_loop().create_server(
+            partial(Socket, door), settings.host, settings.port, backlog=1024
         )
     except (socket.gaierror, UnicodeError):
         raise ListenError(f"cannot listen on {settings.host!r}: no such host") from None

@@ -1,21 +1,24 @@
 """Each HTTP request, a websocket's handshake included: whether it may come in, and what answers it."""
 
+import asyncio
 import logging
 from http import HTTPStatus
 from urllib.parse import parse_qs, quote
 
-from websockets import Request, Response
-from websockets.asyncio.server import ServerConnection
+from websockets import CloseCode, Request, Response
 
 from furtif.protocol.errors import ErrorCode, Refusal
+from furtif.protocol.wire import STOPPING
 from furtif.server import pages
 from furtif.server.clock import Clock
 from furtif.server.front import Front
+from furtif.server.gateway import Gateway
 from furtif.server.health import Health
 from furtif.server.limits import Limits
 from furtif.server.lobby import Lobby
-from furtif.server.sockets import Socket
-from furtif.server.sources import IPAddress, Source, Sources
+from furtif.server.outbox import Writer
+from furtif.server.sockets import Reader, Socket
+from furtif.server.sources import Source, Sources
 from furtif.server.store.interface import StoreError
 
 log = logging.getLogger(__name__)
@@ -33,14 +36,31 @@ class Door:
         self._site, self._replays, self._front = site, lobby.replays, front
         self._health = Health(lobby.services.journal, clock)
         self._warned = False
+        self.gateway, self.writer = Gateway(lobby, clock, limits), Writer()
+        self._sockets: set[Socket] = set()
+        self._emptied = asyncio.Event()
 
-    def count_socket(self, peer: IPAddress) -> Source | None:
+    def enter(self, socket: Socket) -> Source | None:
         """A proxy's sockets are everybody's."""
-        return None if self._front.trusts(peer) else self.sources.of(peer)
+        self._sockets.add(socket)
+        return None if self._front.trusts(socket.peer) else self.sources.of(socket.peer)
 
-    async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
-        """None lets the websocket handshake go on."""
-        assert isinstance(socket, Socket)
+    def admit(self, socket: Socket) -> Reader | None:
+        return self.gateway.admit(socket, self.sources.of(socket.client))
+
+    def leave(self, socket: Socket) -> None:
+        self._sockets.discard(socket)
+        if not self._sockets:
+            self._emptied.set()
+
+    async def hang_up_on_all(self) -> None:
+        while self._sockets:
+            self._emptied.clear()
+            for socket in list(self._sockets):
+                socket.hang_up(CloseCode.GOING_AWAY, STOPPING)
+            await self._emptied.wait()
+
+    async def answer(self, socket: Socket, request: Request) -> Response | None:
         socket.client = self._front.client(socket.peer, request.headers)
         self._note_an_unknown_proxy(socket, request)
         path, _, query = request.path.partition("?")

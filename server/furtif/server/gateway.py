@@ -1,142 +1,126 @@
-"""The websocket's end: frames in, through the limits, to the lobby."""
+"""The websocket's end: messages in, through the limits, to the lobby."""
 
 import asyncio
 import logging
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 
-from websockets import CloseCode, ConnectionClosed, Subprotocol
-from websockets.asyncio.server import ServerConnection
-from websockets.exceptions import NegotiationError
+from websockets import CloseCode
 
 from furtif.protocol import requests as q
-from furtif.protocol.codec import BY_SUBPROTOCOL, JSON
 from furtif.protocol.errors import Refusal
-from furtif.server.clock import Clock
+from furtif.server.clock import Clock, LoopClock
 from furtif.server.limits import Bucket, Limits
 from furtif.server.link import Link
 from furtif.server.lobby import Lobby
+from furtif.server.pulse import Pulse
 from furtif.server.room.mail import error_message
-from furtif.server.sockets import Socket
-from furtif.server.sources import Sources
+from furtif.server.sockets import Reader, Socket, Work
+from furtif.server.sources import Source
 
 log = logging.getLogger(__name__)
 
 REST = 0.01
 """Seconds that a connection waits after a wasted message, so that it spends its burst slowly."""
-PING_EVERY = 10.0
-PONG_WITHIN = 35.0
-"""Long enough for a bot that blocks its event loop through a default 30 s timer."""
-
-
-def select_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    """The client's first choice among ours. One that offers none gets JSON."""
-    chosen = next((name for name in offered if name in BY_SUBPROTOCOL), None)
-    if offered and chosen is None:
-        raise NegotiationError(f"this server speaks {' and '.join(BY_SUBPROTOCOL)}")
-    return chosen
-
-
-class _Rates:
-    """One connection's."""
-
-    __slots__ = ("_by_type", "_others", "rubbish")
-
-    def __init__(self, limits: Limits, now: float) -> None:
-        acts = Bucket(limits.acts, now)
-        # A deal must not lose anybody's entropy to a busy moment, and an upload has its own limit.
-        self._by_type = dict.fromkeys(("act", "pledge", "reveal", "upload"), acts)
-        self._by_type["chat"] = Bucket(limits.chat, now)
-        self._others, self.rubbish = Bucket(limits.requests, now), Bucket(limits.rubbish, now)
-
-    def spend(self, kind: str, now: float) -> None:
-        if not self._by_type.get(kind, self._others).take(now):
-            raise Refusal("rate_limited", f"too many '{kind}' requests; slow down")
+_AT_THE_RATE_OF_ACTS = frozenset(("act", "pledge", "reveal", "upload"))
+"""A deal must not lose anybody's entropy to a busy moment, and an upload has its own limit."""
+_HURRIES = dict.fromkeys(("act", "create", "join", "quick_match", "play_on"), True)
+_HURRIES |= dict.fromkeys(("watch", "lobby"), False)
 
 
 class Gateway:
-    def __init__(self, lobby: Lobby, sources: Sources, clock: Clock, limits: Limits) -> None:
-        self._lobby, self._sources, self._clock, self._limits = lobby, sources, clock, limits
+    def __init__(self, lobby: Lobby, clock: Clock, limits: Limits) -> None:
+        self.lobby, self.clock, self.limits = lobby, clock, limits
+        self.network_clock = LoopClock()
         self.closing = False
 
-    async def handle(self, socket: ServerConnection) -> None:
-        assert isinstance(socket, Socket)
-        codec, source = BY_SUBPROTOCOL.get(socket.subprotocol or "", JSON), self._sources.of(socket.client)
-        socket.text = codec.text
-        socket.opened()
-        link = Link(codec, socket, source)
-        full = source.connections >= self._limits.address.connections
-        if full or not source.connecting.take(self._clock.now()):
-            # Said over the socket, since a page cannot read why a handshake failed.
-            refusal = Refusal("too_many_connections", "too many connections from your address")
-            link.send(error_message(refusal, None))
-            socket.dropped_for = refusal.message
-            await socket.hang_up(CloseCode.TRY_AGAIN_LATER, refusal.message)
-            return
-        source.connections += 1
-        try:
-            with suppress(ConnectionClosed, TimeoutError):
-                async with asyncio.timeout(None) as socket.patience:
-                    await self._read(socket, link)
-        finally:
-            socket.patience = None
-            socket.finish()
-            self._lobby.disconnect(link)
-            if socket.dropped_for:
-                self._lobby.services.counts["connections_dropped"] += 1
-                log.info(
-                    "connection dropped", extra={"address": source.address, "reason": socket.dropped_for}
-                )
-                await socket.hang_up(CloseCode.POLICY_VIOLATION, socket.dropped_for)
-            source.connections -= 1
+    def admit(self, socket: Socket, source: Source) -> Reader | None:
+        link = Link(socket.codec, socket, source)
+        full = source.connections >= self.limits.address.connections
+        if not full and source.connecting.take(self.clock.now()):
+            return _Conversation(self, socket, link)
+        # Said over the socket, since a page cannot read why a handshake failed.
+        refusal = Refusal("too_many_connections", "too many connections from your address")
+        link.send(error_message(refusal, None))
+        socket.hang_up(CloseCode.TRY_AGAIN_LATER, refusal.message)
+        return None
 
-    async def _read(self, socket: Socket, link: Link) -> None:
-        now = self._clock.now()
-        rates = _Rates(self._limits, now)
-        alarm = self._clock.call_at(now + self._limits.hello_seconds, lambda: socket.drop("no hello in time"))
-        pinging: asyncio.Task[None] | None = None
-        try:
-            async for frame in socket:
-                if socket.begin(frame):
-                    await asyncio.sleep(0)
-                if not self.closing:
-                    await self._take(socket, link, frame, rates)
-                if link.player and not pinging:
-                    alarm.cancel()
-                    pinging = asyncio.create_task(_keep_pinging(socket, link))
-                socket.finish()
-        finally:
-            alarm.cancel()
-            if pinging:
-                pinging.cancel()
 
-    async def _take(self, socket: Socket, link: Link, frame: str | bytes, rates: _Rates) -> None:
+class _Conversation:
+    __slots__ = ("_acts", "_alarm", "_chat", "_gateway", "_link", "_others", "_pulse", "_rubbish", "_socket")
+
+    def __init__(self, gateway: Gateway, socket: Socket, link: Link) -> None:
+        self._gateway, self._socket, self._link = gateway, socket, link
+        limits, now = gateway.limits, gateway.clock.now()
+        self._acts, self._chat = Bucket(limits.acts, now), Bucket(limits.chat, now)
+        self._others, self._rubbish = Bucket(limits.requests, now), Bucket(limits.rubbish, now)
+        self._alarm = gateway.clock.call_at(
+            now + limits.hello_seconds, partial(socket.drop, "no hello in time")
+        )
+        self._pulse: Pulse | None = None
+        link.source.connections += 1
+
+    def take(self, message: str | bytes) -> Work | None:
+        if self._gateway.closing:
+            return None
+        if self._pulse:
+            self._pulse.hear()
         request: q.AnyRequest | None = None
         try:
-            request = q.parse_request(link.codec.decode_request(frame))
-            rates.spend(request.type, self._clock.now())
-            await self._lobby.serve(link, request)
-            if link.idle_acts > self._limits.rubbish.burst:
-                await asyncio.sleep(REST)
+            request = q.parse_request(self._link.codec.decode_request(message))
+            self._spend(request.type)
+            self._socket.is_hurried = _HURRIES.get(request.type, self._socket.is_hurried)
+            if not self._gateway.lobby.serve_at_once(self._link, request):
+                return self._serve(request, len(message))
         except Refusal as refusal:
-            self._lobby.services.counts[f"refused_{refusal.code}"] += 1
-            link.send(error_message(refusal, request.id if request else refusal.re))
-            if refusal.code != "store_failed" and not rates.rubbish.take(self._clock.now()):
-                socket.drop("too many refused messages")
-            elif self._limits.rubbish.burst < math.inf:
-                await asyncio.sleep(REST * (1 + len(frame) / 1000))
+            return self._refuse(refusal, request.id if request else refusal.re, len(message))
+        except Exception as error:
+            self._socket.fail(error)
+        return self._rest_if_idle()
 
+    def take_pong(self, data: bytes) -> None:
+        if self._pulse:
+            self._pulse.take_pong(data)
 
-async def _keep_pinging(socket: Socket, link: Link) -> None:
-    """To notice a dead peer, and to measure the round trip for races."""
-    try:
-        while True:
-            async with asyncio.timeout(PONG_WITHIN):
-                measured = await (await socket.ping())
-            link.round_trip = measured if link.round_trip is None else min(measured, link.round_trip)
-            await asyncio.sleep(PING_EVERY)
-    except TimeoutError:
-        socket.drop("no pong in time")
-    except ConnectionClosed:
-        pass
+    def end(self) -> None:
+        link, lobby = self._link, self._gateway.lobby
+        self._alarm.cancel()
+        if self._pulse:
+            self._pulse.stop()
+        link.source.connections -= 1
+        lobby.disconnect(link)
+        if reason := self._socket.dropped_for:
+            lobby.services.counts["connections_dropped"] += 1
+            log.info("connection dropped", extra={"address": link.source.address, "reason": reason})
+
+    def _spend(self, kind: str) -> None:
+        bucket = (
+            self._acts if kind in _AT_THE_RATE_OF_ACTS else self._chat if kind == "chat" else self._others
+        )
+        if not bucket.take(self._gateway.clock.now()):
+            raise Refusal("rate_limited", f"too many '{kind}' requests; slow down")
+
+    async def _serve(self, request: q.AnyRequest, size: int) -> None:
+        try:
+            await self._gateway.lobby.serve(self._link, request)
+            rest = self._rest_if_idle()
+        except Refusal as refusal:
+            rest = self._refuse(refusal, request.id, size)
+        if self._link.player and not self._pulse:
+            self._alarm.cancel()
+            self._pulse = Pulse(self._socket, self._link, self._gateway.network_clock)
+        if rest:
+            await rest
+
+    def _rest_if_idle(self) -> Work | None:
+        return asyncio.sleep(REST) if self._link.idle_acts > self._gateway.limits.rubbish.burst else None
+
+    def _refuse(self, refusal: Refusal, re: int | None, size: int) -> Work | None:
+        gateway = self._gateway
+        gateway.lobby.services.counts[f"refused_{refusal.code}"] += 1
+        self._link.send(error_message(refusal, re))
+        if refusal.code != "store_failed" and not self._rubbish.take(gateway.clock.now()):
+            self._socket.drop("too many refused messages")
+        elif gateway.limits.rubbish.burst < math.inf:
+            return asyncio.sleep(REST * (1 + size / 1000))
+        return None

@@ -72,6 +72,15 @@ class Lobby:
             log.error("cannot read from the store: %s", error)
             raise store_failed() from None
 
+    def serve_at_once(self, link: Link, request: q.AnyRequest) -> bool:
+        """As `serve`, with no task, for a room that the player is in. Returns whether it is such a one."""
+        if isinstance(request, q.RoomRequest) and self.services.journal.backlog < self._limits.backlog:
+            runner = self.rooms.loaded.get(request.room)
+            if runner and link.player in runner.room.present:
+                self._hand_to(runner, link, request)
+                return True
+        return False
+
     def disconnect(self, link: Link) -> None:
         if link.player is not None:
             del link.source.players[link.id]
@@ -136,11 +145,15 @@ class Lobby:
             self.rooms.attend(player.id, runner.room)
 
     async def _in_room(self, link: Link, request: q.RoomRequest) -> None:
-        caller, runner = link.caller(request.id), self.rooms.loaded.get(request.room)
-        if not (runner and caller.player in runner.room.present):
+        runner = self.rooms.loaded.get(request.room)
+        if not (runner and link.player in runner.room.present):
             runner = await self._find(link, request.room)
-            if isinstance(request, q.Join | q.Watch) and caller.player not in runner.room.present:
+            if isinstance(request, q.Join | q.Watch) and link.player not in runner.room.present:
                 self._quotas.need_space_for_a_room(link, runner)
+        self._hand_to(runner, link, request)
+
+    def _hand_to(self, runner: Runner, link: Link, request: q.RoomRequest) -> None:
+        caller = link.caller(request.id)
         if isinstance(request, q.AddBot):
             self._quotas.need_space_for_bots(link, 1)
         length = runner.room.table.length
