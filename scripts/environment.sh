@@ -26,3 +26,48 @@ prepare_web() {
     { [ "$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium fonts-noto-color-emoji; } >&2 ||
         echo "Chromium is not on the PATH. Install it to test the web client." >&2
 }
+
+# The tests of hosting need a broker, a proxy, Compose and network namespaces. The first three go into .venv,
+# so that no service is started, now or at the next boot. What cannot be had is named, and its tests are skipped.
+prepare_hosting() {
+    programs=$root/.venv/programs
+    for name in mosquitto caddy; do
+        have "$name" || from_conda_forge "$name" || from_debian "$name" ||
+            echo "$name is not on the PATH. Install it to test the feed and the hosting files." >&2
+    done
+    docker compose version >/dev/null 2>&1 || have docker-compose || from_conda_forge docker-compose ||
+        echo "Docker Compose is not on the PATH. Install it to check docker-compose.yml." >&2
+    { have ip && have unshare && have nsenter; } ||
+        { has_apt && apt-get install -y -qq iproute2 util-linux >&2; } ||
+        echo "ip, unshare or nsenter is not on the PATH. Install iproute2 and util-linux to test the LAN." >&2
+}
+
+have() {
+    (PATH=$bin:$PATH:/usr/sbin && command -v "$1" >/dev/null)
+}
+
+has_apt() {
+    [ "$(id -u)" = 0 ] && have apt-get && apt-get update -qq >&2
+}
+
+from_conda_forge() {
+    have micromamba && echo "Installing $1 into .venv (only this once)..." >&2 &&
+        micromamba create --quiet --yes --prefix "$programs/$1" --override-channels -c conda-forge "$1" >&2 &&
+        link_into_venv "$1" "$programs/$1"
+}
+
+# The package is unpacked, since installing it would start its service. Only its libraries are installed.
+from_debian() {
+    has_apt && mkdir -p "$programs/$1" && (
+        cd "$programs/$1" && rm -f ./*.deb && apt-get download -qq -o APT::Sandbox::User=root "$1" &&
+            apt-get satisfy -y -qq --no-install-recommends "$(dpkg-deb --field ./*.deb Depends)" &&
+            dpkg-deb --extract ./*.deb .
+    ) >&2 && link_into_venv "$1" "$programs/$1/usr"
+}
+
+link_into_venv() {
+    for file in "$2/bin/$1"* "$2/sbin/$1"*; do
+        [ ! -x "$file" ] || ln -sf "$file" "$bin/"
+    done
+    have "$1"
+}
