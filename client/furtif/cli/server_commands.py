@@ -45,6 +45,9 @@ def serve(
     metrics: Annotated[
         str | None, _flag("metrics", "Serve Prometheus metrics there.", metavar="[HOST:]PORT")
     ] = None,
+    mqtt: Annotated[
+        str | None, _flag("mqtt", "Publish the public rooms to this MQTT broker.", metavar="URL")
+    ] = None,
     log_level: Annotated[Literal["info", "warning", "error"], _flag("log-level", "")] = "warning",
     log_format: Annotated[Literal["text", "json"], _flag("log-format", "")] = "text",
     no_rate_limits: Annotated[
@@ -66,7 +69,10 @@ def serve(
         password=serving_flags.password(password),
         keep_days=serving_flags.keep_days(keep_days),
     )
-    serving.serve(settings, serving.Extras(data_folder(data), packs, serving_flags.metrics(metrics)))
+    extras = serving.Extras(
+        data_folder(data), packs, serving_flags.metrics(metrics), serving_flags.mqtt(mqtt)
+    )
+    serving.serve(settings, extras)
 
 
 @app.command()

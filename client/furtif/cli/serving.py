@@ -14,8 +14,10 @@ from furtif.cli.pack_files import load_folder
 from furtif.games import games
 from furtif.server.announcing import announced
 from furtif.server.app import ListenError, Running, Settings, running
+from furtif.server.broker_address import BrokerAddress
 from furtif.server.network import http_address
 from furtif.server.operating import operable
+from furtif.server.services import Audience
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite import SqliteStore
 from furtif.web import site
@@ -27,13 +29,14 @@ class Extras(NamedTuple):
     data: Path
     packs: Path | None
     metrics: tuple[str, int] | None
+    broker: BrokerAddress | None
 
 
 def serve(settings: Settings, extras: Extras) -> None:
     settings = replace(settings, games=games(load_folder(extras.packs) if extras.packs else {}), site=site())
     allow_many_sockets()
     try:
-        with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+        with asyncio.Runner(loop_factory=_fastest_loop(extras)) as runner:
             runner.run(_serve_until_told(settings, extras))
     except (StoreError, ListenError) as error:
         raise Failure(error) from None
@@ -51,12 +54,13 @@ def allow_many_sockets() -> None:
                 return
 
 
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
+def _fastest_loop(extras: Extras) -> Callable[[], asyncio.AbstractEventLoop]:
     with suppress(ImportError):
         import uvloop
 
         return uvloop.new_event_loop
-    return asyncio.new_event_loop
+    # Windows's default loop cannot watch the MQTT library's socket.
+    return asyncio.SelectorEventLoop if extras.broker else asyncio.new_event_loop
 
 
 async def _serve_until_told(settings: Settings, extras: Extras) -> None:
@@ -66,14 +70,30 @@ async def _serve_until_told(settings: Settings, extras: Extras) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with AsyncExitStack() as stack:
         store = await SqliteStore.open(extras.data)
+        if extras.broker:
+            settings = replace(settings, audience=await _publish(stack, extras.broker, store))
         server = await stack.enter_async_context(running(store, settings))
         await stack.enter_async_context(operable(server.lobby, store, extras.data))
         metrics = await _export_metrics(stack, server, *extras.metrics) if extras.metrics else None
         _announce(server, settings, extras.data)
         if metrics:
             print(f"Metrics are at {metrics}/metrics")
+        if extras.broker:
+            print(f"The feed goes to {extras.broker}, under {extras.broker.prefix}/")
         await stack.enter_async_context(announced(settings.host, server.address))
         await stop.wait()
+
+
+async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteStore) -> Audience:
+    """Only once the store is ours: a second server started by mistake must not clear the first one's topics."""
+    from furtif.server.broker import BrokerRefused
+    from furtif.server.feed.publishing import published
+
+    try:
+        return await stack.enter_async_context(published(broker))
+    except BrokerRefused as refusal:
+        await store.aclose()
+        raise Failure(refusal) from None
 
 
 async def _export_metrics(stack: AsyncExitStack, server: Running, host: str, port: int) -> str:

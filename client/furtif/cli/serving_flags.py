@@ -6,6 +6,7 @@ from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 from furtif.cli.failure import Failure
+from furtif.server.broker_address import BadBrokerUrl, BrokerAddress
 from furtif.server.front import Front
 
 MAX_PASSWORD = 200
@@ -42,6 +43,13 @@ def metrics(given: str | None) -> tuple[str, int] | None:
     if not (port.isascii() and port.isdecimal() and len(port) <= 5 and int(port) <= 65535):
         raise Failure("--metrics takes a port, or HOST:PORT")
     return host.strip("[]") or "127.0.0.1", int(port)
+
+
+def mqtt(given: str | None) -> BrokerAddress | None:
+    try:
+        return None if given is None else BrokerAddress.parse(given)
+    except BadBrokerUrl as cause:
+        raise Failure(f"--mqtt {cause}, as in mqtt://USER:PASSWORD@broker.example.org/furtif") from None
 
 
 def _items(given: list[str]) -> list[str]:
