@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from furtif.cli import bot_commands, server_commands
+from furtif.cli import bench_commands, bot_commands, server_commands
 from furtif.cli.failure import Failure
 from furtif.cli.flags import Data, Password, data_folder
 
@@ -24,6 +24,7 @@ pack_app = typer.Typer(help="Write and check adventures for 4 Royaumes.", no_arg
 app.add_typer(pack_app, name="pack")
 app.add_typer(server_commands.app)
 app.add_typer(bot_commands.app)
+app.add_typer(bench_commands.app)
 
 Name = Annotated[
     str | None, typer.Option(envvar="FURTIF_NAME", help="Who you are.  [default: your login name]")

@@ -1,0 +1,1 @@
+"""`furtif bench`: one engine that offers load, and a driver for each kind of server."""

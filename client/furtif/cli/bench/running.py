@@ -1,0 +1,49 @@
+"""`furtif bench`, from its flags to its report."""
+
+import json
+import signal
+import sys
+from contextlib import nullcontext
+from dataclasses import asdict
+
+from furtif.cli.bench import engine
+from furtif.cli.bench.figures import Load
+from furtif.cli.bench.progress import progress_bar
+from furtif.cli.bench.report import report
+from furtif.cli.bench.rest_table import RestTable
+from furtif.cli.bench.servers import Target, family, own_furtif
+from furtif.cli.failure import Failure
+from furtif.cli.serving import allow_many_sockets
+from furtif.client import ConnectionFailed
+from furtif.client.address import Address
+
+_OTHER_FILES = 50
+
+
+def bench(load: Load, url: str | None, pid: int | None, as_json: bool) -> None:
+    prepare_for(load.connections)
+    server = own_furtif() if url is None else nullcontext(_given(url, pid))
+    with progress_bar() as bar, server as target:
+        figures = engine.run(engine.measure(target, RestTable.open, load, bar))
+    print(json.dumps(asdict(figures), indent=2) if as_json else report(figures))
+    if figures.errors:
+        raise Failure(f"the run had errors: {', '.join(figures.errors)}")
+
+
+def prepare_for(connections: int) -> None:
+    """Servers that are launched afterwards inherit the limit on open files, and never outlive us."""
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    allow_many_sockets()
+    if sys.platform != "win32":
+        import resource
+
+        most, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= most < connections + _OTHER_FILES:
+            raise Failure(f"{connections:,} connections are too many: `ulimit -n` allows {most:,} open files")
+
+
+def _given(url: str, pid: int | None) -> Target:
+    try:
+        return Target(Address.parse(url), () if pid is None else family(pid))
+    except ConnectionFailed:
+        raise Failure(f"{url!a} is not a server's address, such as http://127.0.0.1:8470") from None
