@@ -16,7 +16,7 @@ function fail(why) {
   process.exit(1);
 }
 
-socket.onopen = () => send("hello", { name: "Charger", bot: true });
+socket.onopen = () => send("hello", { name: "Charger", bot: true, password: process.env.FURTIF_PASSWORD });
 socket.onerror = socket.onclose = () => fail(`no connection to ${socket.url}`);
 socket.onmessage = ({ data }) => {
   const { type, re, room, view, prompt, result, seat, code, message } = JSON.parse(data);

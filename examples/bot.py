@@ -11,7 +11,7 @@ def choose(view: RestView, prompt: Prompt) -> Action:
 
 
 async def main() -> None:
-    async with connect(sys.argv[1], "Charger") as client:
+    async with connect(sys.argv[1], "Charger", bot=True) as client:
         room = await client.create("rest", pace="instant")
         await room.add_bot("normal")
         await room.start()

@@ -140,6 +140,10 @@ def test_ctrl_c_ends_every_process(tmp_path):
         ("bot run mine.py --against mine.py", "use furtif arena"),
         ("bot run mine.py localhost/?room=K7QMXW --against easy", "the host sets"),
         ("bot run mine.py localhost --seats 6", "not 6"),
+        ("bot run mine.py --ladder", "give its address"),
+        ("bot run mine.py localhost/?room=K7QMXW --ladder", "not an invitation"),
+        ("bot run mine.py localhost --ladder --game royaumes", "standard duels"),
+        ("bot run mine.py localhost --ladder --against easy --against easy", "once at most"),
     ],
 )
 def test_bad_input_is_named(tmp_path, monkeypatch, typed, told):

@@ -1,18 +1,29 @@
 """`furtif bot run` on a server."""
 
 import asyncio
+import os
+import shutil
 import signal
 from contextlib import asynccontextmanager, suppress
 from subprocess import PIPE
 
+import pytest
+
+from furtif.client.address import Address
+from furtif.server.store.interface import Player
+from furtif.terminal.identities import Identity, server_key
 from tests.bots.samples import AUDITOR, written
 from tests.support.process import FURTIF
 
+FIRST = "def choose(view, prompt):\n return prompt.legal[0]"
+
 
 @asynccontextmanager
-async def running(folder, *arguments):
+async def running(folder, *arguments, **environment):
     command = [*FURTIF, "bot", "run", "mine.py", *arguments, "--data", "data"]
-    process = await asyncio.create_subprocess_exec(*command, cwd=folder, stdout=PIPE, stderr=PIPE)
+    process = await asyncio.create_subprocess_exec(
+        *command, cwd=folder, env=os.environ | environment, stdout=PIPE, stderr=PIPE
+    )
     try:
         yield process
     finally:
@@ -33,10 +44,11 @@ def first(view, prompt):
 async def test_a_guest_hears_its_events_plays_rematches_and_goes_when_left_alone(site, tmp_path):
     written(tmp_path, AUDITOR)
     ana = await site.client()
-    room = await ana.create("rest", pace="instant")
+    room = await ana.create("rest", pace="instant", public=True)
     async with running(tmp_path, ana.invitation(room)) as bot:
         await room.until(lambda: len(room.info.seats) == 2)
-        assert room.info.seats[1].name == "mine"
+        assert (room.info.seats[1].name, room.info.seats[1].program) == ("mine", True)
+        assert [(listed.players, listed.bots) for listed in await ana.lobby()] == [(2, 1)]
         await room.start()
         await room.play(first)
         await room.until(lambda: room.info.seats[1].ready)
@@ -78,3 +90,52 @@ async def test_a_blocked_async_bot_keeps_its_connection_served_and_leaves_on_ctr
         await room.until(lambda: room.info.seats[1].stand_in)
         status, _, errors = await ended(bot)
     assert (status, errors) == (130, "")
+
+
+async def test_the_ladder_is_climbed_behind_a_password_and_the_rating_lasts(site, tmp_path):
+    written(tmp_path, FIRST)
+    await site.restart(password="sesame")
+    author = Identity(tmp_path / "data", server_key(Address.parse(site.address)), "mine")
+    async with author.connected(site.address, password=lambda: "sesame") as namesake:
+        climbing = (site.address, "--ladder", "--against", "easy", "--games")
+        async with running(tmp_path, *climbing, "1") as bot:
+            status, _, errors = await ended(bot)
+        assert (status, "needs its password; give it with --password" in errors) == (1, True)
+        async with running(tmp_path, *climbing, "2", FURTIF_PASSWORD="sesame") as bot:
+            status, out, errors = await ended(bot)
+        assert (status, errors, out.count("Playing the easy house bot"), out.count("Rating")) == (0, "", 2, 2)
+        async with running(tmp_path, *climbing, "1") as bot:
+            _, out, _ = await ended(bot)
+        (mine,) = [each for each in await namesake.ladder() if each.player]
+        assert (mine.program, mine.player == namesake.player) == (True, False)
+    assert f"Rating {mine.rating} ({mine.change:+}), rank {mine.rank}, after 3 rated games." in out
+
+
+async def test_a_climber_waits_through_a_restart_and_finishes_the_game_that_it_was_killed_in(site, tmp_path):
+    written(tmp_path, FIRST)
+    rival = await site.client("Rival", bot=True)
+    async with running(tmp_path, site.address, "--ladder") as bot:
+        await bot.stdout.readline()
+        assert b"add --against" in await bot.stdout.readline()
+        await site.restart()
+        assert await bot.stdout.readline() == b"Waiting for an opponent.\n"
+        await rival.ladder()  # returns once it is connected again
+        room = await rival.quick_match()
+        assert await bot.stdout.readline() == f"Playing Rival, in room {room.code}.\n".encode()
+    async with running(tmp_path, site.address, "--ladder", "--games", "1") as bot:
+        await room.play(first)
+        status, out, errors = await ended(bot)
+    assert (status, errors, room.code in out) == (0, "", True)
+    assert {each.name: each.games for each in await rival.ladder()} == {"Rival": 1, "mine": 1}
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not on the PATH")
+async def test_the_javascript_bot_says_that_it_is_one_and_gives_a_password(site, pytestconfig):
+    await site.restart(password="sesame")
+    command = ["node", "--experimental-websocket", "examples/bot.mjs", Address.parse(site.address).socket]
+    bot = await asyncio.create_subprocess_exec(
+        *command, cwd=pytestconfig.rootpath, env=os.environ | {"FURTIF_PASSWORD": "sesame"}, stdout=PIPE
+    )
+    assert (await bot.communicate())[0] in (b"won\n", b"lost\n")
+    changes = [change for commit in site.store.commits for change in commit]
+    assert [(each.name, each.program) for each in changes if isinstance(each, Player)] == [("Charger", True)]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from furtif.cli.failure import Failure
-from furtif.cli.flags import Data, data_folder
+from furtif.cli.flags import Data, Password, data_folder
 
 app = typer.Typer()
 bot_app = typer.Typer(help="Write a bot, and run it here or on a server.", no_args_is_help=True)
@@ -44,12 +44,18 @@ def run(
             help="An invitation link to join, or a server to open a room on.  [default: no server]"
         ),
     ] = None,
+    ladder: Annotated[
+        bool,
+        typer.Option(
+            "--ladder", help="Play rated quick matches. With --against, a house bot if nobody is waiting."
+        ),
+    ] = False,
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="LEVEL", help="Seat a house bot: easy, normal or hard; may be repeated."),
     ] = None,
     games: Annotated[
-        int | None, typer.Option(min=1, help="[default: 1 with house bots; with people, no end]")
+        int | None, typer.Option(min=1, help="[default: 1; with people or --ladder, no end]")
     ] = None,
     game: GameName = None,
     option: Options = None,
@@ -63,6 +69,7 @@ def run(
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="For one decision.  [default: the room's clock]")
     ] = None,
+    password: Password = None,
     data: Data = None,
 ) -> None:
     """Have a bot play: here, or on a server."""
@@ -71,12 +78,12 @@ def run(
 
     _check_time_limit(time_limit)
     levels = [terms.read_level(each) for each in against or []]
-    wish = running.Wish(game, terms.read_options(option or []), levels, seats, pack)
+    wish = running.Wish(game, terms.read_options(option or []), levels, seats, pack, ladder)
     wanted = running.Run(BotFile.parse(file), games, time_limit)
     if url is None:
         running.locally(wanted, wish)
     else:
-        running.on_a_server(wanted, wish, url, name, data_folder(data))
+        running.on_a_server(wanted, wish, url, running.Who(name, password, data_folder(data)))
 
 
 @app.command()

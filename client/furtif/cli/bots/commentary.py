@@ -1,9 +1,11 @@
 """What `furtif bot run` says as its games go by."""
 
 import sys
+from collections.abc import Sequence
 
 from furtif.cli.bots.faults import Fault
 from furtif.cli.bots.wording import counted
+from furtif.client import Rating
 
 
 class Commentary:
@@ -27,3 +29,8 @@ class Commentary:
         tally = f" ({self._wins} won of {self.games})" if self.games > 1 else ""
         print(f"Game {self.games}: {outcome}{faults}{tally}")
         self._faults = 0
+
+    def standing(self, ladder: Sequence[Rating], player: str) -> None:
+        for mine in (each for each in ladder if each.player == player):
+            games = counted(mine.games, "rated game")
+            print(f"  Rating {mine.rating} ({mine.change:+}), rank {mine.rank}, after {games}.")

@@ -1,16 +1,19 @@
 """How a bot comes to be in a game. Each way gives a room whenever a game is dealt there."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 
-from furtif.client import Client, FurtifError, Refused, Room
+from furtif.client import Client, ConnectionFailed, FurtifError, Refused, Room
 from furtif.protocol.wire import Json, Level
 
 WayIn = Callable[[Client], AsyncGenerator[Room]]
 
 _LEAVE_WITHIN = 2.0
+_BETWEEN_MATCHES = 1.0
+"""The least seconds from one quick match to the next. All at one address share a rate of new rooms."""
 _OVERTAKEN = ("in_progress", "not_playing", "not_host", "too_few_players")
 """Refusals which mean that the room changed while the request was on its way."""
 
@@ -72,6 +75,73 @@ class Hosting:
         is_new_table = info.status == "waiting" or [seat.name for seat in info.seats] != info.lineup
         is_full = len(info.seats) >= self.seats and all(seat.online for seat in info.seats)
         return room.is_host and info.status != "playing" and is_full and (is_new_table or not _people(room))
+
+
+@dataclass(frozen=True)
+class Climbing:
+    """Quick matches, one after another."""
+
+    otherwise: Level | None
+    """Who is played if nobody is waiting."""
+
+    async def __call__(self, client: Client) -> AsyncGenerator[Room]:
+        print(f"{client.name} plays for the ladder. Ctrl+C stops it, and loses a game in progress.")
+        advice = "" if self.otherwise else " To play a house bot instead, add --against normal."
+        while True:
+            began = time.monotonic()
+            if found := await _quick_match(client):
+                async with _staying(found) as room:
+                    if _is_alone(room) and not self.otherwise:
+                        print(f"Waiting for an opponent.{advice}")
+                        advice = ""
+                    await self._until_paired(client, room)
+                    while _is_dealt(room):  # a host may deal again, and to leave that game would lose it
+                        print(f"Playing {_opponent(room)}, in room {room.code}.")
+                        yield room
+            await asyncio.sleep(began + _BETWEEN_MATCHES - time.monotonic())
+
+    async def _until_paired(self, client: Client, room: Room) -> None:
+        """Or until the connection has dropped, since somebody may then have begun to wait elsewhere."""
+        if self.otherwise and _is_alone(room):
+            with _despite_mishaps():
+                await room.add_bot(self.otherwise)
+        if not (self.otherwise and _is_alone(room)):
+            await room.until(lambda: room.info.status != "waiting" or not client.online)
+        await room.sync()
+        await room.until(lambda: _is_alone(room) or _is_dealt(room) or room.info.status == "over")
+
+
+async def _quick_match(client: Client) -> Room | None:
+    """First any that a killed run or a lost connection left unfinished. None if it is to be tried again."""
+    with _despite_mishaps():
+        for room in [each for each in client.rooms.values() if each.info.quick_match]:
+            if room.info.status != "over" and not _is_alone(room):
+                return room
+            await room.leave()
+        return await client.quick_match()
+    return None
+
+
+@contextmanager
+def _despite_mishaps() -> Iterator[None]:
+    """A reply that was lost, a rate that was passed, or a seat that somebody took first."""
+    try:
+        yield
+    except ConnectionFailed as failure:
+        if failure.cause != "lost":
+            raise
+    except Refused as refusal:
+        if refusal.code not in ("rate_limited", "room_full"):
+            raise
+
+
+def _is_alone(room: Room) -> bool:
+    return len(room.info.seats) < 2
+
+
+def _opponent(room: Room) -> str:
+    other = next(seat for seat in room.info.seats if seat.seat != room.seat)
+    return f"the {other.bot} house bot" if other.bot else other.name
 
 
 async def _sit_down(client: Client) -> Room:
