@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import pickle
+import random
 import subprocess
 import sys
 import threading
@@ -24,6 +25,9 @@ _QUEUED_A_PROCESS = 32
 _WAY_BACK = 0.03
 """Seconds kept for the answer to reach the room."""
 _LEAST_USEFUL = 0.02
+_TURNED_AWAY_AFTER = (0.1, 0.17)
+"""Seconds. A bot that is turned away plays on the event loop, and at instant pace asks again. Turned away
+at once, or all together, the bots of a few tables would take the whole loop."""
 
 
 class Thinkers:
@@ -50,7 +54,7 @@ class Thinkers:
         loop = asyncio.get_running_loop()
         if self._closed or self._queued >= self._size * _QUEUED_A_PROCESS:
             self._counts["thoughts_skipped"] += 1
-            loop.call_soon(then, None)
+            loop.call_later(random.uniform(*_TURNED_AWAY_AFTER), then, None)
             return
 
         def answered(future: asyncio.Future[Json | None]) -> None:
