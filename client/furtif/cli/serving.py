@@ -85,7 +85,7 @@ async def _serve_until_told(settings: Settings, extras: Extras) -> None:
 
 
 async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteStore) -> Audience:
-    """Only once the store is ours: a second server started by mistake must not clear the first one's topics."""
+    """Only once the store is ours: a second server, started by mistake, must not clear the topics."""
     from furtif.server.broker import BrokerRefused
     from furtif.server.feed.publishing import published
 
