@@ -1,13 +1,13 @@
 """Frames to plain maps and back, in both encodings."""
 
 import json
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 import msgpack
+import ormsgpack
 import pydantic_core
 
 from furtif.protocol.errors import Refusal
@@ -17,7 +17,7 @@ from furtif.protocol.wire import Json
 Encoding = Literal["msgpack", "json"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Codec:
     subprotocol: str
     text: bool
@@ -44,29 +44,30 @@ class Codec:
         return message
 
 
-def _problem_in(value: object, depth: int) -> str | None:
-    if isinstance(value, str):
-        whole = value.isascii() or not any("\ud800" <= character <= "\udfff" for character in value)
-        return None if whole else "a string holds half of a surrogate pair"
-    if isinstance(value, int | float):
-        fits = abs(value) <= MAX_INTEGER and math.isfinite(value)
-        return None if fits else "a number is not finite, or not below 2^53"
-    if not isinstance(value, dict | list):
-        return None if value is None else "binary and extension values are not allowed"
+def _problem_in(whole: Json | list[object], depth: int) -> str | None:
     if depth > MAX_DEPTH:
         return f"a message nests at most {MAX_DEPTH} deep"
-    if len(value) > MAX_ITEMS:
+    if len(whole) > MAX_ITEMS:
         return f"a list or a map holds at most {MAX_ITEMS} items"
-    for item in (*value, *value.values()) if isinstance(value, dict) else value:
-        if problem := _problem_in(item, depth + 1):
-            return problem
+    for value in (*whole, *whole.values()) if type(whole) is dict else whole:
+        if type(value) is str:
+            if not value.isascii() and any("\ud800" <= character <= "\udfff" for character in value):
+                return "a string holds half of a surrogate pair"
+        elif type(value) is int or type(value) is float:
+            if not -MAX_INTEGER <= value <= MAX_INTEGER:
+                return "a number is not finite, or not below 2^53"
+        elif type(value) is dict or type(value) is list:
+            if problem := _problem_in(value, depth + 1):
+                return problem
+        elif value is not None and type(value) is not bool:
+            return "binary and extension values are not allowed"
     return None
 
 
 MSGPACK = Codec(
     "furtif.v1.msgpack",
     False,
-    msgpack.packb,
+    ormsgpack.packb,  # three times as fast, but its decoder takes no bounds
     msgpack.unpackb,
     # Without these bounds, nested length prefixes make a small frame allocate tens of megabytes.
     partial(msgpack.unpackb, max_array_len=4 * MAX_ITEMS, max_map_len=4 * MAX_ITEMS),

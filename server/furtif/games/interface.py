@@ -1,7 +1,7 @@
 """All that a room knows of a game.
 
 A match is a pure state machine: the same seed and the same inputs give the same match, for ever.
-Actions, views and events are in their wire form, and must not be changed once handed out.
+Actions, views and events are in their wire form. Nothing may be changed once handed out: parts are shared.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -13,7 +13,7 @@ from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Decision:
     """What one seat must decide. It stays the same object for as long as it is open."""
 
@@ -24,7 +24,7 @@ class Decision:
     """Only the earliest answer among the racing seats is applied."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Event:
     public: Json
     secret: Json | None = None
@@ -35,7 +35,7 @@ class Event:
         return self.public | self.secret if self.secret and seat in self.witnesses else self.public
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Step:
     """What came of one input."""
 

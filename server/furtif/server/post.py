@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from furtif.protocol.codec import Codec
 from furtif.server.link import Link
 from furtif.server.room.mail import Mail
 
@@ -32,12 +33,13 @@ class Post:
 
     def deliver(self, mail: Iterable[Mail]) -> None:
         for message, players, only in mail:
-            if only is None:
-                links = [link for player in players for link in self._by_player.get(player, ())]
-            else:
-                links = [self._links[only]] if only in self._links else []
-            frames: dict[str, bytes] = {}
-            for link in links:
-                if link.codec.subprotocol not in frames:
-                    frames[link.codec.subprotocol] = link.codec.encode(message)
-                link.outbox.put(frames[link.codec.subprotocol])
+            if only is not None:
+                if only in self._links:
+                    self._links[only].send(message)
+                continue
+            frames: dict[Codec, bytes] = {}
+            for player in players:
+                for link in self._by_player.get(player, ()):
+                    if (codec := link.codec) not in frames:
+                        frames[codec] = codec.encode(message)
+                    link.outbox.put(frames[codec])

@@ -35,6 +35,7 @@ _WHEN_ALL_HAVE_DECIDED: dict[Phase, Callable[[State], None]] = {
 }
 
 _SECONDS_TO_SHOW = {"dealt": 1.0, "moved": 1.5, "dodged": 0.8, "wounded": 1.5, "struck": 0.3}
+_SEALED = Step((), sealed=True)
 
 
 class RestMatch:
@@ -80,11 +81,12 @@ class RestMatch:
         while not state.decisions and state.phase != "over":
             _WHEN_ALL_HAVE_DECIDED[state.phase](state)
         events, state.events = state.events, []
+        if not events:
+            return _SEALED
         told = {event.public["type"]: event.public for event in events}
         quick = told.get("quick")
         return Step(
             events,
-            sealed=not events,
             hold=sum(_SECONDS_TO_SHOW.get(kind, 0) for kind in told),
             drawn=quick["seat"] if quick and quick["how"] == "draw" else None,
         )

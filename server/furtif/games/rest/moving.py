@@ -7,6 +7,7 @@ from furtif.games.rest.cards import DECK, SQUARE
 from furtif.games.rest.crossing import battle_groups, crosses, ki, may_dodge, path_of, seats_in
 from furtif.games.rest.piles import draw
 from furtif.games.rest.state import State
+from furtif.games.rest.view import shown_path
 
 _MOVES = {card: {"type": "move", "card": card} for card in DECK}
 
@@ -54,7 +55,7 @@ def _reveal(state: State) -> None:
             player.pyre.append(card)
         if card in SQUARE:
             player.position = card
-        state.tell("moved", seat=seat, **path._asdict())
+        state.tell("moved", seat=seat, **shown_path(path))
 
 
 def _find_crossings(state: State) -> None:

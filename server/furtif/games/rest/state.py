@@ -91,9 +91,8 @@ class State:
 
     def living(self) -> list[int]:
         """Rule 3: the seats still in, in this turn's order."""
-        count = len(self.players)
-        seats = ((self.turn + offset) % count for offset in range(count))
-        return [seat for seat in seats if self.players[seat].position]
+        players, count = self.players, len(self.players)
+        return [at % count for at in range(self.turn, self.turn + count) if players[at % count].position]
 
     @property
     def showdown_in(self) -> int | None:

@@ -1,8 +1,10 @@
 """What a seat may know. Each field is named here, so nothing new in the state shows by itself."""
 
+from functools import cache
+
 from furtif.games.rest.cards import Card
 from furtif.games.rest.crossing import ki, path_of
-from furtif.games.rest.state import Battle, State
+from furtif.games.rest.state import Battle, Path, State
 from furtif.protocol.wire import Json
 
 
@@ -21,29 +23,36 @@ def public_view(state: State) -> Json:
 def private_view(state: State, seat: int | None) -> Json:
     if seat is None:
         return {"seat": None, "hand": [], "chosen": [], "peeked": [], "peeks": []}
-    player = state.players[seat]
+    player, choice = state.players[seat], state.sealed.get(seat)
     return {
         "seat": seat,
         "hand": player.hand[:],
-        "chosen": _cards_in(state.sealed.get(seat, {})),
-        "peeked": [card for _, card in player.peeks],
-        "peeks": [{"seat": other, "card": card} for other, card in player.peeks],
+        "chosen": _cards_in(choice) if choice else [],
+        "peeked": [card for _, card in player.peeks] if player.peeks else [],
+        "peeks": [{"seat": other, "card": card} for other, card in player.peeks] if player.peeks else [],
     }
 
 
 def previews(state: State, seat: int) -> list[Json]:
     player = state.players[seat]
-    assert player.position
-    return [
-        {
-            "card": path.card,
-            "square": path.end,
-            "momentum": path.momentum,
-            "ki": ki(path.momentum),
-            "stealthy": path.stealthy,
-        }
-        for path in (path_of(player.position, card) for card in player.hand)
-    ]
+    return [_preview(player.position, card) for card in player.hand]
+
+
+@cache
+def _preview(position: Card, card: Card) -> Json:
+    path = path_of(position, card)
+    return {
+        "card": path.card,
+        "square": path.end,
+        "momentum": path.momentum,
+        "ki": ki(path.momentum),
+        "stealthy": path.stealthy,
+    }
+
+
+@cache
+def shown_path(path: Path) -> Json:
+    return path._asdict()
 
 
 def _cards_in(action: Json) -> list[Card]:
@@ -63,7 +72,7 @@ def _player(state: State, seat: int) -> Json:
         "committed": committed,
         "shown": state.sealed[seat]["card"] if face_up else None,
         "pyre": player.pyre[:],
-        "path": path._asdict() if path else None,
+        "path": shown_path(path) if path else None,
         "dodged": list(player.dodged),
     }
 

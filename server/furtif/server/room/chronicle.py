@@ -38,8 +38,10 @@ class Chronicle:
     game: str
     options: Json
     seats: list[Json]
+    players: list[str]
+    events: list[Event] | None
+    """Kept only where a house bot, or a hint, may need them."""
     inputs: list[r.Played | r.GaveUp] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
     is_settled: bool = False
     """Whether its places are known: it is over, or was forfeited."""
     _replay: Json | None = field(default=None, repr=False)

@@ -55,7 +55,7 @@ def join(table: Table, caller: Caller) -> r.Sat | None:
 
 def watch(table: Table, caller: Caller) -> r.Watched | None:
     _need_welcome(table, caller)
-    return None if caller.player in table.members() else r.Watched(caller.player, caller.name)
+    return None if table.is_member(caller.player) else r.Watched(caller.player, caller.name)
 
 
 def leave(table: Table, caller: Caller) -> r.Vacated | r.Unwatched | None:
@@ -129,7 +129,7 @@ def chat(table: Table, caller: Caller, request: q.Chat) -> r.Said:
 
 
 def need_member(table: Table, caller: Caller) -> None:
-    if caller.player not in table.members():
+    if not table.is_member(caller.player):
         raise Refusal("not_in_room", "join or watch the room first")
 
 

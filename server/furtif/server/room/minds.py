@@ -92,7 +92,7 @@ class Minds:
             sight = Sight(
                 view_of(table.match, prompt.seat),
                 prompt_of(table.match, prompt.seat),
-                [event.seen_by(prompt.seat) for event in table.chronicle.events],
+                [event.seen_by(prompt.seat) for event in table.chronicle.events or ()],
                 table.chronicle.options,
                 table.material,
             )

@@ -20,6 +20,8 @@ class Play:
     def __init__(self, stage: Stage, minds: Minds) -> None:
         self._stage, self._minds = stage, minds
         self._race = Race()
+        self.due = math.inf
+        """When the server next has something to play, in room time, as of `play_what_is_due`."""
 
     def act(self, caller: Caller, request: q.Act) -> None:
         stage, table = self._stage, self._stage.table
@@ -52,25 +54,20 @@ class Play:
             self._stage.time.running = False
             self._call_off_race()
 
-    def due(self) -> float:
-        """When the server next has something to play, in room time."""
-        prompts = self._stage.table.prompts.open
-        return min([self._race.due(len(prompts)), *map(self._due, prompts.values())])
-
     def play_what_is_due(self) -> None:
-        stage = self._stage
-        for _ in range(STEPS_AT_ONCE):
-            prompts, now = stage.table.prompts.open, stage.time.now + _TOLERANCE
-            if not (stage.time.running and prompts):
-                return
+        stage, steps = self._stage, 0
+        while stage.time.running and (prompts := stage.table.prompts.open):
             self._minds.start_thinking()
-            earliest = min(prompts.values(), key=self._due)
-            if self._due(earliest) <= now:
-                self._answer_for(earliest)
-            elif self._race.due(len(prompts)) <= now:
-                self._finish_race()
-            else:
+            dues = list(map(self._due, prompts.values()))
+            earliest, now = min(dues), stage.time.now + _TOLERANCE
+            self.due = min(earliest, self._race.due(len(prompts)))
+            if self.due > now or (steps := steps + 1) > STEPS_AT_ONCE:
                 return
+            if earliest <= now:
+                self._answer_for([*prompts.values()][dues.index(earliest)])
+            else:
+                self._finish_race()
+        self.due = math.inf
 
     def take_waiting_callers(self) -> list[Caller]:
         """Those whose tap is still held. They are owed a reply."""

@@ -8,8 +8,10 @@ from furtif.games.interface import Decision
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json
 
+_LISTS_OF: tuple[set[type], ...] = ({str}, {int}, set())
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Prompt:
     id: int
     seat: int
@@ -17,8 +19,8 @@ class Prompt:
 
     def find(self, action: Json) -> Json | None:
         """The legal action that a client means."""
-        meant = canonical(action)
-        return next((legal for legal in self.decision.legal if legal == meant), None)
+        meant, legal = canonical(action), self.decision.legal
+        return legal[legal.index(meant)] if meant in legal else None
 
 
 class Answer(NamedTuple):
@@ -57,21 +59,22 @@ class Prompts:
         answer = self._answers.get(prompt_id)
         if answer and answer.action == canonical(action):
             return answer
-        prompt = next((each for each in self.open.values() if each.id == prompt_id), None)
-        if prompt is None:
-            raise Refusal("stale_prompt", "that prompt is closed")
-        legal = prompt.find(action)
-        if legal is None:
-            raise Refusal("illegal_action", "that action is not in the prompt's legal list")
-        return prompt, legal
+        for prompt in self.open.values():
+            if prompt.id == prompt_id:
+                if (legal := prompt.find(action)) is None:
+                    raise Refusal("illegal_action", "that action is not in the prompt's legal list")
+                return prompt, legal
+        raise Refusal("stale_prompt", "that prompt is closed")
 
 
 def canonical(action: Json) -> Json | None:
     """An action with its lists sorted; None if it holds what no legal action does, such as true for 1."""
     result: Json = {}
     for key, value in action.items():
-        kinds = {type(item) for item in value} if type(value) is list else {type(value)}
-        if not (kinds <= {str} or kinds <= {int}):
+        if type(value) is str or type(value) is int:
+            result[key] = value
+        elif type(value) is list and set(map(type, value)) in _LISTS_OF:
+            result[key] = sorted(value)
+        else:
             return None
-        result[key] = sorted(value) if type(value) is list else value
     return result

@@ -1,10 +1,11 @@
 """The entries of a room's journal. They are stored as JSON, so their names and fields are a format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, TypeAdapter
+from pydantic_core import SchemaSerializer
 
 from furtif.protocol.wire import Json, Level
 
@@ -117,7 +118,7 @@ class Started:
     type: Literal["started"] = "started"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Played:
     """Of a race, only the winner's lead is recorded."""
 
@@ -196,8 +197,15 @@ def _adapter() -> TypeAdapter[Record]:
     return TypeAdapter(Annotated[Record, Field(discriminator="type")])
 
 
+@cache
+def _writer(name: str) -> SchemaSerializer:
+    """Of one kind: the union's would try the others first."""
+    (kind,) = (each for each in get_args(Record) if fields(each)[-1].default == name)
+    return TypeAdapter(kind).serializer
+
+
 def encode(record: Record) -> str:
-    return _adapter().dump_json(record).decode()
+    return _writer(record.type).to_json(record).decode()
 
 
 def decode(text: str) -> Record:

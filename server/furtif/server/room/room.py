@@ -3,7 +3,6 @@
 Every method is synchronous, so requests that come "at the same instant" are simply taken in turn.
 """
 
-import math
 from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
@@ -31,6 +30,7 @@ class Room:
         self.table = table
         self._limits = limits
         self._stage = Stage(code, table, rng)
+        self.present = self._stage.present
         self._minds = Minds(self._stage)
         self._play = Play(self._stage, self._minds)
         self._dealer = Dealer(self._stage)
@@ -38,14 +38,9 @@ class Room:
         self._rematch_grace = Grace()
 
     @property
-    def present(self) -> set[str]:
-        return self._stage.present
-
-    @property
     def next_wake(self) -> float:
         """When `wake` must next be called; infinite while the room only waits for people."""
-        time = self._stage.time
-        play = time.outside(self._play.due()) if time.running else math.inf
+        play = self._stage.time.outside(self._play.due)
         return min(play, self._dealer.grace.ends, self._host_grace.ends, self._rematch_grace.ends)
 
     @property
@@ -89,11 +84,14 @@ class Room:
     def handle(self, caller: Caller, request: q.RoomRequest, now: float) -> Outcome:
         stage = self._stage
         stage.time.advance(now)
-        if caller.player not in stage.present and caller.player in self.table.members():
+        was_present = caller.player in stage.present
+        if not was_present and self.table.is_member(caller.player):
             self._let_in(caller.player)
         try:
             if isinstance(request, q.Act):
                 self._play.act(caller, request)
+                if was_present and self.table.prompts.open:
+                    return self._play_on()
             elif isinstance(request, q.Hint):
                 self._minds.hint(caller, request)
             else:
@@ -106,7 +104,7 @@ class Room:
         """Members have a connection: `link`, if it is a new one of theirs."""
         self._stage.time.advance(now)
         for player in players:
-            if player in self.table.members():
+            if self.table.is_member(player):
                 self._let_in(player, link)
         return self._settle(now)
 
@@ -235,6 +233,10 @@ class Room:
         self._dealer.deal_when_due(now)
         self._give_up_if_all_agree()
         self._play.run_or_stop()
+        return self._play_on()
+
+    def _play_on(self) -> Outcome:
+        """All that can follow from a move in mid-game, which changes no seat."""
         self._play.play_what_is_due()
         self._minds.tidy()
         return self._stage.take_outcome()

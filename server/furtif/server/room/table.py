@@ -66,6 +66,7 @@ class Table:
         self.finished: Counter[str] = Counter()
         self.chat: deque[tuple[int, r.Said]] = deque(maxlen=CHAT_LINES_KEPT)
         self._drawn: int | None = None
+        self._people: dict[str, int] | None = None
 
     @property
     def status(self) -> Status:
@@ -94,9 +95,14 @@ class Table:
     def in_order(self) -> list[Occupant]:
         return [self.seats[seat] for seat in sorted(self.seats)]
 
-    def people(self) -> dict[str, int]:
+    def people(self) -> Mapping[str, int]:
         """The seats of the players who are neither house bots nor gone."""
-        return {each.id: seat for seat, each in self.seats.items() if not each.bot and not each.left}
+        if self._people is None:
+            self._people = {each.id: seat for seat, each in self.seats.items() if not (each.bot or each.left)}
+        return self._people
+
+    def is_member(self, player: str) -> bool:
+        return player in self.people() or player in self.watchers
 
     def members(self) -> set[str]:
         return self.people().keys() | self.watchers.keys()
@@ -182,11 +188,12 @@ class Table:
             record.seat, Occupant(record.player, record.name, None, record.program)
         )
         occupant.left = occupant.stand_in = False
+        self._people = None
         self.watchers.pop(record.player, None)
         self.host = self.host or occupant
 
     def _vacate(self, record: r.Vacated) -> None:
-        occupant = self.seats[record.seat]
+        occupant, self._people = self.seats[record.seat], None
         if record.why == "banned":
             self.banned.add(occupant.id)
             self.watchers.pop(occupant.id, None)
@@ -204,7 +211,7 @@ class Table:
             self.chronicle.is_settled = True
 
     def _close_ranks(self) -> None:
-        self.seats = dict(enumerate(self.in_order()))
+        self.seats, self._people = dict(enumerate(self.in_order())), None
 
     def _reveal(self, record: r.Revealed) -> None:
         if not (deal := self.open_deal):
@@ -225,7 +232,11 @@ class Table:
             len(self.lineup), self.options, record.seed, record.rules_version, self.material
         )
         seats = [{"name": each.name, "bot": bool(each.bot) or each.program} for each in self.lineup]
-        self.chronicle = Chronicle(record, deal, self.game.name, self.options.model_dump(), seats)
+        players, options = [each.id for each in self.lineup], self.options.model_dump()
+        may_think = len(self.lineup) == 1 or any(each.bot for each in self.lineup)
+        self.chronicle = Chronicle(
+            record, deal, self.game.name, options, seats, players, [] if may_think else None
+        )
         self._settle_if_forfeited()
         self._follow(self.match, step)
         return step
@@ -255,8 +266,9 @@ class Table:
         return step
 
     def _follow(self, match: Match, step: Step) -> None:
-        self.chronicle.events += step.events
-        self.prompts.follow(match.decisions, [occupant.id for occupant in self.lineup])
+        if self.chronicle.events is not None:
+            self.chronicle.events += step.events
+        self.prompts.follow(match.decisions, self.chronicle.players)
         if (winners := match.winners) is not None:
             self.chronicle.is_settled = True
             self.finished[self.game.name] += 1

@@ -1,6 +1,7 @@
 """The messages that describe a room, built field by field from what their reader may know."""
 
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from furtif.games.interface import Event, prompt_of
 from furtif.protocol.wire import Json
@@ -9,6 +10,8 @@ from furtif.server.room.chronicle import Deal
 from furtif.server.room.table import Table
 from furtif.server.room.timing import Timing
 
+_SECRET = attrgetter("secret")
+
 
 class States:
     """One moment's `state` for any seat. The public part is built once."""
@@ -16,34 +19,41 @@ class States:
     def __init__(
         self, code: str, table: Table, timings: dict[int, Timing], now: float, events: Sequence[Event] = ()
     ) -> None:
-        self._code, self._table, self._timings, self._now, self._events = code, table, timings, now, events
-        self._public = table.match.public_view() if table.match else {}
-
-    def of(self, seat: int | None) -> Json:
-        table = self._table
-        # Whoever sits down after a game must not be shown the hand that was played from that seat.
-        dealt_in = seat is None or table.seats[seat] in table.lineup
-        match = table.match if dealt_in else None
-        winners = match.winners if match else None
-        state = {
+        self._table, self._timings, self._now, self._events = table, timings, now, events
+        match = table.match
+        self._view = match.public_view() if match else {}
+        self._has_secrets = any(map(_SECRET, events))
+        self._state: Json = {
             "type": "state",
-            "room": self._code,
+            "room": code,
             "seq": table.seq,
-            "seat": seat,
-            "view": self._public | match.private_view(seat) if match else None,
-            "events": [event.seen_by(seat) for event in self._events],
-            "prompt": None if seat is None else self._prompt(seat),
+            "seat": None,
+            "view": None,
+            "events": [event.public for event in events],
+            "prompt": None,
             "waiting": list(table.prompts.open),
             "paused": table.paused,
-            "result": None if winners is None else {"winners": winners},
+            "result": None,
         }
-        return state if winners is None else state | {"proof": table.chronicle.proof(winners)}
 
-    def _prompt(self, seat: int) -> Json | None:
-        prompt, match = self._table.prompts.open.get(seat), self._table.match
-        if not (prompt and match):
-            return None
-        return {"id": prompt.id, **prompt_of(match, seat), **self._timings[prompt.id].shown(self._now)}
+    def of(self, seat: int | None) -> Json:
+        table, state = self._table, self._state.copy()
+        state["seat"] = seat
+        if self._has_secrets:
+            state["events"] = [event.seen_by(seat) for event in self._events]
+        # Whoever sits down after a game must not be shown the hand that was played from that seat.
+        if (match := table.match) and (seat is None or table.seats[seat] in table.lineup):
+            state["view"] = self._view | match.private_view(seat)
+            if seat in table.prompts.open:
+                prompt = table.prompts.open[seat].id
+                state["prompt"] = {
+                    "id": prompt,
+                    **prompt_of(match, seat),
+                    **self._timings[prompt].shown(self._now),
+                }
+            elif not table.prompts.open and (winners := match.winners) is not None:
+                state |= {"result": {"winners": winners}, "proof": table.chronicle.proof(winners)}
+        return state
 
 
 def deal(code: str, deal: Deal) -> Json:

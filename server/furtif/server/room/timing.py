@@ -53,19 +53,17 @@ class Timing:
     """Infinite with no timer."""
     bot_delay: float
 
-    @property
-    def deadline(self) -> float:
-        return self.starts + self.allowed
-
     def due(self, bot: bool) -> float:
         """When the server answers this prompt itself."""
-        return self.starts + min(self.bot_delay, self.allowed) if bot else self.deadline
+        return self.starts + (min(self.bot_delay, self.allowed) if bot else self.allowed)
 
     def shown(self, now: float) -> Json:
-        left = min(self.allowed, self.deadline - now)
+        begun, left = now > self.starts, self.allowed
+        if begun:
+            left = max(0, self.starts + left - now)
         return {
-            "ms_left": max(0, round(left * 1000)) if math.isfinite(left) else None,
-            "starts_in": max(0, round((self.starts - now) * 1000)),
+            "ms_left": round(left * 1000) if left < math.inf else None,
+            "starts_in": 0 if begun else round((self.starts - now) * 1000),
         }
 
     def count_down_again(self, now: float) -> None:
