@@ -15,6 +15,7 @@ from furtif.games import games
 from furtif.server.announcing import announced
 from furtif.server.app import ListenError, Running, Settings, running
 from furtif.server.broker_address import BrokerAddress
+from furtif.server.collecting import keep_collecting
 from furtif.server.network import http_address
 from furtif.server.operating import operable
 from furtif.server.services import Audience
@@ -81,6 +82,7 @@ async def _serve_until_told(settings: Settings, extras: Extras) -> None:
         if extras.broker:
             print(f"The feed goes to {extras.broker}, under {extras.broker.prefix}/")
         await stack.enter_async_context(announced(settings.host, server.address))
+        stack.callback(asyncio.create_task(keep_collecting()).cancel)
         await stop.wait()
 
 

@@ -17,6 +17,7 @@ from furtif.server import network
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.door import Door
 from furtif.server.front import Front
+from furtif.server.journal import BUSY_PACE
 from furtif.server.limits import Limits
 from furtif.server.lobby import Lobby
 from furtif.server.pages import Pages
@@ -68,6 +69,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
         settings.rng,
         password=settings.password,
         audience=settings.audience,
+        pace=BUSY_PACE,
     )
     lobby.public_url = settings.front.public_url
     door = Door(Pages(settings.site), lobby, settings.front, settings.limits, clock)

@@ -5,14 +5,17 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 
-from furtif.server.store.interface import Change, Store, StoreError
+from furtif.server.store.interface import Change, Entry, Store, StoreError
 
 log = logging.getLogger(__name__)
 
+BUSY_PACE = 0.004
+"""Seconds from one commit to the next while several rooms write. A commit costs as much as two moves."""
+
 
 class Journal:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, pace: float = 0) -> None:
+        self._store, self._pace = store, pace
         self._changes: list[Change] = []
         self._callbacks: list[Callable[[bool], None]] = []
         self._writer: asyncio.Task[None] | None = None
@@ -57,6 +60,8 @@ class Journal:
                     callback(durable)
                 except Exception:
                     log.exception("a room failed after its commit")
+            if self._pace and len({each.room for each in changes + self._changes if type(each) is Entry}) > 1:
+                await asyncio.sleep(began + self._pace - time.perf_counter())
         self._writer = None
 
     async def _commit(self, changes: list[Change]) -> bool:

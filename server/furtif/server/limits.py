@@ -40,7 +40,7 @@ class Limits:
     """Bytes that make no message, such as pings. The burst must hold the largest frame."""
     address: AddressLimits = AddressLimits()
     rooms_a_player: int = 200
-    spectators: int = 200
+    spectators: int = 1000
     records: int = 100_000
     """In one room's journal: about 3,000 duels. It bounds the time that loading a room takes."""
     outbox_bytes: int = 1 << 20

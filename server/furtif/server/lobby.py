@@ -44,10 +44,11 @@ class Lobby:
         *,
         password: str | None = None,
         audience: Audience | None = None,
+        pace: float = 0,
     ) -> None:
         self._games, self._store, self._limits = games, store, limits
         counts: Counter[str] = Counter()
-        self.services = Services(clock, Journal(store), counts, Thinkers(counts), audience)
+        self.services = Services(clock, Journal(store, pace), counts, Thinkers(counts), audience)
         self.players = Players(store, self.services, password)
         self.rooms = Rooms(games, store, self.services, limits, rng)
         self.replays = Replays(games, store, self.services)

@@ -112,7 +112,7 @@ class Room:
         """A member's last connection closed."""
         self._stage.time.advance(now)
         self._stage.dismiss(player)
-        self._stage.tell_room()
+        self._stage.tell_of(player)
         return self._settle(now)
 
     def wake(self, now: float) -> Outcome:
@@ -220,7 +220,7 @@ class Room:
             stage.record(r.Returned(seat))
         if player not in stage.present:
             stage.present.add(player)
-            stage.tell_room(but=player)
+            stage.tell_of(player)
         stage.catch_up(player, link)
         self._play.run_or_stop()
 

@@ -10,6 +10,9 @@ from furtif.server.room import telling, timing
 from furtif.server.room.mail import Mail, Outcome
 from furtif.server.room.table import Table
 
+CROWD = 20
+"""Past this many spectators, only the players are told of each one's coming and going."""
+
 
 class Stage:
     def __init__(self, code: str, table: Table, rng: Random) -> None:
@@ -36,7 +39,13 @@ class Stage:
         if isinstance(record, r.Played):
             self._record_play(record)
             return
-        notices, members = telling.notices(table, record), table.members()
+        notices = telling.notices(table, record)
+        if isinstance(record, r.Watched):
+            self._apply(record)
+            self.outcome.members[record.player] = True
+            self.tell_of(record.player, notices)
+            return
+        members = table.members()
         step = self._apply(record)
         if isinstance(record, r.Said):
             self._to_all(telling.chat_line(self.code, *table.chat[-1]))
@@ -52,7 +61,10 @@ class Stage:
             self.dismiss(player)
             why = "removed" if isinstance(record, r.Vacated) and record.why != "left" else "left"
             self.outcome.mail.append(Mail({"type": "left", "room": self.code, "why": why}, [player]))
-        self.tell_room(notices)
+        if isinstance(record, r.Unwatched):
+            self.tell_of(record.player, notices)
+        else:
+            self.tell_room(notices)
         if isinstance(record, r.Started | r.GaveUp | r.Paused | r.Configured):
             self._tell_states(step.events if step else ())
 
@@ -73,9 +85,21 @@ class Stage:
         ]
         self.outcome.mail += [Mail(message, [player], link) for message in messages]
 
-    def tell_room(self, notices: Sequence[Json] = (), but: str | None = None) -> None:
-        if self.present:
-            self._to_all(telling.room_info(self.code, self.table, self.present, self.pledges, notices), but)
+    def tell_room(self, notices: Sequence[Json] = ()) -> None:
+        self._tell_room(self.present, notices)
+
+    def tell_of(self, player: str, notices: Sequence[Json] = ()) -> None:
+        """Tell the others that a member has come or gone."""
+        people = self.table.people()
+        in_a_crowd = player not in people and len(self.present) > CROWD + len(people)
+        self._tell_room(
+            (self.present.intersection(people) if in_a_crowd else self.present) - {player}, notices
+        )
+
+    def _tell_room(self, readers: set[str], notices: Sequence[Json]) -> None:
+        if readers:
+            info = telling.room_info(self.code, self.table, self.present, self.pledges, notices)
+            self.outcome.mail.append(Mail(info, list(readers)))
 
     def _apply(self, record: r.Record) -> Step | None:
         awaited = self.table.length and self.table.awaits_rating

@@ -102,7 +102,7 @@ def room_info(
         "min_seats": table.game.seats[0],
         "max_seats": table.max_seats,
         "lineup": [occupant.name for occupant in table.lineup],
-        "spectators": sum(player in present for player in table.watchers),
+        "spectators": len(table.watchers.keys() & present),
         "games": table.finished[table.game.name],
         "notices": list(notices),
     }

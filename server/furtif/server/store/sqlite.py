@@ -48,12 +48,11 @@ class SqliteStore:
 
     async def write(self, changes: Sequence[Change]) -> None:
         def write() -> None:
+            # SQLite goes on writing to a file that was deleted.
+            if Probe in map(type, changes) and not self._path.exists():
+                raise StoreError(f"{self._path} is gone")
             with self._database as database:
-                for change in changes:
-                    # SQLite goes on writing to a file that was deleted.
-                    if isinstance(change, Probe) and not self._path.exists():
-                        raise StoreError(f"{self._path} is gone")
-                    sqlite_changes.apply(database, change)
+                sqlite_changes.apply_all(database, changes)
 
         await self._run(write)
 
@@ -75,7 +74,7 @@ class SqliteStore:
                 query = "SELECT player FROM transfers WHERE hash = ? AND expires > ?"
                 for (player,) in database.execute(query, (hash, now)).fetchall():
                     database.execute("DELETE FROM transfers WHERE hash = ?", [hash])
-                    sqlite_changes.apply(database, token._replace(player=player))
+                    sqlite_changes.apply_all(database, [token._replace(player=player)])
                     return str(player)
             return None
 

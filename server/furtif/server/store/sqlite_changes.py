@@ -2,6 +2,7 @@
 
 import sqlite3
 import zlib
+from collections.abc import Sequence
 
 from furtif.server import ratings
 from furtif.server.store import interface as s
@@ -12,13 +13,17 @@ _SUMMARISE = """
 """
 
 
-def apply(database: sqlite3.Connection, change: s.Change) -> None:
+def apply_all(database: sqlite3.Connection, changes: Sequence[s.Change]) -> None:
+    entries = [(*each, zlib.crc32(each.record.encode())) for each in changes if type(each) is s.Entry]
+    database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", entries)
+    if len(entries) < len(changes):
+        for change in changes:
+            _apply(database, change)
+
+
+def _apply(database: sqlite3.Connection, change: s.Change) -> None:
     execute = database.execute
     match change:
-        case s.Entry():
-            execute(
-                "INSERT INTO journal VALUES (?, ?, ?, ?, ?)", (*change, zlib.crc32(change.record.encode()))
-            )
         case s.Summary():
             execute(_SUMMARISE, change)
         case s.Kept(digest, unix_time, text, room):
