@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import secrets
 import socket
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -12,7 +13,7 @@ from aiomqtt import Client, MqttError, Will
 from aiomqtt.exceptions import MqttConnectError
 
 from furtif.server.broker_address import BrokerAddress
-from furtif.server.broker_client import BrokerClient
+from furtif.server.broker_client import PARTING_WITHIN, connected
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ class BrokerRefused(Exception):
 async def kept_connected(address: BrokerAddress, will: Will, work: Work) -> AsyncIterator[None]:
     """Run `work` on one connection after another while the block lasts. Each one ends with the will.
 
+    `work` must read `client.messages`, which is where a lost connection shows at once.
     Raises `BrokerRefused` if that is the broker's first answer. Any other failure is a warning.
     """
     first_answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
@@ -47,7 +49,7 @@ async def kept_connected(address: BrokerAddress, will: Will, work: Work) -> Asyn
         yield
     finally:
         while task.cancel():  # in Python 3.11 the library's `wait_for` can swallow a cancellation
-            await asyncio.wait([task], timeout=FIRST_WAIT)
+            await asyncio.wait([task], timeout=3 * PARTING_WITHIN)
 
 
 async def _keep_connecting(
@@ -55,15 +57,17 @@ async def _keep_connecting(
 ) -> None:
     loop, wait, told = asyncio.get_running_loop(), FIRST_WAIT, set[str | None]()
     tls = ssl.create_default_context() if address.secure else None
+    # The same on each try, so that the broker ends a connection that we gave up before it takes the next.
+    identifier = f"furtif{secrets.token_hex(8)}"
     while True:
-        client, opened_at = BrokerClient(address, will, tls), None
+        opened_at = None
         try:
-            await client.open()
-            opened_at = loop.time()
-            if not first_answer.done():
-                first_answer.set_result(None)
-            log.info("connected to the MQTT broker at %s", address)
-            await work(client)
+            async with connected(address, identifier, will, tls) as client:
+                opened_at = loop.time()
+                if not first_answer.done():
+                    first_answer.set_result(None)
+                log.info("connected to the MQTT broker at %s", address)
+                await work(client)
         except* MqttError as errors:
             if opened_at is not None and loop.time() - opened_at > _STEADY_AFTER:
                 wait, told = FIRST_WAIT, set()
@@ -77,8 +81,6 @@ async def _keep_connecting(
                 log.warning("the MQTT broker at %s %s; trying again until it is back", address, cause)
         except* Exception:
             log.exception("the work on the MQTT broker has failed, and starts again")
-        finally:
-            client.cut()
         await asyncio.sleep(wait)
         wait = min(2 * wait, LONGEST_WAIT)
 

@@ -1,58 +1,69 @@
-"""aiomqtt's client, set up for a server, and mended where a broker that fails would hurt one."""
+"""One connection to an MQTT broker, which ends with its will however it ends."""
 
+import errno
 import logging
-import secrets
 import socket
 import ssl
-from typing import Any
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-import aiomqtt
+from aiomqtt import Client, MqttError, ProtocolVersion, Will
 
 from furtif.server.broker_address import BrokerAddress
 
-KEEPALIVE = 15
+KEEPALIVE = 10
 """Seconds. The broker publishes the will after one and a half of these in silence."""
+ANSWER_WITHIN = KEEPALIVE + 2.0
+"""aiomqtt leaves open a try that it has timed out. By this time the keep-alive has closed it."""
+PARTING_WITHIN = 1.0
+"""For the will, and as long again to disconnect."""
 
 # The library logs an error each time that a connection breaks, which `broker.py` tells in its own words.
 _library_log = logging.getLogger(f"{__name__}.library")
 _library_log.setLevel(logging.CRITICAL)
 
 
-class BrokerClient(aiomqtt.Client):
-    """For one connection: `open`, and then `cut` whatever happened."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """aiomqtt asks to write a turn of the loop late, when a broker that died may have closed the socket."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (getattr(error, "errno", None) == errno.EBADF and "add_writer" in record.getMessage())
 
-    def __init__(self, address: BrokerAddress, will: aiomqtt.Will, tls: ssl.SSLContext | None) -> None:
-        super().__init__(
-            address.host,
-            address.port,
-            username=address.user,
-            password=address.password,
-            identifier=f"furtif{secrets.token_hex(8)}",
-            protocol=aiomqtt.ProtocolVersion.V5,
-            will=will,
-            keepalive=KEEPALIVE,
-            tls_context=tls,
-            # Without it a round trip takes 88 ms on loopback.
-            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
-            logger=_library_log,
-        )
 
-    async def open(self) -> None:
-        await self.__aenter__()
+logging.getLogger("asyncio").addFilter(_is_worth_logging)
 
-    def cut(self) -> None:
-        """Leaving an `async with` would cancel the will, wait on a stalled broker, and leak a failed try."""
-        if self._disconnected.done():
-            self._disconnected.exception()  # or asyncio logs that nobody looked
-        else:
-            self._disconnected.set_result(None)
-        self._client._sock_close()
 
-    def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
-        """The library's own reads the descriptor a turn early. By then it may be closed, or a player's."""
-
-        def watch() -> None:
-            if sock.fileno() >= 0:
-                self._loop.add_writer(sock.fileno(), client.loop_write)
-
-        self._loop.call_soon_threadsafe(watch)
+@asynccontextmanager
+async def connected(
+    address: BrokerAddress, identifier: str, will: Will, tls: ssl.SSLContext | None
+) -> AsyncIterator[Client]:
+    client = Client(
+        address.host,
+        address.port,
+        username=address.user,
+        password=address.password,
+        identifier=identifier,
+        protocol=ProtocolVersion.V5,
+        will=will,
+        keepalive=KEEPALIVE,
+        timeout=ANSWER_WITHIN,
+        tls_context=tls,
+        # Without it a round trip takes 88 ms on loopback.
+        socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
+        logger=_library_log,
+    )
+    # Not `async with`, where a broker that is slow to part would replace our cancellation by its error.
+    entered = AsyncExitStack()
+    await entered.enter_async_context(client)
+    try:
+        yield client
+    finally:
+        client.timeout = PARTING_WITHIN
+        try:
+            with suppress(MqttError):  # an orderly disconnection has the broker drop the will
+                await client.publish(will.topic, will.payload, will.qos, will.retain, will.properties)
+        finally:
+            with suppress(MqttError):
+                await entered.aclose()
+                # Reads up to the cause of the end, or asyncio would log that nobody looked at it.
+                async for _ in client.messages:
+                    pass

@@ -33,14 +33,14 @@ class Outbox:
         self.news = asyncio.Event()
         """Set while something is due."""
         self.connected = False
-        self.serving = True
         self._rooms: dict[str, _Room] = {}
         self._states_due: dict[str, None] = {}
         self._lobby_due = self._status_due = False
         self._events = deque[Publication](maxlen=MOST_WAITING)
         self._results = deque[Publication](maxlen=MOST_WAITING)
 
-    def __len__(self) -> int:
+    @property
+    def due(self) -> int:
         waiting = len(self._states_due) + len(self._events) + len(self._results)
         return waiting + self._lobby_due + self._status_due
 
@@ -73,10 +73,6 @@ class Outbox:
         self._status_due = True
         self.news.set()
 
-    def close(self) -> None:
-        self.serving = False
-        self.repeat_status()
-
     @contextmanager
     def connection(self) -> Iterator[None]:
         """The broker may have forgotten everything. Events are of the moment, and are not kept for it."""
@@ -102,11 +98,10 @@ class Outbox:
             newest = islice(reversed(self._rooms.values()), MOST_LISTED)
             batch.append(topics.lobby((room.entry for room in newest), len(self._rooms)))
         batch += results
-        self._lobby_due = False
-        if self._status_due and (self.serving or len(self) == 1):  # the farewell comes last
-            batch.append(topics.status(self.serving))
-            self._status_due = False
-        if not len(self):
+        if self._status_due:
+            batch.append(topics.status(online=True))
+        self._lobby_due = self._status_due = False
+        if not self.due:
             self.news.clear()
         try:
             yield batch

@@ -16,7 +16,7 @@ from furtif.server.services import Audience
 
 log = logging.getLogger(__name__)
 
-FAREWELL_WITHIN = 2.0
+FLUSH_WITHIN = 2.0
 ECHO_WITHIN = 10.0
 
 _OFFLINE = topics.status(online=False)
@@ -30,38 +30,42 @@ async def published(address: BrokerAddress) -> AsyncIterator[Audience]:
     will = Will(f"{address.prefix}/{_OFFLINE.topic}", _OFFLINE.payload, _OFFLINE.qos, _OFFLINE.retain)
     async with kept_connected(address, will, publisher.work):
         yield outbox
-        outbox.close()
         if outbox.connected:
             with suppress(TimeoutError):
-                await asyncio.wait_for(publisher.has_left.wait(), FAREWELL_WITHIN)
+                await asyncio.wait_for(publisher.flush(), FLUSH_WITHIN)
 
 
 class _Publisher:
     def __init__(self, outbox: Outbox, prefix: str) -> None:
         self._outbox, self._prefix = outbox, prefix
-        self.has_left = asyncio.Event()
+        self._all_sent = asyncio.Event()
+
+    async def flush(self) -> None:
+        self._all_sent.clear()
+        self._outbox.news.set()
+        await self._all_sent.wait()
 
     async def work(self, client: Client) -> None:
-        with self._outbox.connection():
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._listen(client))
-                tasks.create_task(self._speak(client))
-
-    async def _speak(self, client: Client) -> None:
         await client.subscribe(
             [
                 (f"{self._prefix}/{topics.STATUS}", SubscribeOptions()),
                 (f"{self._prefix}/{topics.EVERY_STATE}", SubscribeOptions(noLocal=True)),
             ]
         )
+        with self._outbox.connection():
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._listen(client))
+                tasks.create_task(self._speak(client))
+
+    async def _speak(self, client: Client) -> None:
         while await self._outbox.news.wait():
             with self._outbox.batch() as batch:
                 async with asyncio.TaskGroup() as tasks:
                     for each in batch:
                         topic = f"{self._prefix}/{each.topic}"
                         tasks.create_task(client.publish(topic, each.payload, each.qos, each.retain))
-            if _OFFLINE in batch:
-                self.has_left.set()
+            if not self._outbox.due:
+                self._all_sent.set()
 
     async def _listen(self, client: Client) -> None:
         # A broker drops what its ACL denies without a word, so the sign is that our status never comes back.
@@ -74,8 +78,8 @@ class _Publisher:
                         self._outbox.found_retained(message.topic.value.split("/")[-2])
                 elif message.payload != _OFFLINE.payload:
                     no_echo.cancel()
-                elif self._outbox.serving and not message.retain:
-                    # The will of an earlier connection, which the broker has only now given up.
+                elif not message.retain:
+                    # The will of a server that crashed, which the broker has only now given up.
                     self._outbox.repeat_status()
         finally:
             no_echo.cancel()
