@@ -79,6 +79,7 @@ class Soak:
     def __init__(self, server: Running, clock: SkippingClock) -> None:
         self._url, self._loaded = f"ws{server.address.removeprefix('http')}/ws", server.lobby.rooms.loaded
         self._clock, self._rng = clock, Random(1)
+        self._post = server.lobby.services.post
         self._idle_tasks = len(asyncio.all_tasks())
         self.faults: list[str] = []
 
@@ -87,8 +88,8 @@ class Soak:
         while batch := list(islice(ways, AT_ONCE)):
             async with asyncio.timeout(PATIENCE):
                 await asyncio.gather(*(self._abandon_one(*phase, politely) for phase, politely in batch))
-                # Each connection has a task, and so has a commit.
-                while len(asyncio.all_tasks()) > self._idle_tasks:
+                # A request has a task, and so has a commit.
+                while len(self._post) or len(asyncio.all_tasks()) > self._idle_tasks:
                     await asyncio.sleep(0.001)
             lengths = self._journal_lengths()
             self._clock.skip(LINGER - 1)

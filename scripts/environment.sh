@@ -27,7 +27,7 @@ prepare_web() {
         echo "Chromium is not on the PATH. Install it to test the web client." >&2
 }
 
-# The tests of hosting need a broker, a proxy, Compose and network namespaces. The first three go into .venv,
+# The tests of hosting need a broker, a proxy, Compose, PostgreSQL and network namespaces. The first three go into .venv,
 # so that no service is started, now or at the next boot. What cannot be had is named, and its tests are skipped.
 prepare_hosting() {
     programs=$root/.venv/programs
@@ -35,11 +35,28 @@ prepare_hosting() {
         have "$name" || from_conda_forge "$name" || from_debian "$name" ||
             echo "$name is not on the PATH. Install it to test the feed and the hosting files." >&2
     done
+    has_postgres || postgres_from_debian || true
+    has_postgres || echo "PostgreSQL is not on the PATH. Install it to run or test a cluster." >&2
     docker compose version >/dev/null 2>&1 || have docker-compose || from_conda_forge docker-compose ||
         echo "Docker Compose is not on the PATH. Install it to check docker-compose.yml." >&2
     { have ip && have unshare && have nsenter; } ||
         { has_apt && apt-get install -y -qq iproute2 util-linux >&2; } ||
         echo "ip, unshare or nsenter is not on the PATH. Install iproute2 and util-linux to test the LAN." >&2
+}
+
+has_postgres() {
+    have initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1
+}
+
+# Told to make no database of its own, Debian's package starts no service.
+postgres_from_debian() {
+    has_apt && apt-get install -y -qq --no-install-recommends postgresql-common >&2 &&
+        mkdir -p /etc/postgresql-common/createcluster.d &&
+        echo "create_main_cluster = false" >/etc/postgresql-common/createcluster.d/furtif.conf &&
+        apt-get install -y -qq --no-install-recommends postgresql >&2
+    installed=$?
+    rm -f /etc/postgresql-common/createcluster.d/furtif.conf 2>/dev/null
+    return $installed
 }
 
 have() {

@@ -11,7 +11,7 @@ from furtif.cli import operating, serving_flags
 from furtif.cli.commands import app
 from furtif.cli.failure import Failure
 from furtif.client import Refused, connect
-from furtif.server.operating import operable
+from furtif.server.operating import Operator, operable
 from tests.support.pages import get
 from tests.support.peer import finish
 from tests.support.process import furtif, serving
@@ -19,7 +19,7 @@ from tests.support.process import furtif, serving
 
 @pytest.fixture
 async def admin(site):
-    async with operable(site.lobby, site.store, site.folder):
+    async with operable(Operator(site.lobby, site.store), site.folder):
         yield lambda *request: asyncio.to_thread(operating.ask, site.folder, *request)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from furtif.cli.failure import Failure
+from furtif.cli.failure import Failure, needing_the_cluster_extra
 from furtif.cli.flags import Data, data_folder
 from furtif.protocol.invitations import DEFAULT_PORT
 
@@ -48,6 +48,10 @@ def serve(
     mqtt: Annotated[
         str | None, _flag("mqtt", "Publish the public rooms to this MQTT broker.", metavar="URL")
     ] = None,
+    database: Annotated[
+        str | None,
+        _flag("database", "Be a node of the cluster on this PostgreSQL. Needs --mqtt.", metavar="URL"),
+    ] = None,
     log_level: Annotated[Literal["info", "warning", "error"], _flag("log-level", "")] = "warning",
     log_format: Annotated[Literal["text", "json"], _flag("log-format", "")] = "text",
     no_rate_limits: Annotated[
@@ -60,6 +64,8 @@ def serve(
     from furtif.server.app import Settings
     from furtif.server.limits import NO_RATE_LIMITS, Limits
 
+    if database and not mqtt:
+        raise Failure("--database needs --mqtt, the broker through which nodes talk")
     logs.configure(log_level, log_format)
     settings = Settings(
         host or ("0.0.0.0" if lan else "127.0.0.1"),
@@ -70,7 +76,7 @@ def serve(
         keep_days=serving_flags.keep_days(keep_days),
     )
     extras = serving.Extras(
-        data_folder(data), packs, serving_flags.metrics(metrics), serving_flags.mqtt(mqtt)
+        data_folder(data), packs, serving_flags.metrics(metrics), serving_flags.mqtt(mqtt), database
     )
     serving.serve(settings, extras)
 
@@ -86,6 +92,27 @@ def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")], data
     except StoreError as error:
         raise Failure(error) from None
     print(f"Backed up to {file}. To restore it, copy it into an empty data folder as {DATABASE}.")
+
+
+@app.command()
+def move(
+    database: Annotated[str, _flag("database", "An empty PostgreSQL database.", metavar="URL")],
+    data: Data = None,
+) -> None:
+    """Copy a stopped server's players, games and replays into PostgreSQL, for a cluster."""
+    import asyncio
+
+    from furtif.server.store.interface import StoreError
+
+    with needing_the_cluster_extra():
+        from furtif.server.cluster import moving
+
+    try:
+        counts = asyncio.run(moving.move(data_folder(data), database))
+    except StoreError as error:
+        raise Failure(error) from None
+    moved = ", ".join(f"{table}: {counts[table]:,}" for table in ("players", "rooms", "replays"))
+    print(f"Moved ({moved}). The data folder still has its copy; serve with --database from now on.")
 
 
 Who = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, or a name that only one player has.")]

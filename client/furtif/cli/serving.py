@@ -3,13 +3,14 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from furtif.cli.failure import Failure
+from furtif.cli.failure import Failure, needing_the_cluster_extra
 from furtif.cli.pack_files import load_folder
 from furtif.games import games
 from furtif.server.announcing import announced
@@ -17,7 +18,7 @@ from furtif.server.app import ListenError, Running, Settings, running
 from furtif.server.broker_address import BrokerAddress
 from furtif.server.collecting import keep_collecting
 from furtif.server.network import http_address
-from furtif.server.operating import operable
+from furtif.server.operating import Operator, operable
 from furtif.server.services import Audience
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite import SqliteStore
@@ -31,6 +32,7 @@ class Extras(NamedTuple):
     packs: Path | None
     metrics: tuple[str, int] | None
     broker: BrokerAddress | None
+    database: str | None
 
 
 def serve(settings: Settings, extras: Extras) -> None:
@@ -69,21 +71,56 @@ async def _serve_until_told(settings: Settings, extras: Extras) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         # The loop's own `add_signal_handler` does not exist on Windows.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    serving = asyncio.create_task((_serve_as_a_node if extras.database else _serve_alone)(settings, extras))
+    others = asyncio.create_task(stop.wait()), asyncio.create_task(keep_collecting())
+    await asyncio.wait([serving, *others], return_when=asyncio.FIRST_COMPLETED)
+    for task in (serving, *others):
+        task.cancel()
+    with suppress(asyncio.CancelledError):
+        await serving
+
+
+async def _serve_alone(settings: Settings, extras: Extras) -> None:
     async with AsyncExitStack() as stack:
         store = await SqliteStore.open(extras.data)
         if extras.broker:
             settings = replace(settings, audience=await _publish(stack, extras.broker, store))
         server = await stack.enter_async_context(running(store, settings))
-        await stack.enter_async_context(operable(server.lobby, store, extras.data))
+        await stack.enter_async_context(
+            _attended(settings, extras, [], server, Operator(server.lobby, store))
+        )
+        await asyncio.Event().wait()
+
+
+async def _serve_as_a_node(settings: Settings, extras: Extras) -> None:
+    with needing_the_cluster_extra():
+        from furtif.server.cluster import node
+        from furtif.server.cluster.term import Unseated
+
+    assert extras.database and extras.broker
+    try:
+        await node.serve(extras.database, extras.broker, settings, partial(_attended, settings, extras, []))
+    except Unseated as cause:
+        raise Failure(cause) from None
+
+
+@asynccontextmanager
+async def _attended(
+    settings: Settings, extras: Extras, earlier: list[str], server: Running, operator: Operator
+) -> AsyncIterator[None]:
+    """All that goes with a server while it serves. A node does so again and again, and says it once."""
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(operable(operator, extras.data))
         metrics = await _export_metrics(stack, server, *extras.metrics) if extras.metrics else None
-        _announce(server, settings, extras.data)
-        if metrics:
-            print(f"Metrics are at {metrics}/metrics")
-        if extras.broker:
-            print(f"The feed goes to {extras.broker}, under {extras.broker.prefix}/")
+        if not earlier:
+            earlier.append(server.address)
+            _announce(server, settings, "PostgreSQL" if extras.database else str(extras.data))
+            if metrics:
+                print(f"Metrics are at {metrics}/metrics")
+            if extras.broker:
+                print(f"The feed goes to {extras.broker}, under {extras.broker.prefix}/")
         await stack.enter_async_context(announced(settings.host, server.address))
-        stack.callback(asyncio.create_task(keep_collecting()).cancel)
-        await stop.wait()
+        yield
 
 
 async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteStore) -> Audience:
@@ -109,7 +146,7 @@ async def _export_metrics(stack: AsyncExitStack, server: Running, host: str, por
         ) from None
 
 
-def _announce(server: Running, settings: Settings, data: Path) -> None:
+def _announce(server: Running, settings: Settings, data: str) -> None:
     print(f"Furtif is serving at {server.address}")
     print(f"Games are kept in {data}. Ctrl+C stops the server.")
     if not server.shared:

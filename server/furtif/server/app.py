@@ -4,12 +4,13 @@ import asyncio
 import errno
 import os
 import socket
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from ipaddress import ip_address
 from random import Random, SystemRandom
+from typing import TypeVar
 
 from furtif.games import GAMES
 from furtif.games.interface import Game
@@ -25,6 +26,8 @@ from furtif.server.retention import keep_sweeping
 from furtif.server.services import Audience
 from furtif.server.sockets import Socket
 from furtif.server.store.interface import Store
+
+AnyLobby = TypeVar("AnyLobby", bound=Lobby)
 
 
 class ListenError(Exception):
@@ -57,20 +60,24 @@ class Running:
     """For other machines, likeliest first. Empty on loopback."""
 
 
-@asynccontextmanager
-async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
-    """Serve for as long as the block lasts. The store is closed afterwards."""
-    clock = settings.clock or LoopClock()
-    lobby = Lobby(
+def make_lobby(store: Store, settings: Settings, kind: Callable[..., AnyLobby]) -> AnyLobby:
+    return kind(
         settings.games,
         store,
-        clock,
+        settings.clock or LoopClock(),
         settings.limits,
         settings.rng,
         password=settings.password,
         audience=settings.audience,
         pace=BUSY_PACE,
     )
+
+
+@asynccontextmanager
+async def running(store: Store, settings: Settings, lobby: Lobby | None = None) -> AsyncIterator[Running]:
+    """Serve for as long as the block lasts. The store is closed afterwards."""
+    lobby = lobby or make_lobby(store, settings, Lobby)
+    clock = lobby.services.clock
     lobby.public_url = settings.front.public_url
     door = Door(Pages(settings.site), lobby, settings.front, settings.limits, clock)
     async with aclosing(store), aclosing(lobby.services.thinkers):

@@ -71,13 +71,13 @@ async def _keep_connecting(
         except* MqttError as errors:
             if opened_at is not None and loop.time() - opened_at > _STEADY_AFTER:
                 wait, told = FIRST_WAIT, set()
-            refusal = _refusal(errors.exceptions[0])
+            refusal = refusal_in(errors.exceptions[0])
             if not first_answer.done():
                 first_answer.set_result(refusal)
                 told |= {refusal} - {None}
             if refusal not in told:
                 told.add(refusal)
-                cause = refusal or ("is gone" if opened_at else _silence(errors.exceptions[0]))
+                cause = refusal or ("is gone" if opened_at else silence_in(errors.exceptions[0]))
                 log.warning("the MQTT broker at %s %s; trying again until it is back", address, cause)
         except* Exception:
             log.exception("the work on the MQTT broker has failed, and starts again")
@@ -85,7 +85,7 @@ async def _keep_connecting(
         wait = min(2 * wait, LONGEST_WAIT)
 
 
-def _refusal(error: BaseException) -> str | None:
+def refusal_in(error: BaseException) -> str | None:
     if isinstance(error, MqttConnectError):
         return _REFUSALS.get(getattr(error.rc, "value", 0))
     if isinstance(cause := error.__context__, ssl.SSLCertVerificationError):
@@ -93,7 +93,7 @@ def _refusal(error: BaseException) -> str | None:
     return None
 
 
-def _silence(error: BaseException) -> str:
+def silence_in(error: BaseException) -> str:
     cause = error.__context__
     if isinstance(error, MqttConnectError):
         return f"turns us away: {error.rc}"

@@ -34,7 +34,7 @@ logging.getLogger("asyncio").addFilter(_is_worth_logging)
 
 @asynccontextmanager
 async def connected(
-    address: BrokerAddress, identifier: str, will: Will, tls: ssl.SSLContext | None
+    address: BrokerAddress, identifier: str, will: Will | None, tls: ssl.SSLContext | None
 ) -> AsyncIterator[Client]:
     client = Client(
         address.host,
@@ -60,7 +60,8 @@ async def connected(
         client.timeout = PARTING_WITHIN
         try:
             with suppress(MqttError):  # an orderly disconnection has the broker drop the will
-                await client.publish(will.topic, will.payload, will.qos, will.retain, will.properties)
+                if will:
+                    await client.publish(will.topic, will.payload, will.qos, will.retain, will.properties)
         finally:
             with suppress(MqttError):
                 await entered.aclose()

@@ -1,7 +1,7 @@
 """Garbage collection for a process that serves.
 
-Left to itself, Python walks every object now and then, which at 10,000 sockets stops all tables for a third of
-a second. Here young objects are walked often, and old ones only once memory has doubled.
+Left to itself, Python walks every object now and then, which at 10,000 sockets stops all tables for
+long. Here young objects are walked often, and old ones only once memory has doubled.
 """
 
 import asyncio

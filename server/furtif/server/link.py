@@ -4,6 +4,8 @@ import itertools
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from websockets import CloseCode
+
 from furtif.protocol.codec import Codec
 from furtif.protocol.wire import Json
 from furtif.server.room.mail import Caller
@@ -14,7 +16,7 @@ class Outbox(Protocol):
     def put(self, frame: bytes) -> None:
         """Never waits, and never fails."""
 
-    def drop(self, reason: str) -> None: ...
+    def drop(self, reason: str, code: CloseCode = ...) -> None: ...
 
 
 _ids = itertools.count(1)

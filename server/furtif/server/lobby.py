@@ -46,11 +46,11 @@ class Lobby:
         audience: Audience | None = None,
         pace: float = 0,
     ) -> None:
-        self._games, self._store, self._limits = games, store, limits
+        self._games, self._store, self.limits = games, store, limits
         counts: Counter[str] = Counter()
-        self.services = Services(clock, Journal(store, pace), counts, Thinkers(counts), audience)
+        services = Services(clock, Journal(store, pace), counts, Thinkers(counts), audience)
+        self.services, self.rooms = self._furnish(services, rng)
         self.players = Players(store, self.services, password)
-        self.rooms = Rooms(games, store, self.services, limits, rng)
         self.replays = Replays(games, store, self.services)
         self._quotas = Quotas(self.rooms, limits)
         self._openings = Openings(games, self.rooms, self._quotas, self.replays, self.services)
@@ -60,7 +60,7 @@ class Lobby:
 
     async def serve(self, link: Link, request: q.AnyRequest) -> None:
         """Raises `Refusal`, or sees to the reply. It waits only for the store, never for a room."""
-        if self.services.journal.backlog >= self._limits.backlog:
+        if self.services.journal.backlog >= self.limits.backlog:
             raise store_failed()
         try:
             if isinstance(request, q.Hello):
@@ -75,12 +75,17 @@ class Lobby:
 
     def serve_at_once(self, link: Link, request: q.AnyRequest) -> bool:
         """As `serve`, with no task, for a room that the player is in. Returns whether it is such a one."""
-        if isinstance(request, q.RoomRequest) and self.services.journal.backlog < self._limits.backlog:
+        if isinstance(request, q.RoomRequest) and self.services.journal.backlog < self.limits.backlog:
             runner = self.rooms.loaded.get(request.room)
             if runner and link.player in runner.room.present:
                 self._hand_to(runner, link, request)
                 return True
         return False
+
+    def connect(self, link: Link, player: str, name: str, program: bool) -> None:
+        link.player, link.name, link.program = player, name, program
+        link.source.players[link.id] = player
+        self.services.post.add(link, player)
 
     def disconnect(self, link: Link) -> None:
         if link.player is not None:
@@ -94,6 +99,9 @@ class Lobby:
         """Stop every room's clock, and answer what was already accepted."""
         self.rooms.stop()
         await self.services.journal.drain()
+
+    def _furnish(self, services: Services, rng: Random) -> tuple[Services, Rooms]:
+        return services, Rooms(self._games, self._store, services, self.limits, rng)
 
     async def _route(self, link: Link, player: str, request: q.AnyRequest) -> None:
         match request:
@@ -126,24 +134,31 @@ class Lobby:
             raise Refusal("already_hello", "a connection says hello once")
         player, token = await self.players.identify(hello, link.source)
         since = self.services.clock.unix_time() - RESTORED_FOR
-        most = self._limits.rooms_a_player // 2
+        most = self.limits.rooms_a_player // 2
         codes = await self._store.rooms_of(player.id, since, most) if hello.token or hello.code else []
-        for code in codes:
-            with suppress(Refusal):  # one broken room must not keep a player out of the server
-                await self.rooms.get(code)
-        codes = [code for code in codes if code in self.rooms.loaded]
+        codes = await self._restore(codes)
         self.players.need_welcome(player.id, link.source)  # a ban may have come meanwhile
-        link.player, link.name, link.program = player
-        link.source.players[link.id] = player.id
-        self.services.post.add(link, player.id)
+        self.connect(link, *player)
         log.info("player connected", extra={"player": player.id, "address": link.source.address})
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
         link.reply(hello.id, **fields, games=games, address=self.address, public_url=self.public_url)
+        await self._show_rooms(link, codes)
+
+    async def _restore(self, codes: list[str]) -> list[str]:
         for code in codes:
-            runner = self.rooms.loaded[code]
-            runner.run(partial(runner.room.arrive, [player.id], link=link.id))
-            self.rooms.attend(player.id, runner.room)
+            with suppress(Refusal):  # one broken room must not keep a player out of the server
+                await self.rooms.get(code)
+        return [code for code in codes if code in self.rooms.loaded]
+
+    async def _show_rooms(self, link: Link, codes: list[str]) -> None:
+        for code in codes:
+            self._show(self.rooms.loaded[code], link)
+
+    def _show(self, runner: Runner, link: Link) -> None:
+        assert link.player
+        runner.run(partial(runner.room.arrive, [link.player], link=link.id))
+        self.rooms.attend(link.player, runner.room)
 
     async def _in_room(self, link: Link, request: q.RoomRequest) -> None:
         runner = self.rooms.loaded.get(request.room)

@@ -35,21 +35,24 @@ class Openings:
     async def quick_match(self, link: Link, request: q.QuickMatch) -> None:
         """Nothing is awaited between looking for a seeker and becoming one, so two never miss each other."""
         configuration = controls.configuration(self._games, request.game, {"rated": True})
-        self._quotas.need_space_for_a_room(link)
-        caller, code = link.caller(request.id), await self._rooms.free_code()
-        seekers = [self._rooms.loaded[each] for each in self._seekers]
-        fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
-        # Somebody else's room before the caller's own.
-        if runner := min(fitting, key=lambda each: caller.player in each.room.table.people(), default=None):
-            join = q.Join(id=request.id, type="join", room=runner.room.code, pledge=request.pledge)
-            self._run(runner, caller, partial(runner.room.handle, caller, join))
-        else:
+        code = await self._rooms.free_code()
+        if not self.pair(link, request):
             self._quotas.need_space_for_a_new_room(link)
-            runner = self._rooms.host(code, Table(self._games))
+            caller, runner = link.caller(request.id), self._rooms.host(code, Table(self._games))
             opening = partial(
                 runner.room.open, caller, configuration, pledge=request.pledge, quick_match=True
             )
             self._run(runner, caller, opening)
+
+    def pair(self, link: Link, request: q.QuickMatch) -> bool:
+        """Seat the caller with a seeker, if there is one: somebody else before themselves."""
+        self._quotas.need_space_for_a_room(link)
+        caller, seekers = link.caller(request.id), [self._rooms.loaded[each] for each in self._seekers]
+        fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
+        if runner := min(fitting, key=lambda each: caller.player in each.room.table.people(), default=None):
+            join = q.Join(id=request.id, type="join", room=runner.room.code, pledge=request.pledge)
+            self._run(runner, caller, partial(runner.room.handle, caller, join))
+        return bool(runner)
 
     async def play_on(self, link: Link, request: q.PlayOn) -> None:
         caller, table = link.caller(request.id), Table(self._games)

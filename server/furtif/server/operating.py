@@ -37,15 +37,15 @@ class Operator:
     async def rooms(self) -> list[Json]:
         """Those in memory, then the games that wait for their players."""
         stored = await self._store.unfinished_rooms(MOST_ROWS)
-        loaded = self._lobby.rooms.loaded
-        asleep = [{"room": each.room, "status": "asleep"} for each in stored if each.room not in loaded]
-        return [*map(_row, loaded.values()), *asleep]
+        rows = await self._loaded_rooms()
+        loaded = {row["room"] for row in rows}
+        return rows + [{"room": each.room, "status": "asleep"} for each in stored if each.room not in loaded]
 
     async def close(self, room: str) -> list[Json]:
         code = read_code(room)
         if code is None or not await self._store.has_room(code):
             raise no_room()
-        await self._lobby.rooms.close(code)
+        await self._close(code)
         log.warning("room closed by the operator", extra={"room": code})
         return []
 
@@ -63,27 +63,41 @@ class Operator:
         ]
 
     async def ban(self, who: str, addresses: bool) -> list[Json]:
-        player, rooms = await self._find(who), self._lobby.rooms
+        player = await self._find(who)
         barred = self._addresses(player.id) if addresses else set()
         await self._lobby.players.ban(player.id, barred)
+        await self._spread_bans()
         for link in self._lobby.services.post.links_of(player.id):
             link.outbox.drop("barred by the operator")
         for code in await self._store.rooms_of(player.id, 0, MOST_ROWS):
             with suppress(Refusal):
-                runner, leave = await rooms.get(code), q.Leave(id=0, type="leave", room=code)
-                runner.run(partial(runner.room.handle, Caller(player.id, player.name, 0, 0), leave))
+                await self._expel(code, player.id, player.name)
         log.warning("player banned by the operator", extra={"player": player.id})
         return [{"player": player.id, "name": player.name, "addresses": sorted(barred)}]
 
     async def unban(self, who: str) -> list[Json]:
         player = await self._find(who)
         await self._lobby.players.pardon(player.id)
+        await self._spread_bans()
         return [{"player": player.id, "name": player.name}]
 
     async def code(self, who: str) -> list[Json]:
         player = await self._find(who)
         code = await self._lobby.players.transfer(player.id)
         return [{"player": player.id, "name": player.name, "code": code, "seconds": TRANSFER_SECONDS}]
+
+    async def _loaded_rooms(self) -> list[Json]:
+        return list(map(_row, self._lobby.rooms.loaded.values()))
+
+    async def _close(self, code: str) -> None:
+        await self._lobby.rooms.close(code)
+
+    async def _expel(self, code: str, player: str, name: str) -> None:
+        runner, leave = await self._lobby.rooms.get(code), q.Leave(id=0, type="leave", room=code)
+        runner.run(partial(runner.room.handle, Caller(player, name, 0, 0), leave))
+
+    async def _spread_bans(self) -> None:
+        """A single server has nobody to tell."""
 
     def _addresses(self, player: str) -> set[str]:
         return {link.source.address for link in self._lobby.services.post.links_of(player)}
@@ -114,9 +128,9 @@ def _row(runner: Runner) -> Json:
 
 
 @asynccontextmanager
-async def operable(lobby: Lobby, store: Store, folder: Path) -> AsyncIterator[None]:
+async def operable(operator: Operator, folder: Path) -> AsyncIterator[None]:
     """One line of JSON in, and one out."""
-    operator, key, path = Operator(lobby, store), secrets.token_hex(32), folder / KEY_FILE
+    key, path = secrets.token_hex(32), folder / KEY_FILE
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(OSError, ValueError, RecursionError):
@@ -129,6 +143,7 @@ async def operable(lobby: Lobby, store: Store, folder: Path) -> AsyncIterator[No
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
         try:
+            folder.mkdir(0o700, parents=True, exist_ok=True)
             path.touch(0o600)
             path.write_text(json.dumps({"port": server.sockets[0].getsockname()[1], "key": key}))
         except OSError as error:

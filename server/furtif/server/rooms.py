@@ -51,7 +51,7 @@ class Rooms:
         """The caller must `host` a room under it, and open that, before it next awaits."""
         while True:
             code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
-            if not await self._store.has_room(code) and code not in self.loaded:
+            if await self._is_free(code) and code not in self.loaded:
                 return code
 
     async def get(self, code: str) -> Runner:
@@ -96,6 +96,7 @@ class Rooms:
 
     async def _forget(self, code: str, before: float | None) -> None:
         try:
+            await self._reserve(code)
             await self._services.journal.write()  # what the room last recorded must not come after
             await self._store.forget_room(code, before)
             self._broken.discard(code)
@@ -120,9 +121,15 @@ class Rooms:
             self._loading[code] = asyncio.create_task(self._load(code))
         return self._loading[code]
 
-    async def _load(self, code: str) -> None:
+    async def _is_free(self, code: str) -> bool:
+        return not await self._store.has_room(code)
+
+    async def _reserve(self, code: str) -> None:
+        """Comes before a room is loaded or deleted. A single server has all its rooms to itself."""
+
+    async def _read(self, code: str) -> Table:
         try:
-            table = await self._replay(await self._store.journal(code))
+            return await self._replay(await self._store.journal(code))
         except Exception as error:
             if isinstance(error, StoreError) and not isinstance(error, StoreDamaged):
                 raise
@@ -130,6 +137,11 @@ class Rooms:
             self._broken.add(code)
             self._services.counts["rooms_broken"] += 1
             raise room_broken() from None
+
+    async def _load(self, code: str) -> None:
+        try:
+            await self._reserve(code)
+            table = await self._read(code)
         finally:
             del self._loading[code]
         if not table.length:

@@ -24,6 +24,9 @@ def replayed(games, journal):
 
 
 def everything_in(table):
+    assert table.people() == {
+        each.id: seat for seat, each in table.seats.items() if not (each.bot or each.left)
+    }
     kept = {name: value for name, value in vars(table).items() if name not in ("match", "prompts")}
     return repr((kept, vars(table.prompts), table.match.state))
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -10,27 +9,14 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from furtif.server.store import sqlite_changes
-from furtif.server.store.interface import (
-    Ban,
-    Change,
-    Entry,
-    Player,
-    Probe,
-    Standing,
-    StoreDamaged,
-    StoreError,
-    Summary,
-    Token,
-)
+from furtif.server.store.interface import Change, Entry, Probe, StoreDamaged, StoreError, Token
+from furtif.server.store.queries import IDLE, Queries, checked_entry
 from furtif.server.store.sqlite_file import DATABASE, open_folder
 
 T = TypeVar("T")
 
-_IDLE = "unix_time < ? AND status != 'playing'"
-_UNBANNED = "entrant NOT IN (SELECT player FROM bans)"
 
-
-class SqliteStore:
+class SqliteStore(Queries):
     def __init__(
         self, thread: ThreadPoolExecutor, database: sqlite3.Connection, opened: ExitStack, path: Path
     ) -> None:
@@ -56,18 +42,6 @@ class SqliteStore:
 
         await self._run(write)
 
-    async def token(self, hash: str) -> Token | None:
-        rows = await self._select("SELECT hash, player, admission FROM tokens WHERE hash = ?", hash)
-        return Token(*rows[0]) if rows else None
-
-    async def player(self, id: str) -> Player | None:
-        rows = await self._select("SELECT id, name, program FROM players WHERE id = ?", id)
-        return _player(*rows[0]) if rows else None
-
-    async def players(self, named: str, most: int) -> list[Player]:
-        query = "SELECT * FROM players WHERE instr(lower(name), lower(?)) ORDER BY rowid DESC LIMIT ?"
-        return [_player(*row) for row in await self._select(query, named, most)]
-
     async def redeem(self, hash: str, now: float, token: Token) -> str | None:
         def redeem() -> str | None:
             with self._database as database:
@@ -80,68 +54,18 @@ class SqliteStore:
 
         return await self._run(redeem)
 
-    async def bans(self) -> list[Ban]:
-        return [Ban(*row) for row in await self._select("SELECT player, address FROM bans")]
-
-    async def ladder(self, most: int, also: str) -> list[tuple[int, Standing, Player | None]]:
-        query = f"""
-            SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_UNBANNED}),
-                name, program, own.*
-            FROM ratings AS own LEFT JOIN players ON id = entrant
-            WHERE entrant = ?
-                OR entrant IN (SELECT entrant FROM ratings WHERE {_UNBANNED} ORDER BY rating DESC LIMIT ?)
-            ORDER BY rating DESC, entrant
-        """
-        return [
-            (rank, Standing(*standing), _player(standing[0], name, program) if name else None)
-            for rank, name, program, *standing in await self._select(query, also, most)
-        ]
-
-    async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
-        query = """
-            SELECT code FROM members JOIN rooms ON code = room
-            WHERE player = ? AND (status = 'playing' OR unix_time >= ?)
-            ORDER BY status = 'playing' DESC, unix_time DESC LIMIT ?
-        """
-        return [code for (code,) in await self._select(query, player, since, most)]
-
     async def journal(self, room: str) -> list[Entry]:
         query = """
             SELECT room, number, unix_time, CAST(record AS BLOB), checksum FROM journal
             WHERE room = ? ORDER BY number
         """
-        return await self._run(lambda: [_entry(*row) for row in self._database.execute(query, [room])])
-
-    async def material(self, digest: str) -> str | None:
-        return await self._text("SELECT text FROM materials WHERE digest = ?", digest)
-
-    async def has_room(self, room: str) -> bool:
-        return bool(await self._select("SELECT 1 FROM rooms WHERE code = ?", room))
-
-    async def has_replay(self, digest: str) -> bool:
-        return bool(await self._select("SELECT 1 FROM replays WHERE digest = ?", digest))
-
-    async def replay(self, digest: str) -> str | None:
-        return await self._text("SELECT text FROM replays WHERE digest = ?", digest)
-
-    async def last_replay(self, room: str) -> str | None:
-        return await self._text("SELECT replay FROM rooms WHERE code = ?", room)
-
-    async def unfinished_rooms(self, most: int) -> list[Summary]:
-        query = """
-            SELECT code, status, unix_time FROM rooms WHERE status = 'playing' ORDER BY unix_time DESC LIMIT ?
-        """
-        return [Summary(*row) for row in await self._select(query, most)]
-
-    async def idle_rooms(self, before: float, most: int) -> list[str]:
-        query = f"SELECT code FROM rooms WHERE {_IDLE} LIMIT ?"
-        return [code for (code,) in await self._select(query, before, most)]
+        return await self._run(lambda: [checked_entry(*row) for row in self._database.execute(query, [room])])
 
     async def forget_room(self, room: str, before: float | None) -> None:
         def forget() -> None:
             with self._database as database:
-                query = f"DELETE FROM rooms WHERE code = ? AND (? OR {_IDLE})"
-                if database.execute(query, (room, before is None, before)).rowcount:
+                query = f"DELETE FROM rooms WHERE code = ?2 AND (?1 IS NULL OR {IDLE})"
+                if database.execute(query, (before, room)).rowcount:
                     database.execute("DELETE FROM journal WHERE room = ?", [room])
                     database.execute("DELETE FROM members WHERE room = ?", [room])
 
@@ -161,10 +85,6 @@ class SqliteStore:
         await self._run(self._opened.close)
         self._thread.shutdown()
 
-    async def _text(self, query: str, key: str) -> str | None:
-        rows = await self._select(query, key)
-        return rows[0][0] if rows else None
-
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._database.execute(query, values).fetchall())
 
@@ -174,14 +94,3 @@ class SqliteStore:
         except sqlite3.Error as error:
             damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
             raise (StoreDamaged if damaged else StoreError)(str(error)) from error
-
-
-def _player(id: str, name: str, program: int) -> Player:
-    return Player(id, name, bool(program))
-
-
-def _entry(room: str, number: int, unix_time: float, record: bytes, checksum: int | None) -> Entry:
-    """Records of format 1 have no checksum."""
-    if checksum not in (None, zlib.crc32(record)):
-        raise StoreDamaged(f"record {number} is not as it was written")
-    return Entry(room, number, unix_time, record.decode(errors="replace"))

@@ -1,11 +1,11 @@
 """Each kind of change, as SQL."""
 
 import sqlite3
-import zlib
 from collections.abc import Sequence
 
 from furtif.server import ratings
 from furtif.server.store import interface as s
+from furtif.server.store.queries import checksum_of
 
 _SUMMARISE = """
     INSERT INTO rooms (code, status, unix_time) VALUES (?, ?, ?)
@@ -14,7 +14,7 @@ _SUMMARISE = """
 
 
 def apply_all(database: sqlite3.Connection, changes: Sequence[s.Change]) -> None:
-    entries = [(*each, zlib.crc32(each.record.encode())) for each in changes if type(each) is s.Entry]
+    entries = [(*each, checksum_of(each)) for each in changes if type(each) is s.Entry]
     database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", entries)
     if len(entries) < len(changes):
         for change in changes:

@@ -1,0 +1,99 @@
+"""The questions that every SQL database is asked in the same words."""
+
+import zlib
+from abc import ABC, abstractmethod
+from typing import Any
+
+from furtif.server.store.interface import Ban, Entry, Player, Standing, StoreDamaged, Summary, Token
+
+IDLE = "unix_time < ?1 AND status != 'playing'"
+_UNBANNED = "entrant NOT IN (SELECT player FROM bans)"
+_PLAYERS = "SELECT id, name, program FROM players"
+
+
+class Queries(ABC):
+    @abstractmethod
+    async def _select(self, query: str, *values: object) -> list[Any]:
+        """The values go where the query has ?1, ?2 and so on."""
+
+    async def token(self, hash: str) -> Token | None:
+        rows = await self._select("SELECT hash, player, admission FROM tokens WHERE hash = ?1", hash)
+        return Token(*rows[0]) if rows else None
+
+    async def player(self, id: str) -> Player | None:
+        rows = await self._select(f"{_PLAYERS} WHERE id = ?1", id)
+        return _player(*rows[0]) if rows else None
+
+    async def players(self, named: str, most: int) -> list[Player]:
+        query = f"{_PLAYERS} WHERE instr(lower(name), lower(?1)) > 0 ORDER BY rowid DESC LIMIT ?2"
+        return [_player(*row) for row in await self._select(query, named, most)]
+
+    async def bans(self) -> list[Ban]:
+        return [Ban(*row) for row in await self._select("SELECT player, address FROM bans")]
+
+    async def ladder(self, most: int, also: str) -> list[tuple[int, Standing, Player | None]]:
+        query = f"""
+            SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_UNBANNED}),
+                name, program, own.*
+            FROM ratings AS own LEFT JOIN players ON id = entrant
+            WHERE entrant = ?1
+                OR entrant IN (SELECT entrant FROM ratings WHERE {_UNBANNED} ORDER BY rating DESC LIMIT ?2)
+            ORDER BY rating DESC, entrant
+        """
+        return [
+            (rank, Standing(*standing), _player(standing[0], name, program) if name else None)
+            for rank, name, program, *standing in await self._select(query, also, most)
+        ]
+
+    async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
+        query = """
+            SELECT code FROM members JOIN rooms ON code = room
+            WHERE player = ?1 AND (status = 'playing' OR unix_time >= ?2)
+            ORDER BY status = 'playing' DESC, unix_time DESC LIMIT ?3
+        """
+        return [code for (code,) in await self._select(query, player, since, most)]
+
+    async def material(self, digest: str) -> str | None:
+        return await self._text("SELECT text FROM materials WHERE digest = ?1", digest)
+
+    async def has_room(self, room: str) -> bool:
+        return bool(await self._select("SELECT 1 FROM rooms WHERE code = ?1", room))
+
+    async def has_replay(self, digest: str) -> bool:
+        return bool(await self._select("SELECT 1 FROM replays WHERE digest = ?1", digest))
+
+    async def replay(self, digest: str) -> str | None:
+        return await self._text("SELECT text FROM replays WHERE digest = ?1", digest)
+
+    async def last_replay(self, room: str) -> str | None:
+        return await self._text("SELECT replay FROM rooms WHERE code = ?1", room)
+
+    async def unfinished_rooms(self, most: int) -> list[Summary]:
+        query = """
+            SELECT code, status, unix_time FROM rooms WHERE status = 'playing'
+            ORDER BY unix_time DESC LIMIT ?1
+        """
+        return [Summary(*row) for row in await self._select(query, most)]
+
+    async def idle_rooms(self, before: float, most: int) -> list[str]:
+        query = f"SELECT code FROM rooms WHERE {IDLE} LIMIT ?2"
+        return [code for (code,) in await self._select(query, before, most)]
+
+    async def _text(self, query: str, key: str) -> str | None:
+        rows = await self._select(query, key)
+        return rows[0][0] if rows else None
+
+
+def _player(id: str, name: str, program: int) -> Player:
+    return Player(id, name, bool(program))
+
+
+def checksum_of(entry: Entry) -> int:
+    return zlib.crc32(entry.record.encode())
+
+
+def checked_entry(room: str, number: int, unix_time: float, record: bytes, checksum: int | None) -> Entry:
+    """Records of SQLite's format 1 have no checksum."""
+    if checksum not in (None, zlib.crc32(record)):
+        raise StoreDamaged(f"record {number} is not as it was written")
+    return Entry(room, number, unix_time, record.decode(errors="replace"))
