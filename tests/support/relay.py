@@ -1,6 +1,7 @@
-"""A TCP relay between a client and the test's server, which can lose what is sent and cut the line."""
+"""A TCP relay in front of the test's server, which can delay or lose what is sent, and cut the line."""
 
 import asyncio
+from collections import deque
 from contextlib import asynccontextmanager, suppress
 
 
@@ -9,6 +10,8 @@ class Relay:
         self._port = port
         self._writers = []
         self._frozen = set()
+        self.delay = 0.0
+        """Seconds, each way."""
         self.loses = None
         """`"requests"` or `"replies"`."""
         self.lost = asyncio.Event()
@@ -30,20 +33,41 @@ class Relay:
         )
 
     async def _pump(self, reader, writer, direction):
+        loop, on_the_way = asyncio.get_running_loop(), deque()
+
+        def arrive():
+            data = on_the_way.popleft()
+            if not data:
+                writer.close()
+            elif not writer.is_closing():
+                writer.write(data)
+
+        def send(data):
+            on_the_way.append(data)
+            if self.delay:
+                loop.call_later(self.delay, arrive)
+            else:
+                arrive()
+
         with suppress(OSError):
             while data := await reader.read(65536):
                 if self.loses == direction or writer in self._frozen:
                     self.lost.set()
                 else:
-                    writer.write(data)
-        writer.close()
+                    send(data)
+        send(b"")
+
+
+def relay_to(site):
+    return relay_to_port(site.settings.port)
 
 
 @asynccontextmanager
-async def relay_to(site):
-    relay = Relay(site.settings.port)
+async def relay_to_port(port):
+    relay = Relay(port)
     async with await asyncio.start_server(relay._serve, "127.0.0.1", 0) as server:
-        relay.address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        relay.port = server.sockets[0].getsockname()[1]
+        relay.address = f"127.0.0.1:{relay.port}"
         try:
             yield relay
         finally:

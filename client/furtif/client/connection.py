@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from websockets import CloseCode, ConnectionClosed, Subprotocol, WebSocketException
+from websockets import CloseCode, ConnectionClosed, InvalidStatus, Subprotocol, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
 from furtif.client.address import Address
@@ -34,6 +34,7 @@ _SAFE_TO_REPEAT = {
     *("reveal", "replay", "ladder", "hint"),
 }
 _RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
+_NOTHING_BEHIND_THE_PROXY = (502, 503, 504)
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,4 +240,6 @@ def _cause_of(error: Exception) -> Cause:
         return "timeout"
     if isinstance(error, ssl.SSLError):
         return "tls"
+    if isinstance(error, InvalidStatus) and error.response.status_code in _NOTHING_BEHIND_THE_PROXY:
+        return "refused"
     return "refused" if isinstance(error, OSError | ImportError) else "not_furtif"
