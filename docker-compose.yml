@@ -59,7 +59,8 @@ services:
 
   caddy:
     <<: *service
-    image: caddy:2
+    image: caddy:2.11  # its /data/caddy can be written by any user
+    user: "8471:8471"
     command: [caddy, run, --config, /deploy/Caddyfile]
     cap_add: [NET_BIND_SERVICE]
     environment:
@@ -68,7 +69,6 @@ services:
       UPSTREAM: furtif:8470
     ports: ["80:80", "443:443"]
     volumes: ["./deploy:/deploy:ro", "certificates:/data"]
-    tmpfs: [/tmp, /config]
     networks: [front]
     depends_on: [furtif]
     healthcheck:

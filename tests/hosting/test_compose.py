@@ -1,0 +1,75 @@
+"""docker-compose.yml, as Compose reads it. No container is started."""
+
+import re
+
+import pytest
+
+from tests.support.mosquitto import PASSWORDS
+from tests.support.programs import ROOT
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text("utf-8")
+
+
+def published(services):
+    return {
+        (name, port.get("host_ip"), port["published"])
+        for name, service in services.items()
+        for port in service.get("ports", ())
+    }
+
+
+@pytest.mark.parametrize("name", ["DOMAIN", *PASSWORDS])
+def test_it_has_no_default_for_a_secret_or_the_domain(config, name):
+    with pytest.raises(ValueError, match=f"{name}.*set it in .env"):
+        config(**{name: ""})
+
+
+def test_each_secret_goes_only_where_it_is_needed(config):
+    services = config(FURTIF_PASSWORD="sesame")["services"]
+    holders = [
+        {name for name in services if each in repr(services[name])}
+        for each in ("sesame", *PASSWORDS.values())
+    ]
+    assert holders == [{"furtif"}, {"furtif", "mosquitto"}, {"mosquitto"}]
+
+
+def test_only_the_proxy_is_published_and_only_its_network_is_trusted(config):
+    project = config()
+    services = project["services"]
+    assert published(services) == {("caddy", None, "80"), ("caddy", None, "443")}
+    assert {name for name in services if "front" in services[name]["networks"]} == {"caddy", "furtif"}
+    assert {name for name in services if "back" in services[name]["networks"]} == {"mosquitto", "furtif"}
+    (front,) = project["networks"]["front"]["ipam"]["config"]
+    assert services["furtif"]["environment"]["FURTIF_TRUSTED_PROXY"] == front["subnet"]
+
+
+def test_every_service_is_checked_confined_and_not_root(config):
+    for name, service in config()["services"].items():
+        user = re.findall(r"^USER (.*)", DOCKERFILE, re.M)[-1] if "build" in service else service["user"]
+        assert user.partition(":")[0] not in ("", "0", "root"), name
+        assert service["healthcheck"]["test"][0] in ("CMD", "CMD-SHELL"), name
+        assert (service["read_only"], service["cap_drop"]) == (True, ["ALL"]), name
+
+
+def test_games_and_certificates_outlive_their_containers(config):
+    kept = {
+        (name, each["target"])
+        for name, service in config()["services"].items()
+        for each in service["volumes"]
+        if each["type"] == "volume"
+    }
+    assert kept == {("furtif", re.search(r"FURTIF_DATA=(\S+)", DOCKERFILE)[1]), ("caddy", "/data")}
+
+
+def test_all_that_the_image_copies_is_let_into_its_context():
+    allowed = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text("utf-8"), re.M)
+    copied = " ".join(re.findall(r"^COPY (?!--from)(.*) \S+$", DOCKERFILE, re.M)).split()
+    assert sorted(copied) == sorted(allowed)
+    assert all((ROOT / each).exists() for each in copied)
+
+
+def test_the_hosting_pages_override_opens_the_feed_and_the_metrics_to_this_machine_alone(config, tmp_path):
+    page = (ROOT / "docs/hosting.md").read_text("utf-8")
+    (tmp_path / "override.yml").write_text(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
+    added = published(config(tmp_path / "override.yml")["services"]) - published(config()["services"])
+    assert added == {("mosquitto", "127.0.0.1", "1883"), ("furtif", "127.0.0.1", "9470")}
