@@ -100,7 +100,7 @@ def silence_in(error: BaseException) -> str:
     if isinstance(cause, socket.gaierror):
         return "cannot be reached: no such host"
     if isinstance(cause, ssl.SSLError | ConnectionResetError):
-        return "hangs up: is mqtts:// right for that port?"
+        return "hangs up, as it would if mqtts:// were wrong for that port"
     if isinstance(cause, OSError) and cause.errno:
         return f"cannot be reached: {os.strerror(cause.errno).lower()}"
     return "does not answer"
