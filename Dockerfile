@@ -1,12 +1,12 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
 COPY pyproject.toml README.md ./
-COPY requirements/run.txt requirements/
+COPY requirements/dev.txt requirements/
 COPY protocol protocol
 COPY server server
 COPY client client
 RUN python -m venv --without-pip /opt/furtif \
-    && pip --python /opt/furtif/bin/python install --no-cache-dir --constraint requirements/run.txt .
+    && pip --python /opt/furtif/bin/python install --no-cache-dir --constraint requirements/dev.txt ".[cluster]"
 
 FROM python:3.11-slim
 RUN useradd --uid 8470 --no-create-home furtif && install -d -o furtif -m 700 /data

@@ -39,8 +39,45 @@ x-server-settings: &server-settings
 services:
   furtif:
     <<: *server
+    profiles: [""]  # unless a profile is asked for
     environment: *server-settings
     volumes: ["games:/data"]
+
+  # With --profile cluster, these three take its place. See docs/cluster.md.
+  node1: &node
+    <<: *server
+    profiles: [cluster]
+    environment:
+      <<: *server-settings
+      FURTIF_DATABASE: postgresql://furtif:${POSTGRES_PASSWORD:-}@postgres/furtif
+    tmpfs: [/tmp, "/data:uid=8470,mode=700"]
+    networks:
+      front:
+        aliases: [furtif]
+      back:
+    depends_on:
+      mosquitto:
+        condition: service_started
+      postgres:
+        condition: service_healthy
+
+  node2: *node
+
+  postgres:
+    <<: *service
+    profiles: [cluster]
+    image: postgres:17
+    user: postgres
+    environment:
+      POSTGRES_USER: furtif
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}  # the image refuses to start with none
+    tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
+    volumes: ["database:/var/lib/postgresql/data"]
+    networks: [back]
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, furtif]
+      interval: 5s
+      timeout: 5s
 
   mosquitto:
     <<: *service
@@ -70,7 +107,6 @@ services:
     ports: ["80:80", "443:443"]
     volumes: ["./deploy:/deploy:ro", "certificates:/data"]
     networks: [front]
-    depends_on: [furtif]
     healthcheck:
       test: [CMD, nc, -z, 127.0.0.1, "443"]
       interval: 30s
@@ -85,4 +121,5 @@ networks:
 
 volumes:
   games:
+  database:
   certificates:

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support", "tests.terminal.driver", "tests.web.visitor")
 
+from tests.support.cluster import run_for_a_while, run_sql, start_backing  # noqa: E402
 from tests.support.site import Site  # noqa: E402
 
 settings.register_profile(
@@ -38,3 +39,15 @@ async def site(tmp_path):
     await site.start()
     yield site
     await site.close()
+
+
+@pytest.fixture(scope="session")
+def backing():
+    """PostgreSQL and Mosquitto, as `scripts/cluster` starts them."""
+    yield from run_for_a_while(start_backing)
+
+
+@pytest.fixture
+async def database_url(backing):
+    await run_sql(backing.postgres.url, "DROP SCHEMA IF EXISTS furtif CASCADE")
+    return backing.postgres.url

@@ -43,8 +43,27 @@ def test_only_the_proxy_is_published_and_only_its_network_is_trusted(config):
     assert services["furtif"]["environment"]["FURTIF_TRUSTED_PROXY"] == front["subnet"]
 
 
-def test_every_service_is_checked_confined_and_not_root(config):
-    for name, service in config()["services"].items():
+def test_the_cluster_profile_has_two_nodes_in_place_of_the_server_behind_the_same_caddy(config):
+    alone, services = config()["services"], config(profile="cluster", POSTGRES_PASSWORD="hunter2")["services"]
+    assert set(alone) == {"furtif", "mosquitto", "caddy"}
+    assert set(services) == {"node1", "node2", "postgres", "mosquitto", "caddy"}
+    assert services["caddy"] == alone["caddy"]
+    assert published(services) == published(alone)
+    assert {name for name in services if "hunter2" in repr(services[name])} == {"node1", "node2", "postgres"}
+    assert list(services["postgres"]["networks"]) == ["back"]
+    for node in (services["node1"], services["node2"]):
+        assert node["networks"]["front"]["aliases"] == [
+            services["caddy"]["environment"]["UPSTREAM"].split(":")[0]
+        ]
+        assert node["environment"] == alone["furtif"]["environment"] | {
+            "FURTIF_DATABASE": "postgresql://furtif:hunter2@postgres/furtif"
+        }
+    assert config(profile="cluster")["services"]["postgres"]["environment"]["POSTGRES_PASSWORD"] == ""
+
+
+@pytest.mark.parametrize("profile", [None, "cluster"])
+def test_every_service_is_checked_confined_and_not_root(config, profile):
+    for name, service in config(profile=profile)["services"].items():
         user = re.findall(r"^USER (.*)", DOCKERFILE, re.M)[-1] if "build" in service else service["user"]
         assert user.partition(":")[0] not in ("", "0", "root"), name
         assert service["healthcheck"]["test"][0] in ("CMD", "CMD-SHELL"), name

@@ -1,0 +1,87 @@
+"""Two nodes in the test's own loop, on a real PostgreSQL and Mosquitto, with a manual clock."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from itertools import cycle
+from random import Random
+from typing import NamedTuple
+
+import asyncpg
+import pytest
+
+from furtif.server.broker_address import BrokerAddress
+from furtif.server.cluster.database import opened
+from furtif.server.cluster.term import term
+from scripts.topology import Missing, Program, Topology
+from tests.support.site import Site
+
+
+class Backing(NamedTuple):
+    topology: Topology
+    postgres: Program
+    broker: Program
+
+
+def run_for_a_while(opening):
+    """For a fixture that outlives a test's loop. `opening` is given a stack, and gives the fixture's value."""
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        stack = AsyncExitStack()
+        try:
+            yield runner.run(opening(stack))
+        except Missing as missing:
+            pytest.skip(str(missing))
+        finally:
+            runner.run(stack.aclose())
+
+
+async def start_backing(stack):
+    topology = Topology(stack)
+    return Backing(topology, await topology.postgres(), await topology.broker())
+
+
+async def run_sql(url, script):
+    connection = await asyncpg.connect(url, server_settings={"search_path": "furtif"})
+    try:
+        return await connection.fetch(script)
+    finally:
+        await connection.close()
+
+
+class ClusterSite(Site):
+    """Each new connection goes to the other node than the one before."""
+
+    def __init__(self, folder, url, broker):
+        super().__init__(folder)
+        self.url, self._broker = url, BrokerAddress.parse(broker)
+        self.terms, self._stacks, self._ports = [None, None], [None, None], [0, 0]
+        self._turns, self._rngs = cycle([0, 1]), [Random(1), Random(2)]
+
+    @property
+    def address(self):
+        return self.terms[next(number for number in self._turns if self.terms[number])].server.address
+
+    async def start(self, **settings):
+        self.settings = replace(self.settings, **settings)
+        for number in (0, 1):
+            await self.start_node(number)
+
+    async def start_node(self, number):
+        stack = self._stacks[number] = AsyncExitStack()
+        database = await stack.enter_async_context(opened(self.url))
+        settings = replace(self.settings, port=self._ports[number], rng=self._rngs[number])
+        self.terms[number] = await stack.enter_async_context(term(database, self._broker, settings))
+        self._ports[number] = int(self.terms[number].server.address.rpartition(":")[2])
+
+    async def stop_node(self, number):
+        self.terms[number] = None
+        await self._stacks[number].aclose()
+
+    async def stop(self):
+        await asyncio.gather(self.stop_node(0), self.stop_node(1))
+
+    def holder(self, room):
+        (number,) = (
+            n for n, each in enumerate(self.terms) if each and room in each.server.lobby.rooms.loaded
+        )
+        return number
