@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from furtif.cli.failure import Failure
+from furtif.cli.flags import Password
 
 app = typer.Typer()
 
@@ -25,6 +26,7 @@ def bench(
     warm_up: Annotated[float, typer.Option(help="Seconds of the same load before that.")] = 3,
     spectators: Annotated[int, typer.Option(help="At one of the tables.")] = 0,
     pid: Annotated[int | None, typer.Option(help="With a URL: its process, for CPU and memory.")] = None,
+    password: Password = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Measure a server under whole games of REST at a fixed rate."""
@@ -39,4 +41,4 @@ def bench(
     from furtif.cli.bench import running
     from furtif.cli.bench.figures import Load
 
-    running.bench(Load(tables, rate, seconds, warm_up, spectators), url, pid, as_json)
+    running.bench(Load(tables, rate, seconds, warm_up, spectators), url, pid, password, as_json)

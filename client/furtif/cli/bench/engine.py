@@ -3,8 +3,8 @@
 import asyncio
 import gc
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from copy import copy
 from itertools import cycle, islice
 from random import Random
@@ -21,11 +21,13 @@ from furtif.cli.failure import Failure
 
 T = TypeVar("T")
 
-HEAD_START = 24
-"""Each table first plays fewer actions than this, or all would reveal, fight and finish in step."""
+HEAD_START = range(20, 82)
+"""How many actions a table plays before it is timed. A random game has 62 on average, and so wide a range
+leaves the tables at every stage of one: even a short run has its share of fights, endings and deals."""
 _AT_ONCE = 48
 _SETUP_SECONDS = 60
 _CATCH_UP_SECONDS = 5
+_CHECK_SECONDS = 0.25
 _GLANCE_SECONDS = 0.005
 _TIMER_RESOLUTION = 0.001
 
@@ -36,48 +38,69 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
 
 async def measure(target: Target, driver: Driver, load: Load, bar: Bar) -> Figures:
+    async with seated(target, driver, load, bar) as offer:
+        return await offer(load)
+
+
+@asynccontextmanager
+async def seated(
+    target: Target, driver: Driver, size: Load, bar: Bar
+) -> AsyncIterator[Callable[[Load], Awaitable[Figures]]]:
+    """Gives a function that measures a load of this size, and may be called again until one has errors."""
     tally, empty = Tally(), target.usage()
+
+    async def offer(load: Load) -> Figures:
+        tally.forget_times()
+        first, last = await _play(target, tables, tally, load, bar)
+        await _catch_up(tables)
+        return figures_of(load, tally, empty, first, last, target.logged())
+
     with closing(Dialer(target.address, tally)) as dialer, _no_collections():
-        tables = await set_tables(dialer, driver, load.tables, bar)
-        spectators = await in_parallel(
-            lambda _: tables[0].add_spectator(dialer), load.spectators, "Seating spectators", bar
+        tables = await set_tables(dialer, driver, size.tables, bar)
+        spectators = await _in_parallel(
+            lambda _: tables[0].add_spectator(dialer), size.spectators, "Seating spectators", tally, bar
         )
         glancing = asyncio.create_task(_glance_in_turn(spectators))
         try:
-            first, last = await _play(target, tables, tally, load, bar)
-            await _catch_up(tables)
+            yield offer
         finally:
             glancing.cancel()
-        return figures_of(load, tally, empty, first, last, target.logged())
 
 
 async def set_tables(dialer: Dialer, driver: Driver, count: int, bar: Bar) -> list[Table]:
     async def set_one(number: int) -> Table:
         table = await driver(dialer, number)
-        await table.play(Random(number).randrange(HEAD_START))
+        await table.play(Random(number).choice(HEAD_START))
         return table
 
-    return await in_parallel(set_one, count, "Setting tables", bar)
+    return await _in_parallel(set_one, count, "Setting tables", dialer.tally, bar)
 
 
-async def in_parallel(job: Callable[[int], Awaitable[T]], count: int, title: str, bar: Bar) -> list[T]:
+async def _in_parallel(
+    job: Callable[[int], Awaitable[T]], count: int, title: str, tally: Tally, bar: Bar
+) -> list[T]:
     numbers, done = iter(range(count)), list[T]()
 
     async def work() -> None:
         for number in numbers:
             async with asyncio.timeout(_SETUP_SECONDS):
                 done.append(await job(number))
-            bar.show(title, len(done) / count)
 
     workers = [asyncio.create_task(work()) for _ in range(_AT_ONCE)]
+    everybody = asyncio.gather(*workers)
     try:
-        await asyncio.gather(*workers)
+        while not everybody.done():
+            await asyncio.wait([everybody], timeout=_CHECK_SECONDS)
+            if tally.errors and not everybody.done():
+                raise Failure(f"{title.lower()}: {tally.complaint()}")
+            bar.show(title, len(done) / (count or 1))
+        await everybody
     except TimeoutError:
         raise Failure(f"{title.lower()}: the server has not answered in {_SETUP_SECONDS} s") from None
     finally:
         for worker in workers:
             worker.cancel()
-        await asyncio.gather(*workers, return_exceptions=True)
+        await asyncio.gather(everybody, *workers, return_exceptions=True)
     return done
 
 

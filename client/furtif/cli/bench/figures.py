@@ -8,6 +8,7 @@ from furtif.cli.bench.servers import Usage
 from furtif.cli.bench.table import SEATS
 from furtif.cli.bench.tally import Tally, Traffic
 
+_KEPT_UP = 0.97
 _BUSY_SHARE = 0.85
 _HARMLESS_LATENESS_MS = 3
 _LOG_LINES = 20
@@ -60,6 +61,7 @@ class Figures:
     actions: int
     games: int
     achieved_rate: float
+    kept_up: bool
     reveal: Spread | None
     """From when a turn's last commit was due until the last of the four seats has the reveal."""
     any_action: Spread | None
@@ -100,6 +102,8 @@ def figures_of(
         actions=actions,
         games=last.games - first.games,
         achieved_rate=round(actions / seconds, 1),
+        # An action that is under way at the end says nothing, however short the run.
+        kept_up=actions + 1 >= _KEPT_UP * load.rate * load.seconds,
         reveal=spread_of(tally.reveal_seconds),
         any_action=any_action,
         cpu_us_an_action=_per(cpu, actions / 1e6),

@@ -2,14 +2,6 @@
 
 from furtif.cli.bench.figures import Figures, Spread
 
-_KEPT_UP = 0.97
-
-
-def kept_up(figures: Figures) -> bool:
-    load = figures.load
-    # An action that is under way at the end says nothing, however short the run.
-    return figures.actions + 1 >= _KEPT_UP * load.rate * load.seconds
-
 
 def shown(value: float | None, form: str) -> str:
     return "unknown" if value is None else form.format(value)
@@ -36,7 +28,7 @@ def report(figures: Figures) -> str:
     lines = [f"{name:25}{value}" for name, value in rows.items()]
     if generator.was_the_limit:
         lines.append("The load generator was the limit, so the server may be faster than this says.")
-    elif not kept_up(figures):
+    elif not figures.kept_up:
         lines.append("The server did not keep up with the offered rate.")
     if figures.server_log:
         lines += ["The server logged:", *figures.server_log]

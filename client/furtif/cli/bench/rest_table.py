@@ -1,5 +1,6 @@
 """The driver for Furtif: four players of REST, who pick legal actions at random and ask for rematches."""
 
+import secrets
 from collections.abc import Sequence
 from random import Random
 from typing import Any, Self
@@ -7,16 +8,16 @@ from typing import Any, Self
 import msgpack
 
 from furtif.cli.bench.sockets import Dialer, Socket
-from furtif.cli.bench.table import SEATS, Table
-from furtif.cli.bench.tally import Tally
+from furtif.cli.bench.table import EVERY_SEAT, SEATS, Table
+from furtif.cli.bench.tally import Tally, advice_on
 from furtif.cli.failure import Failure
 from furtif.protocol.codec import MSGPACK
+from furtif.protocol.deals import hash_of
 from furtif.protocol.limits import MAX_TIMER_SECONDS
 
 # The clocks are set, as in a real game, but none runs out. Instant pace draws its quick fights.
 _OPTIONS = {"pace": "instant", "timer": MAX_TIMER_SECONDS}
 _TYPE_FIRST = msgpack.packb("type")
-_LIMITS = ("rate_limited", "too_many_connections", "too_many_rooms", "too_many_spectators")
 _rng = Random(0)
 
 
@@ -35,44 +36,50 @@ async def ask(socket: Socket, kind: str, **fields: object) -> dict[str, Any]:
             return dict(msgpack.unpackb(message))
         if type_of(message) == b"error":
             error = msgpack.unpackb(message)
-            advice = "; run it with --no-rate-limits" if error["code"] in _LIMITS else ""
-            raise Failure(f"the server refuses '{kind}': {error['message']}{advice}")
-
-
-async def dealt_state(socket: Socket) -> bytes:
-    while True:
-        message = await socket.receive()
-        if type_of(message) == b"state" and msgpack.unpackb(message)["view"]:
-            return message
+            raise Failure(f"the server refuses '{kind}': {error['message']}{advice_on(error['code'])}")
 
 
 class RestTable(Table):
-    """Each seat's last state is kept as it came, and decoded only when the seat acts."""
+    """Each seat's last state is kept as it came, and decoded only when the seat acts.
+
+    The seats pledge and reveal entropy for every deal, on the same cues as the SDK.
+    """
 
     def __init__(
-        self, tally: Tally, sockets: Sequence[Socket], room: str, tokens: list[str], states: list[bytes]
+        self,
+        tally: Tally,
+        sockets: Sequence[Socket],
+        room: str,
+        tokens: list[str],
+        unspent: dict[str, str],
+        password: str | None,
     ) -> None:
-        self.room, self.tokens, self._states = room, tokens, states
-        self._waiting: list[int] = msgpack.unpackb(states[0])["waiting"]
-        self._actor = self._requests = self._undealt = 0
+        self.room, self.tokens, self._unspent, self._password = room, tokens, unspent, password
+        self._states = [b""] * SEATS
+        self._waiting: list[int] = []
+        self._actor = self._requests = 0
+        self._undealt = EVERY_SEAT
         super().__init__(tally, sockets)
 
     @classmethod
-    async def open(cls, dialer: Dialer, number: int) -> Self:
+    async def open(cls, dialer: Dialer, number: int, password: str | None = None) -> Self:
         sockets = [await dialer.dial("/ws", MSGPACK.subprotocol) for _ in range(SEATS)]
         tokens = [
-            (await ask(socket, "hello", name=f"Bench {number}-{seat}", bot=True))["token"]
-            for seat, socket in enumerate(sockets)
+            await _greet(socket, f"Bench {number}-{seat}", password) for seat, socket in enumerate(sockets)
         ]
-        room = (await ask(sockets[0], "create", game="rest", options=_OPTIONS))["room"]
+        unspent: dict[str, str] = {}
+        created = await ask(sockets[0], "create", game="rest", options=_OPTIONS, pledge=_pledge(unspent))
         for socket in sockets[1:]:
-            await ask(socket, "join", room=room)
-        await ask(sockets[0], "start", room=room)
-        return cls(dialer.tally, sockets, room, tokens, [await dealt_state(socket) for socket in sockets])
+            await ask(socket, "join", room=created["room"], pledge=_pledge(unspent))
+        table = cls(dialer.tally, sockets, created["room"], tokens, unspent, password)
+        table.hold()
+        table._request(0, "start")
+        await table.caught_up()
+        return table
 
     async def add_spectator(self, dialer: Dialer) -> Socket:
         socket = await dialer.dial("/ws", MSGPACK.subprotocol, spectator=True)
-        await ask(socket, "hello", name="Bench watcher", bot=True)
+        await _greet(socket, "Bench watcher", self._password)
         await ask(socket, "watch", room=self.room)
         socket.listen(lambda _: None)
         return socket
@@ -81,7 +88,7 @@ class RestTable(Table):
         self._actor = _rng.choice(self._waiting)
         prompt = msgpack.unpackb(self._states[self._actor])["prompt"]
         action = _rng.choice(prompt["legal"])
-        self.send(self._actor, self._request("act", prompt=prompt["id"], action=action))
+        self._request(self._actor, "act", prompt=prompt["id"], action=action)
         return len(self._waiting) == 1 and prompt["kind"] == "move"
 
     def send(self, seat: int, request: bytes) -> None:
@@ -92,11 +99,18 @@ class RestTable(Table):
         if kind == b"state":
             self._states[seat] = message
             if self._undealt:
-                self._dealt()
+                self._see_if_dealt(seat, msgpack.unpackb(message))
             else:
                 self.told(seat)
         elif kind == b"committed":
             self.told(seat)
+        elif kind == b"room":
+            if not msgpack.unpackb(message)["seats"][seat]["pledged"]:
+                self._request(seat, "pledge", pledge=_pledge(self._unspent))
+        elif kind == b"deal":
+            deal = msgpack.unpackb(message)
+            if deal["open"] and (entropy := self._unspent.pop(deal["pledges"][seat], None)):
+                self._request(seat, "reveal", entropy=entropy)
         elif kind == b"error":
             self.tally.errors[msgpack.unpackb(message)["code"]] += 1
 
@@ -108,15 +122,30 @@ class RestTable(Table):
             self.go_on()
             return
         self.tally.games += 1
-        self._undealt = SEATS
-        for socket in self.sockets:
-            socket.send(self._request("rematch"))
+        if not all(state["proof"]["entropy"]):
+            self.tally.errors["left_out_of_a_deal"] += 1
+        self._undealt = EVERY_SEAT
+        for seat in range(SEATS):
+            self._request(seat, "rematch")
 
-    def _dealt(self) -> None:
-        self._undealt -= 1
-        if not self._undealt:
-            self.follow_up()
+    def _see_if_dealt(self, seat: int, state: dict[str, Any]) -> None:
+        if state["view"] and state["result"] is None:
+            self._undealt &= ~(1 << seat)
+            if not self._undealt:
+                self._waiting = state["waiting"]
+                self.go_on()
 
-    def _request(self, kind: str, **fields: object) -> bytes:
+    def _request(self, seat: int, kind: str, **fields: object) -> None:
         self._requests += 1
-        return msgpack.packb({"type": kind, "id": self._requests, "room": self.room, **fields})
+        self.send(seat, msgpack.packb({"type": kind, "id": self._requests, "room": self.room, **fields}))
+
+
+async def _greet(socket: Socket, name: str, password: str | None) -> str:
+    """Returns the new player's token."""
+    return str((await ask(socket, "hello", name=name, bot=True, password=password))["token"])
+
+
+def _pledge(unspent: dict[str, str]) -> str:
+    entropy = secrets.token_hex(32)
+    unspent[pledge := hash_of(entropy)] = entropy
+    return pledge

@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import nullcontext
 from dataclasses import asdict
+from functools import partial
 
 from furtif.cli.bench import engine
 from furtif.cli.bench.figures import Load
@@ -12,6 +13,7 @@ from furtif.cli.bench.progress import progress_bar
 from furtif.cli.bench.report import report
 from furtif.cli.bench.rest_table import RestTable
 from furtif.cli.bench.servers import Target, family, own_furtif
+from furtif.cli.bench.tally import advice_on
 from furtif.cli.failure import Failure
 from furtif.cli.serving import allow_many_sockets
 from furtif.client import ConnectionFailed
@@ -20,14 +22,15 @@ from furtif.client.address import Address
 _OTHER_FILES = 50
 
 
-def bench(load: Load, url: str | None, pid: int | None, as_json: bool) -> None:
+def bench(load: Load, url: str | None, pid: int | None, password: str | None, as_json: bool) -> None:
     prepare_for(load.connections)
     server = own_furtif() if url is None else nullcontext(_given(url, pid))
     with progress_bar() as bar, server as target:
-        figures = engine.run(engine.measure(target, RestTable.open, load, bar))
+        figures = engine.run(engine.measure(target, partial(RestTable.open, password=password), load, bar))
     print(json.dumps(asdict(figures), indent=2) if as_json else report(figures))
     if figures.errors:
-        raise Failure(f"the run had errors: {', '.join(figures.errors)}")
+        advice = max(map(advice_on, figures.errors))
+        raise Failure(f"the run had errors: {', '.join(figures.errors)}{advice}")
 
 
 def prepare_for(connections: int) -> None:

@@ -42,9 +42,12 @@ class Socket(asyncio.Protocol):
             *([f"Sec-WebSocket-Protocol: {subprotocol}"] if subprotocol else []),
         ]
         self._transport.write("\r\n".join([*lines, "", ""]).encode())
-        status = (await self.receive()).partition(b"\r\n")[0][:80].decode("latin-1")
+        response = (await self.receive()).decode("latin-1")
+        status = response.partition("\r\n")[0][:80]
         if status.split()[1:2] != ["101"]:
             raise Failure(f"{address.page} does not take a websocket: it answers {status!a}")
+        if subprotocol and subprotocol not in response:
+            raise Failure(f"{address.page} does not speak {subprotocol}")
 
     async def receive(self) -> bytes:
         """The next message, until `listen` is called."""

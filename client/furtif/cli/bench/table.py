@@ -61,6 +61,10 @@ class Table(ABC):
             self.tally.time(self._owed.popleft(), perf_counter(), self._reveals)
             self.follow_up()
 
+    def hold(self) -> None:
+        """No action is sent until `go_on`."""
+        self._busy = True
+
     def go_on(self) -> None:
         self._busy = bool(self._owed)
         if self._busy:

@@ -4,6 +4,14 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
+_LIMITS = {"rate_limited", "too_many_connections", "too_many_rooms", "too_many_spectators"}
+
+
+def advice_on(code: str) -> str:
+    if code == "bad_password":
+        return "; give it with --password"
+    return "; run the server with --no-rate-limits" if code in _LIMITS else ""
+
 
 @dataclass(slots=True)
 class Traffic:
@@ -27,6 +35,13 @@ class Tally:
     reveal_seconds: list[float] = field(default_factory=list)
     late_seconds: list[float] = field(default_factory=list)
     """How long after each action was due the generator came round to it."""
+
+    def forget_times(self) -> None:
+        self.action_seconds, self.reveal_seconds, self.late_seconds = [], [], []
+
+    def complaint(self) -> str:
+        code = next(iter(self.errors))
+        return f"the first error is {code}{advice_on(code)}"
 
     def time(self, due: float, now: float, reveals: bool) -> None:
         if due >= self.measured_from:
