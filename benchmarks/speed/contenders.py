@@ -1,0 +1,79 @@
+"""The four servers, each launched afresh for a run and driven by the engine of `furtif bench`."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+
+from benchmarks.speed.floor import Beat, own_floor, replaying, taping
+from benchmarks.speed.node_servers import own_node_server
+from benchmarks.speed.node_tables import BoardgameTable, ColyseusTable
+from furtif.cli.bench import engine
+from furtif.cli.bench.figures import Figures, Load
+from furtif.cli.bench.progress import progress_bar
+from furtif.cli.bench.report import shown
+from furtif.cli.bench.servers import Target, own_furtif
+from furtif.cli.bench.table import Driver
+from furtif.cli.failure import Failure
+
+FURTIF, FLOOR, BOARDGAME, COLYSEUS = "Furtif", "floor", "boardgame.io", "Colyseus"
+IN_PYTHON, ON_NODE = (FURTIF, FLOOR), (BOARDGAME, COLYSEUS)
+
+
+class Contenders:
+    def __init__(self) -> None:
+        self.tape: list[Beat] = []
+        """Of Furtif's last run."""
+
+    def run(self, name: str, loads: Sequence[Load], *, until_behind: bool = False) -> list[Figures]:
+        """The loads follow each other at the same tables. One that has errors is the last."""
+        driver, runs = self._driver(name), list[Figures]()
+
+        async def offer_each(target: Target) -> None:
+            async with engine.seated(target, driver, loads[0], bar) as offer:
+                for load in loads:
+                    runs.append(figures := await offer(load))
+                    if figures.errors or (until_behind and not figures.kept_up):
+                        return
+
+        with progress_bar(f"{name}: ") as bar, _launched(name) as target:
+            engine.run(offer_each(target))
+        for figures in runs:
+            print(_line(name, figures), file=sys.stderr)
+        return runs
+
+    def _driver(self, name: str) -> Driver:
+        if name == FURTIF:
+            self.tape = []
+            return taping(self.tape)
+        if name == FLOOR:
+            if not self.tape:
+                raise Failure("the floor sends what Furtif was measured to send, and that was nothing")
+            return replaying(self.tape)
+        return BoardgameTable.open if name == BOARDGAME else ColyseusTable.open
+
+
+def _launched(name: str) -> AbstractContextManager[Target]:
+    if name in ON_NODE:
+        return own_node_server("boardgame.js" if name == BOARDGAME else "colyseus.js")
+    return own_furtif() if name == FURTIF else own_floor()
+
+
+def troubles(figures: Figures) -> list[str]:
+    """Why a run's figures are not to be taken at their word."""
+    return [
+        *(f"error {code}" for code in figures.errors),
+        *(f"the server logged {line!a}" for line in figures.server_log[:1]),
+        *([] if figures.kept_up else ["the rate was not kept up"]),
+        *(["the generator was the limit"] if figures.generator.was_the_limit else []),
+    ]
+
+
+def _line(name: str, figures: Figures) -> str:
+    load = figures.load
+    parts = [
+        f"{name:12} {load.connections:6,} connections, {load.rate:5,g} a second",
+        shown(figures.cpu_us_an_action, "{:,.0f} µs an action"),
+        shown(figures.reveal and figures.reveal.p99_ms, "p99 {:,.1f} ms"),
+        f"generator at {figures.generator.cpu_share:.0%}",
+    ]
+    return "; ".join(parts + troubles(figures))
