@@ -73,7 +73,7 @@ def _line(name: str, figures: Figures) -> str:
     parts = [
         f"{name:12} {load.connections:6,} connections, {load.rate:5,g} a second",
         shown(figures.cpu_us_an_action, "{:,.0f} µs an action"),
-        shown(figures.reveal and figures.reveal.p99_ms, "p99 {:,.1f} ms"),
+        shown(figures.reveal.p99_ms if figures.reveal else None, "p99 {:,.1f} ms"),
         f"generator at {figures.generator.cpu_share:.0%}",
     ]
     return "; ".join(parts + troubles(figures))

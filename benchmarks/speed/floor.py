@@ -1,4 +1,4 @@
-"""The floor's driver. It tapes the frames that Furtif sends for each action, and has the floor send the same."""
+"""The floor's driver. It tapes Furtif's frames for each action, and has the floor send the same."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -93,4 +93,4 @@ def replaying(tape: Sequence[Beat]) -> Driver:
 
 
 def own_floor() -> AbstractContextManager[Target]:
-    return launched([sys.executable, str(Path(__file__).with_name("floor_server.py"))])
+    return launched([sys.executable, "-P", str(Path(__file__).with_name("floor_server.py"))])

@@ -1,4 +1,4 @@
-"""The drivers for the game of node/commits.js. They speak each framework's wire format, and decode no state."""
+"""Drivers for the game of node/commits.js. They speak each framework's wire format, and decode no state."""
 
 import asyncio
 import json

@@ -1,0 +1,57 @@
+"""What the figures were taken on."""
+
+import os
+import platform
+import re
+import sqlite3
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import psutil
+
+from benchmarks.speed.node_servers import node_version, pinned
+
+_SYNCS = 50
+
+
+def described(with_node: bool) -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    software = [
+        platform.system(),
+        f"Python {platform.python_version()}",
+        f"SQLite {sqlite3.sqlite_version}",
+        *(f"{name} {version(name)}" for name in ("uvloop", "websockets")),
+    ]
+    if with_node:
+        software += [
+            f"Node {node_version()}",
+            f"boardgame.io {pinned()['boardgame.io']}",
+            f"Colyseus {pinned()['@colyseus/core']}",
+        ]
+    processor = model[1] if model else platform.machine()
+    gib = psutil.virtual_memory().total / (1 << 30)
+    return (
+        f"Hardware: {processor}, {psutil.cpu_count()} cores shared with the load generator, {gib:.0f} GiB. "
+        f"The store is on {_file_system()}, where a write and `fsync` take {_sync_ms():.2f} ms.\n"
+        f"Software: {', '.join(software)}."
+    )
+
+
+def _file_system() -> str:
+    folder = Path(tempfile.gettempdir()).resolve()
+    above = [each for each in psutil.disk_partitions(all=True) if folder.is_relative_to(each.mountpoint)]
+    return max(reversed(above), key=lambda each: len(each.mountpoint)).fstype if above else "a disk"
+
+
+def _sync_ms() -> float:
+    seconds = []
+    with tempfile.TemporaryFile(buffering=0) as file:
+        for _ in range(_SYNCS):
+            began = perf_counter()
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
+            seconds.append(perf_counter() - began)
+    return 1000 * median(seconds)
