@@ -10,7 +10,7 @@ from furtif.cli.bench.figures import Figures
 
 _WIDTH, _HEIGHT, _TOP, _BOTTOM = 880, 420, 70, 340
 _PANELS = (("p50", 60, 420), ("p99", 500, 860))
-_INK = "#777f89"
+_INK, _GREEN = "#777f89", "#2f9e5b"
 _STYLES = (("#d9622b", "none"), (_INK, "2 4"), ("#a062d6", "9 4"), ("#2b8fd1", "9 4 2 4"))
 """A colour and a dash for each line, so that colour is not needed to tell them apart."""
 
@@ -57,10 +57,8 @@ def drawn(curves: Mapping[str, Sequence[Point]], tables: int, target_ms: float) 
         across = _Axis(rates[0] / 1.15, rates[-1] * 1.15, left, right)
         parts += _frame(name, across, up, rates, [10**power for power in powers])
         if name == "p99":
-            parts.append(_line([(left, up.at(target_ms)), (right, up.at(target_ms))], "#2f9e5b", 1))
-            parts.append(
-                _text(left + 4, up.at(target_ms) - 5, f"target, {target_ms:g} ms", "start", "#2f9e5b")
-            )
+            parts.append(_line([(left, up.at(target_ms)), (right, up.at(target_ms))], _GREEN, 1))
+            parts.append(_text(right, _TOP - 14, f"target, {target_ms:g} ms", "end", _GREEN))
         for curve, (colour, dash) in zip(curves.values(), _STYLES, strict=False):
             places = [(across.at(each.rate), up.at(getattr(each, f"{name}_ms"))) for each in curve]
             parts.append(_line(places, colour, 2, dash))
