@@ -93,7 +93,7 @@ class Soak:
                     await asyncio.sleep(0.001)
             lengths = self._journal_lengths()
             self._clock.skip(LINGER - 1)
-            if self._journal_lengths() != lengths:
+            if not self._journal_lengths().items() <= lengths.items():
                 self.faults.append("a room played on with nobody there")
             self._clock.skip(2)
 

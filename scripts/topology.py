@@ -74,6 +74,9 @@ class Program:
                     raise RuntimeError(f"{self.log.stem} does not start:\n{self.log.read_text()}")
                 await asyncio.sleep(0.02)
 
+    async def listens(self) -> bool:
+        return await _answers(self.port)
+
     def signal(self, number: int) -> None:
         if self.process and self.process.returncode is None:
             with suppress(ProcessLookupError):
@@ -208,10 +211,10 @@ class Cluster:
     nodes: list[Program]
     proxy: Program
 
-    async def query(self, query: str) -> list[Any]:
+    async def query(self, query: str, *values: object) -> list[Any]:
         connection = await asyncpg.connect(self.postgres.url, server_settings={"search_path": "furtif"})
         try:
-            return await connection.fetch(query)
+            return await connection.fetch(query, *values)
         finally:
             await connection.close()
 

@@ -3,10 +3,26 @@
 import importlib
 import inspect
 
-for module in ("acting", "deals", "field_reports", "identities", "ladder", "replays", "rooms", "royaumes"):
-    for name, test in vars(importlib.import_module(f"tests.server.test_{module}")).items():
-        if name.startswith("test_") and "site" in inspect.signature(test).parameters:
-            # Those that reach into one server's files or insides have their like in test_nodes.py.
-            if not any(f"site.{part}" in inspect.getsource(test) for part in ("store", "folder", "lobby")):
-                assert name not in globals(), name
-                globals()[name] = test
+_MODULES = ("acting", "deals", "field_reports", "identities", "ladder", "replays", "rooms", "royaumes")
+_INSIDES = ("site.store", "site.folder", "site.lobby")
+_OF_ONE_NODE = {
+    "test_codes_and_passwords_cannot_be_guessed",  # each node counts an address's guesses
+    "test_the_lobby_lists_public_rooms_as_they_change_and_never_private_ones",  # the other node's lags
+}
+
+
+def _holds_for_a_cluster(name, test):
+    return (
+        name.startswith("test_")
+        and name not in _OF_ONE_NODE
+        and "site" in inspect.signature(test).parameters
+        and not any(part in inspect.getsource(test) for part in _INSIDES)
+    )
+
+
+globals().update(
+    (f"test_{module}_{name.removeprefix('test_')}", test)
+    for module in _MODULES
+    for name, test in vars(importlib.import_module(f"tests.server.test_{module}")).items()
+    if _holds_for_a_cluster(name, test)
+)

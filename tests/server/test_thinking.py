@@ -39,11 +39,7 @@ def unhurried(monkeypatch):
 
 
 def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else():
-    room, rng, compared = Harness(2, seed=3, quick="draw"), Random(0), 0
-    # A table of people keeps no events, having no bot to tell them to.
-    room.table.chronicle.events = list(
-        room.games["rest"].deal(2, room.table.options, room.table.deal.seed, 1)[1].events
-    )
+    room, rng, compared = Harness(2, bots=1, seed=3, pace="instant"), Random(0), 0
     while room.table.prompts.open:
         seat, prompt = next(iter(room.table.prompts.open.items()))
         state = room.state(seat)

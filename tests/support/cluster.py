@@ -24,7 +24,7 @@ class Backing(NamedTuple):
 
 
 def run_for_a_while(opening):
-    """For a fixture that outlives a test's loop. `opening` is given a stack, and gives the fixture's value."""
+    """For a fixture that outlives a test's loop. `opening` takes a stack, and gives the value."""
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         stack = AsyncExitStack()
         try:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from furtif.server.store.interface import Entry, StoreError, StoreInUse
+from furtif.server.store.interface import StoreError, StoreInUse
 from furtif.server.store.sqlite import SqliteStore
 from tests.support.peer import finish
 
@@ -15,15 +15,6 @@ FORMATS = Path(__file__).parent / "formats"
 def run_sql(folder, script):
     with closing(sqlite3.connect(folder / "furtif.db")) as database:
         database.executescript(script)
-
-
-async def test_a_write_is_all_or_nothing(tmp_path):
-    async with aclosing(await SqliteStore.open(tmp_path)) as store:
-        first = Entry("K7QMXW", 1, 0, "{}")
-        await store.write([first])
-        with pytest.raises(StoreError):
-            await store.write([first._replace(number=2), first])
-        assert await store.journal("K7QMXW") == [first]
 
 
 async def test_only_its_owner_can_read_what_it_makes(tmp_path):

@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 _SAFE_TO_REPEAT = (q.Act, q.Sync, q.Join, q.Watch, q.Pledge, q.Reveal, q.Hint, q.Point)
 _ADOPTED_AT_ONCE = 8
 _MOST_KNOWN = 10_000
+_SEEKERS_WITHIN = 0.5
 
 
 class ClusterLobby(Lobby):
@@ -49,6 +50,7 @@ class ClusterLobby(Lobby):
         self._unanswered: defaultdict[Peer, dict[tuple[int, int], tuple[Link, q.AnyRequest]]] = defaultdict(
             dict
         )
+        self.errands.does["seekers"] = self._count_seekers
         peers.on_parting.append(self._recover_from)
         peers.hears["replied"] = lambda peer, link, re: self._unanswered[peer].pop((link, re), None)
         for verb, work in (
@@ -90,8 +92,9 @@ class ClusterLobby(Lobby):
         if not isinstance(request, q.RoomRequest | q.QuickMatch):
             return await super()._route(link, player, request)
         if isinstance(request, q.QuickMatch):
-            for peer in list(self.peers.living.values()):
-                if peer.has_seekers and await self._relay("pair", link, request, peer):
+            # One who comes back to wait may do so on any node.
+            for peer in await asyncio.gather(*map(_if_it_has_seekers, self.peers.living.values())):
+                if peer and await self._relay("pair", link, request, peer):
                     return None
             if self._openings.pair(link, request):
                 return None
@@ -206,6 +209,9 @@ class ClusterLobby(Lobby):
         self.rooms.holders.pop(_lease_of(request), None)  # two stale memories would pass it back and forth
         return await self._serve_here(guest, request)
 
+    async def _count_seekers(self, _: Peer) -> int:
+        return len(self.services.seekers)
+
     async def _pair_guest(self, guest: Link, fields: Json, _: object) -> bool:
         return self._openings.pair(guest, q.QuickMatch.model_validate(fields))
 
@@ -231,6 +237,13 @@ class ClusterLobby(Lobby):
         """A request that outlived its connection must not leave its player in a room."""
         if link.player and not self._post.is_online(link.player):
             self.rooms.depart(link.player)
+
+
+async def _if_it_has_seekers(peer: Peer) -> Peer | None:
+    with suppress(Gone, TimeoutError):
+        async with asyncio.timeout(_SEEKERS_WITHIN):
+            return peer if await peer.ask("seekers") else None
+    return None
 
 
 def _lease_of(request: q.RoomRequest | q.QuickMatch) -> str:

@@ -32,7 +32,7 @@ class Peer:
         self.heard_at = time.monotonic()
         self.has_greeted = False
         """Whether it has told us of all its connections and public rooms."""
-        self.has_seekers = self._is_gone = False
+        self._is_gone = False
         self._calls: dict[int, asyncio.Future[Any]] = {}
         self._numbers = itertools.count()
 
@@ -81,7 +81,6 @@ class Peers:
         self.on_parting: list[Callable[[Peer], None]] = []
         self.hears: dict[str, Callable[..., object]] = {
             "greeting": self._take_greeting,
-            "beat": self._take_beat,
             "gone": lambda _, epoch: self.bury(epoch),
             "answer": Peer.take_answer,
         }
@@ -155,6 +154,3 @@ class Peers:
     def _take_greeting(self, peer: Peer) -> None:
         peer.has_greeted = True
         self.news.set()
-
-    def _take_beat(self, peer: Peer, has_seekers: bool, *_: object) -> None:
-        peer.has_seekers = has_seekers

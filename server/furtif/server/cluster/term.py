@@ -130,7 +130,7 @@ class _Duties:
         peers, broker = self._peers, f"the MQTT broker at {self._broker}"
         while peers.leases.are_good:
             for peer in (peers.itself, *peers.living.values()):
-                peer.tell("beat", bool(self._lobby.services.seekers))
+                peer.tell("beat")
             now = time.monotonic()
             if now - peers.itself.heard_at > LEASE:
                 topics = topic_of(self._broker.prefix, "#")
