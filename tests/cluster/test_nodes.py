@@ -8,6 +8,7 @@ import msgpack
 import pytest
 
 from furtif.server.cluster.wire import topic_of
+from tests.support.cluster import run_sql
 from tests.support.mosquitto import Subscriber
 from tests.support.peer import finish
 
@@ -113,9 +114,9 @@ async def test_an_idle_room_gives_its_lease_back_and_leaves_nothing_behind(site)
         await asyncio.sleep(0)
     site.clock.advance(301)
     await lobbies[0].rooms.release_idle()
-    await site.stranger()
+    assert await run_sql(site.url, "TABLE leases") == []
+    assert [(each.rooms.loaded, each.peers.leases.held) for each in lobbies] == [({}, set())] * 2
     assert (await (await site.again(bob)).state())["prompt"]
-    assert (site.holder(bob.room), lobbies[0].peers.leases.held) == (1, set())
 
 
 async def test_the_feed_has_every_nodes_rooms_and_passes_to_the_next_eldest(site, backing):
