@@ -6,6 +6,7 @@ Run it as `python -m benchmarks.cluster_faults`.
 
 import argparse
 import asyncio
+import re
 import signal
 import statistics
 import time
@@ -133,7 +134,8 @@ async def soak(names: list[str], rounds: int, rooms: int, think: float, rng: Ran
         print(
             f"{name}: a move goes through after {statistics.median(each):.2f} s, at worst {max(each):.2f} s"
         )
-    return faults + [f"a node logged:\n{log[-4000:]}" for log in logs if "Traceback" in log or "never" in log]
+    bugs = (bug for log in logs for bug in re.findall(r".*\n.*Traceback(?:.*\n){1,30}|.*never.*", log))
+    return faults + [f"a node logged: {bug}" for bug in bugs]
 
 
 async def _by_load(cluster: Cluster) -> list[Program]:

@@ -68,9 +68,11 @@ class Player:
                 if failure.cause != "lost":
                     raise
             except Refused as refusal:
-                if refusal.code != "in_progress":  # the request whose reply was lost did count
+                if refusal.code == "in_progress":  # the request whose reply was lost did count
+                    return None
+                if refusal.code != "store_failed":
                     raise
-                return None
+                await asyncio.sleep(0.1)
 
     def _has_ended(self) -> bool:
         return self.room.state.proof is not None and self._is_of_this_game(self.room.state.seq)

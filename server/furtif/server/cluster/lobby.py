@@ -147,15 +147,15 @@ class ClusterLobby(Lobby):
     async def _show_rooms(self, link: Link, codes: list[str]) -> None:
         async def show(code: str) -> None:
             self._know(link, code)
+            here = partial(self._show_guest, link, code)
             while self.peers.leases.are_good and link.id in self._post.own:
-                with suppress(Refusal):
-                    try:
-                        here = partial(self._show_guest, link, code)
-                        await self.errands.at_holder(code, here, lambda peer: peer.ask("show", link.id, code))
-                    except (Gone, StoreError):
-                        await asyncio.sleep(0.05)
-                        continue
-                break
+                try:
+                    await self.errands.at_holder(code, here, lambda peer: peer.ask("show", link.id, code))
+                    return
+                except (Gone, StoreError, Refusal) as error:
+                    if isinstance(error, Refusal) and error.code != "store_failed":
+                        return
+                    await asyncio.sleep(0.05 if isinstance(error, Gone) else RENEW_EVERY)
 
         await asyncio.gather(*map(show, codes))
 
