@@ -127,6 +127,8 @@ def _migrate(database: sqlite3.Connection, version: int) -> None:
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = FULL")
     database.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves commits in the drive's cache
+    # Each room's last page is its own, so the usual 1,000 would hold one commit a second up for 15 ms.
+    database.execute("PRAGMA wal_autocheckpoint = 100")
     for number, script in enumerate(_MIGRATIONS[version:], version + 1):
         marks = f"PRAGMA user_version = {number}; PRAGMA application_id = {_APPLICATION_ID};"
         database.executescript(f"BEGIN; {script} {marks} COMMIT;")
