@@ -8,8 +8,8 @@ import asyncio
 import gc
 import sys
 
-_YOUNG_EVERY = 0.2
-_OLD_EVERY = 25
+_YOUNG_EVERY = 0.05
+_OLD_EVERY = 100
 """Young collections between two looks at the memory in use."""
 _SLACK = 50_000
 """Blocks of memory, or about 4 MiB."""

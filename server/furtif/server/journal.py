@@ -9,7 +9,7 @@ from furtif.server.store.interface import Change, Entry, Store, StoreError
 
 log = logging.getLogger(__name__)
 
-BUSY_PACE = 0.004
+BUSY_PACE = 0.003
 """Seconds from one commit to the next while several rooms write. A commit costs as much as two moves."""
 
 

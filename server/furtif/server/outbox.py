@@ -7,7 +7,7 @@ from typing import Protocol
 
 from websockets.frames import Opcode
 
-UNHURRIED_AT_ONCE, UNHURRIED_EVERY = 25, 0.001
+UNHURRIED_AT_ONCE, UNHURRIED_EVERY = 6, 0.001
 """A crowd of spectators is written to in small runs, between which the tables go on."""
 
 _FINAL = 0x80

@@ -1,9 +1,7 @@
 """The default store: one SQLite file, worked by one thread."""
 
-import asyncio
 import sqlite3
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -12,24 +10,23 @@ from furtif.server.store import sqlite_changes
 from furtif.server.store.interface import Change, Entry, Probe, StoreDamaged, StoreError, Token
 from furtif.server.store.queries import IDLE, Queries, checked_entry
 from furtif.server.store.sqlite_file import DATABASE, open_folder
+from furtif.server.store.worker import Worker
 
 T = TypeVar("T")
 
 
 class SqliteStore(Queries):
-    def __init__(
-        self, thread: ThreadPoolExecutor, database: sqlite3.Connection, opened: ExitStack, path: Path
-    ) -> None:
+    def __init__(self, thread: Worker, database: sqlite3.Connection, opened: ExitStack, path: Path) -> None:
         self._thread, self._database, self._opened, self._path = thread, database, opened, path
 
     @classmethod
     async def open(cls, folder: Path) -> Self:
-        thread = ThreadPoolExecutor(1, "furtif-store")
+        thread = Worker("furtif-store")
         try:
-            database, opened = await asyncio.get_running_loop().run_in_executor(thread, open_folder, folder)
+            database, opened = await thread.do(lambda: open_folder(folder))
             return cls(thread, database, opened, folder / DATABASE)
         except BaseException:
-            thread.shutdown()
+            thread.stop()
             raise
 
     async def write(self, changes: Sequence[Change]) -> None:
@@ -83,14 +80,14 @@ class SqliteStore(Queries):
 
     async def aclose(self) -> None:
         await self._run(self._opened.close)
-        self._thread.shutdown()
+        self._thread.stop()
 
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._database.execute(query, values).fetchall())
 
     async def _run(self, work: Callable[[], T]) -> T:
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return await self._thread.do(work)
         except sqlite3.Error as error:
             damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
             raise (StoreDamaged if damaged else StoreError)(str(error)) from error
