@@ -4,7 +4,6 @@ import asyncio
 import sqlite3
 import tempfile
 from collections import deque
-from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -33,13 +32,13 @@ def empty_database():
     return database
 
 
-class _NoThread(Executor):
+class _NoThread:
     """A thread would let the system choose the order of events."""
 
-    def submit(self, work, /, *arguments):
-        future = Future()
+    def do(self, work):
+        future = asyncio.get_running_loop().create_future()
         try:
-            future.set_result(work(*arguments))
+            future.set_result(work())
         except Exception as error:
             future.set_exception(error)
         return future

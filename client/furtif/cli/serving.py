@@ -72,10 +72,10 @@ async def _serve_until_told(settings: Settings, extras: Extras) -> None:
         # The loop's own `add_signal_handler` does not exist on Windows.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     serving = asyncio.create_task((_serve_as_a_node if extras.database else _serve_alone)(settings, extras))
-    others = asyncio.create_task(stop.wait()), asyncio.create_task(keep_collecting())
-    await asyncio.wait([serving, *others], return_when=asyncio.FIRST_COMPLETED)
-    for task in (serving, *others):
-        task.cancel()
+    stopping = asyncio.create_task(stop.wait())
+    await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+    serving.cancel()
+    stopping.cancel()
     with suppress(asyncio.CancelledError):
         await serving
 
@@ -119,6 +119,8 @@ async def _attended(
                 print(f"Metrics are at {metrics}/metrics")
             if extras.broker:
                 print(f"The feed goes to {extras.broker}, under {extras.broker.prefix}/")
+        post, rooms = server.lobby.services.post, server.lobby.rooms.loaded
+        stack.callback(asyncio.create_task(keep_collecting(lambda: len(post) + len(rooms))).cancel)
         await stack.enter_async_context(announced(settings.host, server.address))
         yield
 

@@ -119,6 +119,7 @@ class Socket(asyncio.Protocol):
         if self._counted:
             self._counted.sockets -= 1
         self._abort_in(None)
+        self._wire.parser.close()  # a generator that holds its owner, so only the collector would free them
         self._is_open, self._is_lost, self._unread = False, True, _NOTHING
         self._go_on()
 
