@@ -7,7 +7,6 @@ import pytest
 
 from furtif.server.store.interface import StoreError, StoreInUse
 from furtif.server.store.sqlite import SqliteStore
-from tests.support.peer import finish
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -43,7 +42,7 @@ async def test_a_database_that_is_not_ours_to_read_is_refused_untouched(tmp_path
 
 @pytest.mark.parametrize("dump", sorted(FORMATS.glob("*.sql")), ids=lambda path: path.name)
 async def test_what_an_earlier_release_stored_opens_whole(site, dump):
-    """Each dump holds every kind of record. Dumps and their expectations are never rewritten."""
+    """Each dump holds every kind of record that is new in it. Dumps and their expectations are never rewritten."""
 
     def holds(actual, expected):
         if isinstance(expected, dict):
@@ -62,4 +61,16 @@ async def test_what_an_earlier_release_stored_opens_whole(site, dump):
     assert holds(await peer.state(), expected["state"])
     assert holds(await peer.info(), expected["room"])
     assert holds(peer.all("chat"), expected["chat"])
-    assert (await finish(peer, rng=site.rng))["result"]
+    if "replay" in expected:
+        assert holds((await peer.ok("ladder"))["ladder"], expected["ladder"])
+        assert (await peer.ok("replay", replay=expected["replay"]))["reel"]["steps"]
+        assert (await (await site.stranger()).ok("hello", code=expected["code"]))["name"] == "Bob"
+        assert await (await site.stranger()).code("hello", token=expected["barred"]) == "barred"
+    for _ in range(2000):
+        if (state := await peer.state())["result"]:
+            break
+        if state["prompt"]:
+            await peer.act(site.rng.choice(state["prompt"]["legal"]))
+        else:
+            site.clock.advance(1)
+    assert state["result"]
