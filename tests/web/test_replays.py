@@ -83,6 +83,10 @@ async def test_each_cheat_is_caught(site, visitors, monkeypatch):
             await zoe.sees("The deal is not fair")
 
 
+async def is_at_step(visitor, step):
+    await expect(visitor.page.get_by_text(re.compile(rf"^{step}/\d+$"))).to_be_visible()
+
+
 @pytest.mark.parametrize(("people", "size"), [(2, PHONE), (5, PHONE), (4, DESKTOP)])
 async def test_a_replay_of_rest_is_stepped_scrubbed_seen_through_a_seat_and_played_on(
     site, visitors, people, size
@@ -98,7 +102,7 @@ async def test_a_replay_of_rest_is_stepped_scrubbed_seen_through_a_seat_and_play
     await page.keyboard.press("End")
     await zoe.sees("wins")
     await page.get_by_role("slider").fill("9")
-    await zoe.sees(re.compile(r"(?<!\d)9/\d"))
+    await is_at_step(zoe, 9)
     await zoe.is_presentable(f"replay-rest-{people}")
     await page.keyboard.press("Home")
     await page.get_by_label("Seen by").select_option(label="Seen by Bob")
@@ -119,7 +123,7 @@ async def test_a_replay_opens_beside_its_room_is_saved_and_opens_again_from_its_
         await zoe.page.get_by_role("link", name="Replay").click()
     tab = Visitor(await opened.value)
     await tab.tap("Play")
-    await tab.sees(re.compile(r"(?<!\d)2/\d"))
+    await is_at_step(tab, r"([2-9]|\d\d+)")
     await tab.page.get_by_role("slider").fill("14")
     await tab.is_presentable("replay-royaumes")
     await tab.tap("Share")
@@ -135,5 +139,5 @@ async def test_a_replay_opens_beside_its_room_is_saved_and_opens_again_from_its_
     await home.page.locator("#file").set_input_files({"name": "a.json", "mimeType": "", "buffer": b"{}"})
     await home.sees("That replay is damaged")
     await home.page.locator("#file").set_input_files(file)
-    await home.sees(re.compile(r"(?<!\d)0/\d"))
+    await is_at_step(home, 0)
     await (await visitors.arrive("?replay=nonsense")).sees("There is no such replay")

@@ -32,7 +32,8 @@ export const connection = new Connection({
   hello: () => ({ ...(keys.code ? {} : { name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }), ...keys }),
   welcome(reply) {
     if (keys.code) save({ name: reply.name ?? "", named: true });
-    [keys, session.welcome, session.shutOut] = [{}, reply, ""];
+    delete keys.code; // the password stays, since a code that is typed later needs it too
+    [session.welcome, session.shutOut] = [reply, ""];
     if (session.complaint === text("error.too_many_connections")) session.complaint = "";
     save({ [TOKEN]: reply.token });
     for (const code of session.rooms.keys()) if (!reply.rooms?.includes(code)) session.rooms.delete(code);
