@@ -1,6 +1,7 @@
 """What only a cluster does, with two nodes in the test's loop."""
 
 import asyncio
+import gc
 import math
 
 import aiomqtt
@@ -8,6 +9,9 @@ import msgpack
 import pytest
 
 from furtif.server.cluster.wire import topic_of
+from furtif.server.limits import AddressLimits, Limits, Rate
+from furtif.server.retention import sweep
+from furtif.server.store.interface import StoreError
 from tests.support.cluster import run_sql
 from tests.support.mosquitto import Subscriber
 from tests.support.peer import finish
@@ -58,6 +62,65 @@ async def test_a_request_that_cannot_be_repeated_ends_its_connection_instead(sit
     await site.stop_node(0)
     await bob.socket.wait_closed()
     assert (bob.socket.close_code, bob.socket.close_reason) == (1012, "a node has stopped")
+
+
+@pytest.mark.logs_errors
+async def test_a_room_is_taken_over_unasked_though_its_first_load_fails(site, monkeypatch):
+    _, bob = await site.table(2)
+    await bob.state()
+    heir, since = site.terms[1].server.lobby, len(bob.inbox)
+
+    async def fail_once(code):
+        monkeypatch.undo()
+        raise StoreError("PostgreSQL does not answer")
+
+    async def keep_leases():
+        """Whether a lease is given back before the next try is a matter of timing."""
+
+    heir.rooms.release_idle = keep_leases
+    monkeypatch.setattr(heir._store, "journal", fail_once)
+    await site.stop_node(0)
+    assert (await bob.sees("state", since))["prompt"]
+
+
+async def test_a_request_whose_sender_has_gone_is_forgotten(site):
+    ana, bob = await site.table(2)
+    relay = site.terms[1].server.lobby
+    relay.peers.hears.pop("replied")
+    await bob.act()
+    assert any(relay._unanswered.values())
+    await site.drop(bob, seen_by=ana)
+    assert not any(relay._unanswered.values())
+
+
+async def test_the_room_of_a_quick_match_on_another_node_is_no_guess(site):
+    await site.restart(limits=Limits(address=AddressLimits(guesses=Rate(1, 1))))
+    ana, bob = await site.player("Ana"), await site.player("Bob")
+    await ana.ok("quick_match", game="rest")
+    await bob.ok("quick_match", game="rest")
+    assert site.holder(bob.room) == 0
+    assert [await bob.code("join", room="K7QMXW") for _ in range(2)] == ["no_room", "too_many_guesses"]
+    assert await bob.code("sync") == "ok"
+
+
+async def test_a_question_that_comes_as_a_node_stops_leaves_no_warning(site, recwarn):
+    lobby = site.terms[0].server.lobby
+    lobby.peers.hear(next(iter(lobby.peers.living)), ["ask", 10**6, "show", 1, "AAAAAA"])
+    await lobby.stop()
+    gc.collect()
+    assert not [each.message for each in recwarn]
+
+
+async def test_two_nodes_may_sweep_the_same_rooms(site):
+    for _ in range(3):
+        (ana,) = await site.table(1, start=False)
+        await ana.ok("leave")
+    site.clock.advance(400)
+    lobbies = [each.server.lobby for each in site.terms]
+    for each in lobbies:
+        await each.rooms.release_idle()
+    await asyncio.gather(*(sweep(site.clock.unix_time(), each._store, each.rooms) for each in lobbies))
+    assert await run_sql(site.url, "TABLE rooms") == []
 
 
 async def test_a_node_that_finds_its_lease_lapsed_shows_nothing_more(site):

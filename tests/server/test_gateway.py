@@ -10,7 +10,9 @@ import msgpack
 import pytest
 from websockets import InvalidStatus
 from websockets.asyncio.client import connect
+from websockets.frames import Frame, Opcode
 
+from furtif.server import sockets
 from furtif.server.limits import Limits
 from tests.support.pages import get
 from tests.support.peer import finish
@@ -112,6 +114,32 @@ async def test_a_connection_that_never_says_hello_is_closed_with_a_reason(site):
     await silent.socket.wait_closed()
     assert (silent.socket.close_code, silent.socket.close_reason) == (1008, "no hello in time")
     await polite.ok("lobby")
+
+
+async def test_pings_do_not_keep_a_closing_connection_open(site, monkeypatch):
+    monkeypatch.setattr(sockets, "CLOSE_WITHIN", 0.1)
+    peer, lost = await site.stranger(), asyncio.Event()
+
+    class Pinger(asyncio.Protocol):
+        def data_received(self, data):
+            peer.socket.transport.write(Frame(Opcode.PING, b"").serialize(mask=True))
+
+        def connection_lost(self, error):
+            peer.socket.connection_lost(error)
+            lost.set()
+
+    peer.socket.transport.set_protocol(Pinger())
+    site.clock.advance(30)
+    assert await lost.wait()
+
+
+@pytest.mark.parametrize("last", [(Opcode.CLOSE, b"\x03\xe8"), (Opcode.CONT, b"")], ids=["close", "fault"])
+async def test_a_connection_may_end_twice_in_one_read(site, last):
+    peer = await site.player()
+    frames = Frame(Opcode.TEXT, b"\xff"), Frame(*last)
+    peer.socket.transport.write(b"".join(each.serialize(mask=True) for each in frames))
+    await peer.socket.wait_closed()
+    assert peer.socket.close_code == (1000 if last[0] is Opcode.CLOSE else 1002)
 
 
 async def test_rates_are_limited_each_apart_and_recover(site):

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Mapping
+from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -84,15 +84,13 @@ class Rooms:
     async def forget(self, code: str, before: float) -> None:
         """Delete a room that is still idle since then. Whoever asks for it meanwhile waits."""
         if code not in self.loaded and code not in self._loading:
-            self._loading[code] = asyncio.create_task(self._forget(code, before))
-            await asyncio.shield(self._loading[code])
+            await asyncio.shield(self._begin(code, self._forget(code, before)))
 
     async def close(self, code: str) -> None:
         """Send its members away, and delete it."""
         with suppress(Refusal):  # a broken room is deleted all the same
             (await self.get(code)).close()
-        self._loading[code] = asyncio.create_task(self._forget(code, None))
-        await asyncio.shield(self._loading[code])
+        await asyncio.shield(self._begin(code, self._forget(code, None)))
 
     async def _forget(self, code: str, before: float | None) -> None:
         try:
@@ -117,9 +115,13 @@ class Rooms:
         return self.loaded[code]
 
     def _start_loading(self, code: str) -> asyncio.Task[None]:
-        if code not in self._loading:
-            self._loading[code] = asyncio.create_task(self._load(code))
-        return self._loading[code]
+        return self._loading.get(code) or self._begin(code, self._load(code))
+
+    def _begin(self, code: str, work: Coroutine[object, None, None]) -> asyncio.Task[None]:
+        """Its failure is for those who still wait for it to report."""
+        task = self._loading[code] = asyncio.create_task(work)
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        return task
 
     async def _is_free(self, code: str) -> bool:
         return not await self._store.has_room(code)

@@ -97,7 +97,7 @@ class Socket(asyncio.Protocol):
         self._outbox: list[bytes] = []
         self._opcode = Opcode.TEXT
         self._deadline: asyncio.TimerHandle | None = None
-        self._is_open = self._is_deaf = self._is_lost = False
+        self._is_open = self._is_ending = self._is_deaf = self._is_lost = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -162,7 +162,8 @@ class Socket(asyncio.Protocol):
     def hang_up(self, code: CloseCode, reason: str) -> None:
         if self._is_open:
             self._is_open = False
-            self._wire.send_close(code, reason)
+            if self._wire.state is State.OPEN:  # the client's own close may have come in the same read
+                self._wire.send_close(code, reason)
             self._write_for_the_wire()
         elif self._wire.state is State.CONNECTING:
             self._transport.abort()
@@ -267,9 +268,9 @@ class Socket(asyncio.Protocol):
         if not pieces[-1]:
             with suppress(OSError):
                 self._transport.write_eof()
-        if self._wire.close_expected():
+        if self._wire.close_expected() and not self._is_ending:
             # Closing at once could reset the connection before the client has read why.
-            self._is_open = False
+            self._is_open, self._is_ending = False, True
             self._abort_in(DOWNLOAD_WITHIN if self._wire.state is State.CONNECTING else CLOSE_WITHIN)
 
     def _abort_in(self, seconds: float | None) -> None:

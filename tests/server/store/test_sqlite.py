@@ -42,7 +42,7 @@ async def test_a_database_that_is_not_ours_to_read_is_refused_untouched(tmp_path
 
 @pytest.mark.parametrize("dump", sorted(FORMATS.glob("*.sql")), ids=lambda path: path.name)
 async def test_what_an_earlier_release_stored_opens_whole(site, dump):
-    """Each dump holds every kind of record that is new in it. Dumps and their expectations are never rewritten."""
+    """Each dump holds every kind of record that is new in it. Neither it nor its expectations change."""
 
     def holds(actual, expected):
         if isinstance(expected, dict):

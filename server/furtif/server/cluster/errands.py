@@ -22,7 +22,7 @@ class Errands:
     def __init__(self, peers: Peers, rooms: LeasedRooms, journal: Journal) -> None:
         self._peers, self._rooms, self._journal = peers, rooms, journal
         self._tasks: set[asyncio.Task[object]] = set()
-        self.does: dict[str, Callable[..., Awaitable[object]]] = {}
+        self.does: dict[str, Callable[..., Coroutine[object, None, object]]] = {}
         """By verb. Each is given the node that asks, and may raise `Refusal` or `Elsewhere`."""
         peers.hears["ask"] = self._take_question
 
@@ -43,10 +43,11 @@ class Errands:
             self._rooms.holders.pop(name, None)
         raise AssertionError
 
-    def spawn(self, work: Coroutine[object, None, object]) -> None:
+    def spawn(self, work: Coroutine[object, None, object]) -> asyncio.Task[object]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._ended)
+        return task
 
     def cancel(self) -> None:
         for task in self._tasks:
@@ -58,7 +59,9 @@ class Errands:
             log.error("work for the cluster has failed", exc_info=error)
 
     def _take_question(self, peer: Peer, number: int, verb: str, *arguments: object) -> None:
-        self.spawn(self._answer(peer, number, self.does.get(verb, _unknown)(peer, *arguments)))
+        work = self.does.get(verb, _unknown)(peer, *arguments)
+        # A task that is cancelled before it begins never gets to its work.
+        self.spawn(self._answer(peer, number, work)).add_done_callback(lambda _: work.close())
 
     async def _answer(self, peer: Peer, number: int, work: Awaitable[object]) -> None:
         """If our term ends first, the other node learns that instead."""

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from websockets import CloseCode
 
@@ -32,6 +32,8 @@ from furtif.server.store.interface import StoreError
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 _SAFE_TO_REPEAT = (q.Act, q.Sync, q.Join, q.Watch, q.Pledge, q.Reveal, q.Hint, q.Point)
 _ADOPTED_AT_ONCE = 8
 _MOST_KNOWN = 10_000
@@ -52,7 +54,7 @@ class ClusterLobby(Lobby):
         )
         self.errands.does["seekers"] = self._count_seekers
         peers.on_parting.append(self._recover_from)
-        peers.hears["replied"] = lambda peer, link, re: self._unanswered[peer].pop((link, re), None)
+        peers.hears["replied"] = self._take_reply
         for verb, work in (
             ("serve", self._serve_guest),
             ("pair", self._pair_guest),
@@ -74,6 +76,9 @@ class ClusterLobby(Lobby):
 
     def disconnect(self, link: Link) -> None:
         self._known.pop(link.id, None)
+        for unanswered in self._unanswered.values():
+            for key in [key for key in unanswered if key[0] == link.id]:
+                del unanswered[key]
         super().disconnect(link)
 
     async def stop(self) -> None:
@@ -117,6 +122,10 @@ class ClusterLobby(Lobby):
         if isinstance(request, q.RoomRequest):
             self._know(link, request.room)
         return bool(taken)
+
+    def _take_reply(self, peer: Peer, link: int, re: int, room: str | None) -> None:
+        if (asked := self._unanswered[peer].pop((link, re), None)) and room:
+            self._know(asked[0], room)
 
     async def _serve_aside(self, link: Link, request: q.AnyRequest) -> None:
         try:
@@ -171,26 +180,29 @@ class ClusterLobby(Lobby):
     async def _adopt_rooms(self) -> None:
         """Each node takes its own players' rooms, so those spread out, and nobody has to ask."""
 
-        async def adopt(codes: list[str]) -> None:
+        async def adopt() -> None:
             while codes:
                 with suppress(Refusal, Elsewhere):
-                    await self.rooms.get(codes.pop())
+                    await self._insist(partial(self.rooms.get, codes.pop()))
 
+        since = self.services.clock.unix_time() - RESTORED_FOR
+        codes = await self._insist(partial(self.peers.leases.unheld_rooms, set(self._post.players()), since))
+        await asyncio.gather(*(adopt() for _ in range(_ADOPTED_AT_ONCE)))
+
+    async def _insist(self, work: Callable[[], Awaitable[T]]) -> T:
         while self.peers.leases.are_good:
             try:
-                since = self.services.clock.unix_time() - RESTORED_FOR
-                codes = await self.peers.leases.unheld_rooms(set(self._post.players()), since)
-                await asyncio.gather(*(adopt(codes) for _ in range(_ADOPTED_AT_ONCE)))
-                return
+                return await work()
             except StoreError as error:
                 log.error("cannot take over a stopped node's rooms yet: %s", error)
                 await asyncio.sleep(RENEW_EVERY)
+        raise Gone
 
     # On the node that holds the lease.
 
     def _for_guest(
         self, work: Callable[..., Awaitable[bool]], peer: Peer, link: int, *arguments: object
-    ) -> Awaitable[tuple[bool, int]]:
+    ) -> Coroutine[object, None, tuple[bool, int]]:
         guest = self._guests.get(peer, link)  # now, since its leaving may be next in the packet
 
         async def do() -> tuple[bool, int]:

@@ -36,7 +36,8 @@ class Guest(Link):
 
     def send(self, message: Json) -> None:
         if "re" in message:
-            self.outbox.peer.tell("replied", self.outbox.link, message["re"])
+            room = message.get("room") if message["type"] == "ok" else None
+            self.outbox.peer.tell("replied", self.outbox.link, message["re"], room)
         super().send(message)
 
 
