@@ -1,14 +1,22 @@
 from random import Random
 
-from benchmarks.bots import normal_wins
-
 from furtif.games import GAMES
-from furtif.games.interface import prompt_of
+from furtif.games.interface import prompt_of, view_of
 from tests.support.tables import Turn
 
 
 def choice(turn, seat):
     return GAMES["rest"].choose("normal", turn.view(seat), prompt_of(turn.match, seat), Random(0))
+
+
+def normal_wins(seats, normal, seed):
+    game, rng = GAMES["rest"], Random(seed)
+    match, _ = game.deal(seats, game.options(pace="instant"), str(seed), game.rules_version)
+    while match.decisions:
+        seat = next(iter(match.decisions))
+        view, prompt = view_of(match, seat), prompt_of(match, seat)
+        match.apply(seat, game.choose("normal" if seat == normal else "easy", view, prompt, rng))
+    return match.winners == [normal]
 
 
 def test_it_leads_its_triple_rather_than_a_ten():
