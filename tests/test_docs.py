@@ -61,3 +61,11 @@ def test_the_deal_vectors_are_what_the_games_deal():
     adventure = royaumes.deal(1, options, seed, 1, royaumes.material(options))[0].state
     assert len(adventure.deck) > 12
     assert adventure.deck == [*given["royaumes"], "ace"][-len(adventure.deck) :]
+
+
+def test_the_limits_name_errors_that_exist():
+    limits = read("docs/trust.md").partition("## Limits")[2].partition("##")[0]
+    rows = re.findall(r"^\|.*\|.*\|(.*)\|$", limits, re.M)
+    named = set(re.findall(r"`(\w+)`", "".join(rows)))
+    assert "rate_limited" in named
+    assert named - set(get_args(ErrorCode)) == set()
