@@ -282,7 +282,7 @@ async def test_a_restart_shows_a_banner_and_keeps_the_pick(site):
         await zoe.sees("your turn")
         await zoe.press("right")
         await site.stop()
-        await zoe.sees("Connection lost")
+        await zoe.sees("The server was stopped")
         await site.start()
         await zoe.sees("Choose your move")
         await zoe.press("enter")

@@ -38,7 +38,7 @@ async def test_two_browsers_and_the_sdk_finish_rest_through_a_reload_and_a_resta
     await bob.card(before[0][0]).click()
     visitors.outage = True
     await site.stop()
-    await bob.sees("Connexion perdue")
+    await bob.sees("Le serveur a été arrêté")
     await bob.confirm.click()
     await site.start()
     assert await bob.until("room.state.view.chosen[0]") == before[0][0]
