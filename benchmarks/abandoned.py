@@ -22,6 +22,7 @@ from random import Random
 from benchmarks.leavers import PHASES, Phase, Scene, StagedRest
 from benchmarks.soaking import PATIENCE, conclude, resident_mib
 from furtif.games import GAMES
+from furtif.games.rest import odds, view
 from furtif.server.app import Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
 from furtif.server.runner import LINGER
@@ -33,6 +34,8 @@ WARM_UP = 2 * AT_ONCE
 """Rooms before the first count, so that imports and caches are not taken for a leak."""
 ALLOWED = {"other objects": 500, "memory blocks": 5000, "RSS in MiB": 10}
 """How far these may drift, whatever the number of rooms. All else must not change at all."""
+CARD_TABLES = (view._preview, view.shown_path, odds._holds_fewer)
+"""Caches that the deck bounds, but that take thousands of games to fill. They are emptied before a count."""
 
 
 @dataclass(eq=False)
@@ -99,6 +102,8 @@ class Soak:
 
     async def census(self) -> dict[str, float]:
         await asyncio.sleep(0)  # the loop drops its cancelled timers as it turns
+        for table in CARD_TABLES:
+            table.cache_clear()
         gc.collect()
         objects, now = gc.get_objects(), asyncio.get_running_loop().time()
         ours = sum(str(type(each).__module__).startswith("furtif.server.") for each in objects)

@@ -1,5 +1,7 @@
 import logging
 import os
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -21,7 +23,7 @@ def pytest_configure(config):
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter.stats.get("skipped"):
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
@@ -31,6 +33,14 @@ def no_swallowed_errors(request, caplog):
     yield
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert bool(errors) == bool(request.node.get_closest_marker("logs_errors")), errors
+
+
+@pytest.fixture(autouse=True)
+def seeded_entropy(monkeypatch):
+    """The SDK's entropy goes into each deal, so a seeded server alone would not deal the same cards."""
+    rng = Random(1)
+    seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
+    monkeypatch.setattr("furtif.client.fairness.secrets", seeded)
 
 
 @pytest.fixture

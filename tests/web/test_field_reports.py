@@ -57,7 +57,9 @@ async def test_a_phone_that_wakes_on_a_dead_socket_is_back_at_its_prompt_with_th
         await zoe.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         assert await zoe.until("room.state.prompt.ms_left === 10000 && room.prompt.id") == prompt
         await expect(zoe.page.get_by_role("timer")).to_have_text(re.compile(r"^(10|\d)$"))
-        await zoe.page.close()
+        visitors.outage = True
+    await zoe.sees("Connection lost")
+    await zoe.page.close()
 
 
 async def test_two_tabs_share_one_seat_and_agree(site, visitors):

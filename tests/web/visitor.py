@@ -1,5 +1,6 @@
 """People with browsers. They come by a host name that is not a secure context, as on a LAN."""
 
+import itertools
 import os
 import re
 import time
@@ -17,6 +18,12 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summa
     .filter((each) => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => each.outerHTML.slice(0, 120))"""
 
+# A browser's entropy goes into each deal. It is counted instead, so that a test gets the same cards each time.
+_COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
+    localStorage.drawn = Number(localStorage.drawn ?? 0) + 1;
+    return words.fill(VISITOR).fill(Number(localStorage.drawn), 1);
+}"""
+
 
 async def launch(playwright, path):
     flags = [
@@ -29,7 +36,7 @@ async def launch(playwright, path):
 
 class Visitors:
     def __init__(self, browser, port):
-        self._browser = browser
+        self._browser, self._numbers = browser, itertools.count()
         self.address = f"http://{HOST}:{port}"
         self.faults = []
         self.outage = False
@@ -38,7 +45,9 @@ class Visitors:
     async def arrive(self, query="", size=PHONE, name=None, **settings):
         """With a `name`, they follow an invitation: one field, and one tap."""
         settings = {"locale": "en", "reduced_motion": "reduce", "has_touch": size is PHONE} | settings
-        visitor = await self.new_tab(await self._browser.new_context(viewport=size, **settings), query)
+        context = await self._browser.new_context(viewport=size, **settings)
+        await context.add_init_script(_COUNTED_ENTROPY.replace("VISITOR", str(next(self._numbers))))
+        visitor = await self.new_tab(context, query)
         if name:
             await visitor.page.locator("#name").fill(name)
             await visitor.page.locator("button[type=submit]").click()

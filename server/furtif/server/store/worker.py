@@ -30,14 +30,18 @@ class Worker:
         self._thread.join()
 
     def _work(self) -> None:
-        for job, done in iter(self._jobs.get, None):
-            result, error = None, None
-            try:
-                result = job()
-            except Exception as raised:
-                error = raised
-            with suppress(RuntimeError):  # the loop is closed
-                self._loop.call_soon_threadsafe(_settle, done, result, error)
+        for queued in iter(self._jobs.get, None):
+            self._do(*queued)
+            del queued  # or an idle thread would keep its last job's data
+
+    def _do(self, job: Callable[[], object], done: asyncio.Future[Any]) -> None:
+        result, error = None, None
+        try:
+            result = job()
+        except Exception as raised:
+            error = raised
+        with suppress(RuntimeError):  # the loop is closed
+            self._loop.call_soon_threadsafe(_settle, done, result, error)
 
 
 def _settle(done: asyncio.Future[Any], result: object, error: Exception | None) -> None:
