@@ -18,7 +18,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summa
     .filter((each) => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => each.outerHTML.slice(0, 120))"""
 
-# A browser's entropy goes into each deal. It is counted instead, so that a test gets the same cards each time.
+# A browser's entropy goes into each deal. It is counted instead, so that a test always gets the same cards.
 _COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
     localStorage.drawn = Number(localStorage.drawn ?? 0) + 1;
     return words.fill(VISITOR).fill(Number(localStorage.drawn), 1);
