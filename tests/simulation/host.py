@@ -140,7 +140,11 @@ def _without_chance(rng):
     def in_order(rooms, player):
         return sorted(attended_by(rooms, player), key=lambda runner: runner.room.code)
 
-    with patch.object(secrets, "token_bytes", rng.randbytes), patch.object(Rooms, "attended_by", in_order):
+    with (
+        patch.object(secrets, "token_bytes", rng.randbytes),
+        patch("furtif.client.fairness.secrets", secrets),  # which the other tests seed in their own way
+        patch.object(Rooms, "attended_by", in_order),
+    ):
         yield
 
 
