@@ -12,7 +12,7 @@ import socket
 import urllib.request
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AsyncExitStack, contextmanager, suppress
 from random import Random
 
 from prometheus_client.parser import text_string_to_metric_families
@@ -30,8 +30,9 @@ def keep_tables(address: str, tables: int, bots: int, pace: str, seconds: float)
 
 
 async def _keep_tables(address: str, tables: int, bots: int, pace: str, seconds: float) -> None:
-    async with connect(address, "Host", bot=True) as host:
-        rooms = [await host.create("rest", pace=pace, quick="draw") for _ in range(tables)]
+    async with AsyncExitStack() as stack:
+        hosts = [await stack.enter_async_context(connect(address, "Host", bot=True)) for _ in range(tables)]
+        rooms = [await host.create("rest", pace=pace, quick="draw") for host in hosts]
         for room in rooms * bots:
             await room.add_bot("hard")
         with suppress(TimeoutError):

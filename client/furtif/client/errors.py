@@ -24,15 +24,21 @@ class Refused(FurtifError):
     """The server said no. `code` is one of the protocol's stable error codes."""
 
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(f"{code}: {message}")
+        super().__init__(code, message)  # as given, so that it can be pickled out of a worker process
         self.code = code
         self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
 
 
 class ConnectionFailed(FurtifError):
     """The server could not be reached, or its reply never came."""
 
     def __init__(self, address: str, cause: Cause) -> None:
-        super().__init__(f"{address}: {_CAUSES[cause]}")
+        super().__init__(address, cause)
         self.address = address
         self.cause: Cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.address}: {_CAUSES[self.cause]}"

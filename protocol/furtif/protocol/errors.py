@@ -53,10 +53,13 @@ class Refusal(Exception):
     """A client's mistake, or a request that cannot be served now. It changes nothing."""
 
     def __init__(self, code: ErrorCode, message: str, re: int | None = None) -> None:
-        super().__init__(message)
+        super().__init__(code, message, re)
         self.code: ErrorCode = code
         self.message = message
         self.re = re
+
+    def __str__(self) -> str:
+        return self.message
 
 
 def first_problem(error: ValidationError) -> str:

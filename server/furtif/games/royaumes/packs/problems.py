@@ -32,8 +32,11 @@ class PackError(Exception):
     """A file that cannot be played."""
 
     def __init__(self, problems: Sequence[Problem]) -> None:
-        super().__init__("; ".join(map(str, problems)))
+        super().__init__(problems)
         self.problems = problems
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.problems))
 
 
 def folded(name: str) -> str:
