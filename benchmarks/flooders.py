@@ -14,7 +14,7 @@ from furtif.protocol.limits import MAX_FRAME_BYTES
 from furtif.protocol.wire import Json
 
 COME_BACK_AFTER = 0.1
-_HANDSHAKE = (
+HANDSHAKE = (
     b"GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
@@ -37,7 +37,7 @@ class Line:
         self.reader, self.writer = reader, writer
 
     async def shake_hands(self) -> None:
-        self.writer.write(_HANDSHAKE)
+        self.writer.write(HANDSHAKE)
         await self.reader.readuntil(b"\r\n\r\n")
 
     async def greet(self) -> None:
@@ -119,7 +119,7 @@ async def never_reads(line: Line) -> None:
 
 
 async def never_shakes_hands(line: Line) -> None:
-    line.writer.write(_HANDSHAKE[:40])
+    line.writer.write(HANDSHAKE[:40])
     await line.discard()
 
 

@@ -5,7 +5,11 @@ import gc
 import subprocess
 import sys
 from collections import Counter
+from urllib.parse import urlsplit
 
+import pytest
+
+from benchmarks.flooders import HANDSHAKE, Line, frame
 from furtif.server.runner import LINGER
 from tests.support.pages import get
 from tests.support.peer import finish
@@ -30,8 +34,8 @@ async def test_a_table_of_bots_and_absentees_stops_and_is_there_on_return(site):
     assert (await (await site.again(ana)).state())["prompt"]["ms_left"] == 30_000
 
 
-async def test_rooms_and_sockets_are_freed_with_no_collection(site):
-    """A serving process hardly ever walks its old objects."""
+async def left_behind_by(evening):
+    """With no collection, since a serving process hardly ever walks its old objects."""
 
     def alive():
         kinds = (type(each) for each in gc.get_objects())
@@ -39,6 +43,19 @@ async def test_rooms_and_sockets_are_freed_with_no_collection(site):
             kind for kind in kinds if str(kind.__module__).startswith(("furtif.server", "furtif.games"))
         )
 
+    await evening()
+    gc.collect()
+    gc.disable()
+    try:
+        before = alive()
+        await evening()
+        left = {kind.__name__ for kind in alive() - before}
+    finally:
+        gc.enable()
+    return left & {"Socket", "_Wire", "Link", "_Conversation", "Runner", "Room", "Table", "State"}
+
+
+async def test_rooms_and_sockets_are_freed_with_no_collection(site):
     async def evening():
         for game in ("rest", "royaumes"):
             peers = await site.table(2, game=game)
@@ -51,13 +68,32 @@ async def test_rooms_and_sockets_are_freed_with_no_collection(site):
         await get(f"{site.address}/healthz")
         await site.restart()
 
-    await evening()
-    gc.collect()
-    gc.disable()
-    try:
-        before = alive()
-        await evening()
-        left = {kind.__name__ for kind in alive() - before}
-    finally:
-        gc.enable()
-    assert not left & {"Socket", "_Wire", "Link", "_Conversation", "Runner", "Room", "Table", "State"}
+    assert not await left_behind_by(evening)
+
+
+RUBBISH = {
+    "no HTTP": b"\x16\x03\x01\r\n\r\n",
+    "a long line": b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\n\r\n",
+    "no upgrade": b"GET /ws HTTP/1.1\r\nHost: localhost\r\n\r\n",
+    "another subprotocol": HANDSHAKE[:-2] + b"Sec-WebSocket-Protocol: chess\r\n\r\n",
+    "a bad key": HANDSHAKE.replace(b"AAAA==", b"?"),
+    "an oversized frame": frame(0x81, b"x" * 20_000),
+    "an unknown opcode": frame(0x8F),
+    "no UTF-8": frame(0x81, b"\xff"),
+    "no UTF-8 in a close": frame(0x88, b"\x03\xe8\xff"),
+}
+
+
+@pytest.mark.parametrize("kind", RUBBISH)
+async def test_a_socket_that_sent_rubbish_is_freed_with_no_collection(site, kind):
+    async def evening():
+        address = urlsplit(site.address)
+        line = Line(*await asyncio.open_connection(address.hostname, address.port))
+        if b"\r\n" not in RUBBISH[kind]:
+            await line.shake_hands()
+        line.writer.write(RUBBISH[kind])
+        await line.reader.read(1)
+        line.writer.close()
+        await site.restart()
+
+    assert not await left_behind_by(evening)

@@ -72,6 +72,14 @@ class _Wire(ServerProtocol):
             raise NegotiationError(f"this server speaks {' and '.join(BY_SUBPROTOCOL)}")
         return chosen
 
+    def let_go(self) -> None:
+        """Its parser and its errors' stacks hold it in turn, so only the collector would free them."""
+        self.parser.close()
+        error: BaseException | None
+        for error in (self.parser_exc, self.handshake_exc):
+            while error:
+                error.__traceback__, error = None, error.__cause__ or error.__context__
+
 
 class Socket(asyncio.Protocol):
     peer: IPAddress
@@ -119,7 +127,7 @@ class Socket(asyncio.Protocol):
         if self._counted:
             self._counted.sockets -= 1
         self._abort_in(None)
-        self._wire.parser.close()  # a generator that holds its owner, so only the collector would free them
+        self._wire.let_go()
         self._is_open, self._is_lost, self._unread = False, True, _NOTHING
         self._go_on()
 

@@ -1,5 +1,6 @@
 """Prompt ids, and how an `act` is judged against them."""
 
+from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -35,7 +36,8 @@ class Prompts:
         self.open: dict[int, Prompt] = {}
         """By seat."""
         self._owners: list[str] = []
-        self._answers: dict[int, Answer] = {}
+        self._seqs, self._marks = array("q"), array("q")
+        """Of each prompt's answer, or 0. A room of bots has 100,000, so it keeps no object for each."""
 
     def follow(self, decisions: Mapping[int, Decision], owners: Sequence[str]) -> None:
         """Keep the prompts whose decision is still open, and number the new ones."""
@@ -44,27 +46,33 @@ class Prompts:
             prompt = before.get(seat)
             if prompt is None or prompt.decision is not decisions[seat]:
                 self._owners.append(owners[seat])
+                self._seqs.append(0)
+                self._marks.append(0)
                 prompt = Prompt(len(self._owners), seat, decisions[seat])
             self.open[seat] = prompt
 
     def remember(self, prompt_id: int, answer: Answer) -> None:
         """Note a player's own answer, to know it when it is sent again."""
-        self._answers[prompt_id] = answer
+        self._seqs[prompt_id - 1], self._marks[prompt_id - 1] = answer.seq, _mark(answer.action)
 
     def judge(self, player: str, prompt_id: int, action: Json) -> Answer | tuple[Prompt, Json]:
         """The earlier answer that this repeats, or the open prompt and its legal action."""
         # Ownership comes first: any other reply would let a player probe a neighbour's commit.
         if not 0 < prompt_id <= len(self._owners) or self._owners[prompt_id - 1] != player:
             raise Refusal("unknown_prompt", "that prompt was never yours")
-        answer = self._answers.get(prompt_id)
-        if answer and answer.action == canonical(action):
-            return answer
+        seq = self._seqs[prompt_id - 1]
+        if seq and (meant := canonical(action)) and _mark(meant) == self._marks[prompt_id - 1]:
+            return Answer(meant, seq)
         for prompt in self.open.values():
             if prompt.id == prompt_id:
                 if (legal := prompt.find(action)) is None:
                     raise Refusal("illegal_action", "that action is not in the prompt's legal list")
                 return prompt, legal
         raise Refusal("stale_prompt", "that prompt is closed")
+
+
+def _mark(action: Json) -> int:
+    return hash(repr(sorted(action.items())))
 
 
 def canonical(action: Json) -> Json | None:
