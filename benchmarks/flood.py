@@ -123,7 +123,7 @@ def main() -> None:
     parser.add_argument("--habits", nargs="+", choices=list(HABITS), default=list(HABITS))
     parser.add_argument("--each", type=int, default=1, help="flooders of each habit")
     parser.add_argument("--floor", type=float, default=20, help="milliseconds that a p99 may always take")
-    parser.add_argument("--growth", type=float, default=0.1, help="of memory, in the flood's second half")
+    parser.add_argument("--growth", type=float, default=0.05, help="of memory, in the flood's second half")
     arguments = parser.parse_args()
 
     conclude([fault for where in arguments.where for fault in asyncio.run(soak(where, arguments))])

@@ -7,6 +7,7 @@ import argparse
 import shlex
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -61,6 +62,7 @@ def _measure(arguments: argparse.Namespace) -> None:
         node_servers.install()
 
     survey, rows = Survey(plan, IN_PYTHON + ON_NODE if with_node else IN_PYTHON, picture), []
+    began, stolen = time.monotonic(), hardware.stolen_seconds()
     try:
         for part in parts:
             print(f"Measuring: {part}", file=sys.stderr)
@@ -73,7 +75,7 @@ def _measure(arguments: argparse.Namespace) -> None:
     if "curve" in parts:
         print(f"The plot is in {picture}", file=sys.stderr)
     print(f"Command: `{shlex.join(['python', '-m', 'benchmarks.speed', *sys.argv[1:]])}`.")
-    print(hardware.described(with_node))
+    print(hardware.described(with_node, (hardware.stolen_seconds() - stolen) / (time.monotonic() - began)))
 
 
 if __name__ == "__main__":

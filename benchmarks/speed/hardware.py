@@ -17,7 +17,12 @@ from benchmarks.speed.node_servers import node_version, pinned
 _SYNCS = 50
 
 
-def described(with_node: bool) -> str:
+def stolen_seconds() -> float:
+    """How long a virtual machine's cores have waited for its host, which shows in every latency."""
+    return float(getattr(psutil.cpu_times(), "steal", 0))
+
+
+def described(with_node: bool, stolen_share: float) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     software = [
         platform.system(),
@@ -35,7 +40,8 @@ def described(with_node: bool) -> str:
     gib = psutil.virtual_memory().total / (1 << 30)
     return (
         f"Hardware: {processor}, {psutil.cpu_count()} cores shared with the load generator, {gib:.0f} GiB. "
-        f"The store is on {_file_system()}, where a write and `fsync` take {_sync_ms():.2f} ms.\n"
+        f"The store is on {_file_system()}, where a write and `fsync` take {_sync_ms():.2f} ms."
+        f"{f' Its host took {stolen_share:.1%} of a core during the run.' if stolen_share else ''}\n"
         f"Software: {', '.join(software)}."
     )
 
