@@ -20,7 +20,7 @@ class Caller:
     async def _reply(self):
         await self._host.drain()
         if not (replies := self._replies()):
-            self._host.clock.advance(5)  # a deal and a race hold their replies
+            self._host.clock.advance(9)  # a deal and a race hold their replies
             await self._host.drain()
             replies = self._replies()
         assert len(replies) == 1, f"a request got {len(replies)} replies"

@@ -17,6 +17,7 @@ from furtif.server.lobby import Lobby
 from furtif.server.room.mail import error_message
 from furtif.server.rooms import Rooms
 from furtif.server.sources import Sources
+from furtif.server.thinking import Thinkers
 from tests.simulation.disk import FAILURE, Gate, empty_database
 from tests.support.clock import ManualClock
 
@@ -148,9 +149,24 @@ def _without_chance(rng):
         yield
 
 
+@contextmanager
+def _without_thinkers():
+    """They are other processes. Here they never have the time, so hints and `hard` bots play as `normal`."""
+
+    def think(thinkers, question, then):
+        asyncio.get_running_loop().call_soon(then, None)
+
+    with patch.object(Thinkers, "think", think), patch.object(Thinkers, "warm_up"):
+        yield
+
+
 @asynccontextmanager
 async def hosting(seed):
-    with closing(empty_database()) as database, _without_chance(Random(f"secrets {seed}")):
+    with (
+        closing(empty_database()) as database,
+        _without_chance(Random(f"secrets {seed}")),
+        _without_thinkers(),
+    ):
         host = Host(database, Random(f"server {seed}"))
         with _listening("furtif", host.errors), _listening("asyncio", host.errors):
             try:

@@ -25,6 +25,11 @@ def _harmless(text: str) -> str:
     return text
 
 
+def _harmless_options(options: Json) -> Json:
+    _harmless("".join(value for value in options.values() if isinstance(value, str)))
+    return options
+
+
 _Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_harmless)]
 
 
@@ -63,7 +68,7 @@ class Replay(_Part):
     format: int
     game: _Name
     rules_version: int
-    options: Json
+    options: Annotated[Json, AfterValidator(_harmless_options)]
     seats: list[Sitter]
     material: Hex | None
     deal: Pledged | None

@@ -43,6 +43,9 @@ def steps(games: Mapping[str, Game], replay: Replay) -> Iterator[tuple[Match, li
         options = game.options.model_validate(replay.options)
     except ValidationError as error:
         raise BadReplay(f"of its options, {first_problem(error)}") from None
+    for name, value in options.model_dump().items():
+        if replay.options.get(name, value) != value:
+            raise BadReplay(f"of its options, {name!a} contradicts another")
     match, step = game.deal(
         len(replay.seats), options, replay.seed, replay.rules_version, replay.material_text
     )

@@ -26,7 +26,7 @@ def _records(table: Table, replay: Replay, caller: Caller, request: q.PlayOn) ->
         raise Refusal("bad_seat", "the replay has no such seat")
     if request.step >= len(replay.inputs):
         raise Refusal("not_playing", "the game is over at that step")
-    options = {name: value for name, value in replay.options.items() if name != "rated"}
+    options = table.games[replay.game].options.model_validate(replay.options).model_dump(exclude={"rated"})
     yield r.Configured(replay.game, options | {"timer": 0, "public": False})
     for seat in range(len(replay.seats)):
         mine = seat == request.seat
