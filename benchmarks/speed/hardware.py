@@ -38,10 +38,10 @@ def described(with_node: bool, stolen_share: float) -> str:
         ]
     processor = model[1] if model else platform.machine()
     gib = psutil.virtual_memory().total / (1 << 30)
+    stolen = f" Its host took {stolen_share:.1%} of a core during the run." if stolen_share else ""
     return (
         f"Hardware: {processor}, {psutil.cpu_count()} cores shared with the load generator, {gib:.0f} GiB. "
-        f"The store is on {_file_system()}, where a write and `fsync` take {_sync_ms():.2f} ms."
-        f"{f' Its host took {stolen_share:.1%} of a core during the run.' if stolen_share else ''}\n"
+        f"The store is on {_file_system()}, where a write and `fsync` take {_sync_ms():.2f} ms.{stolen}\n"
         f"Software: {', '.join(software)}."
     )
 

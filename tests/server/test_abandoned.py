@@ -5,7 +5,6 @@ import gc
 import subprocess
 import sys
 from collections import Counter
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -87,8 +86,7 @@ RUBBISH = {
 @pytest.mark.parametrize("kind", RUBBISH)
 async def test_a_socket_that_sent_rubbish_is_freed_with_no_collection(site, kind):
     async def evening():
-        address = urlsplit(site.address)
-        line = Line(*await asyncio.open_connection(address.hostname, address.port))
+        line = Line(*await asyncio.open_connection("127.0.0.1", site.settings.port))
         if b"\r\n" not in RUBBISH[kind]:
             await line.shake_hands()
         line.writer.write(RUBBISH[kind])

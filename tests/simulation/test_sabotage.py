@@ -8,7 +8,7 @@ from furtif.games.rest import view
 from furtif.server.journal import Journal
 from furtif.server.room import records, telling
 from furtif.server.room.dealer import Dealer
-from furtif.server.room.prompts import Answer, Prompts
+from furtif.server.room.prompts import Prompts
 from furtif.server.room.timing import RoomTime
 from furtif.server.rooms import Rooms
 from furtif.server.runner import Runner
@@ -89,7 +89,7 @@ def test_a_leaked_secret(sabotage):
 
 
 def test_a_duplicate_that_is_not_known_again(sabotage):
-    sabotage(Prompts, "remember", lambda real, prompts, id, answer: real(prompts, id, Answer({}, answer.seq)))
+    sabotage(Prompts, "remember", lambda real, prompts, id, action, seq: real(prompts, id, {}, seq))
     assert_caught("refused when sent again")
 
 

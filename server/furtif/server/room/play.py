@@ -7,7 +7,7 @@ from furtif.protocol.errors import Refusal
 from furtif.server.room import records as r
 from furtif.server.room.mail import Caller
 from furtif.server.room.minds import Minds
-from furtif.server.room.prompts import Answer, Prompt
+from furtif.server.room.prompts import Prompt
 from furtif.server.room.race import Race, Tap, tap_time
 from furtif.server.room.stage import Stage
 
@@ -26,8 +26,8 @@ class Play:
     def act(self, caller: Caller, request: q.Act) -> None:
         stage, table = self._stage, self._stage.table
         verdict = table.prompts.judge(caller.player, request.prompt, request.action)
-        if isinstance(verdict, Answer):
-            stage.outcome.mail.append(caller.ok(seq=verdict.seq))
+        if isinstance(verdict, int):
+            stage.outcome.mail.append(caller.ok(seq=verdict))
             return
         if caller.player not in table.people():
             raise Refusal("not_seated", "you have left; join to take your seat back")

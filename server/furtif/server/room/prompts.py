@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from furtif.games.interface import Decision
 from furtif.protocol.errors import Refusal
@@ -22,11 +21,6 @@ class Prompt:
         """The legal action that a client means."""
         meant, legal = canonical(action), self.decision.legal
         return legal[legal.index(meant)] if meant in legal else None
-
-
-class Answer(NamedTuple):
-    action: Json
-    seq: int
 
 
 class Prompts:
@@ -51,18 +45,18 @@ class Prompts:
                 prompt = Prompt(len(self._owners), seat, decisions[seat])
             self.open[seat] = prompt
 
-    def remember(self, prompt_id: int, answer: Answer) -> None:
+    def remember(self, prompt_id: int, action: Json, seq: int) -> None:
         """Note a player's own answer, to know it when it is sent again."""
-        self._seqs[prompt_id - 1], self._marks[prompt_id - 1] = answer.seq, _mark(answer.action)
+        self._seqs[prompt_id - 1], self._marks[prompt_id - 1] = seq, _mark(action)
 
-    def judge(self, player: str, prompt_id: int, action: Json) -> Answer | tuple[Prompt, Json]:
-        """The earlier answer that this repeats, or the open prompt and its legal action."""
+    def judge(self, player: str, prompt_id: int, action: Json) -> int | tuple[Prompt, Json]:
+        """The `seq` of the earlier answer that this repeats, or the open prompt and its legal action."""
         # Ownership comes first: any other reply would let a player probe a neighbour's commit.
         if not 0 < prompt_id <= len(self._owners) or self._owners[prompt_id - 1] != player:
             raise Refusal("unknown_prompt", "that prompt was never yours")
         seq = self._seqs[prompt_id - 1]
         if seq and (meant := canonical(action)) and _mark(meant) == self._marks[prompt_id - 1]:
-            return Answer(meant, seq)
+            return seq
         for prompt in self.open.values():
             if prompt.id == prompt_id:
                 if (legal := prompt.find(action)) is None:

@@ -10,7 +10,7 @@ from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
 from furtif.server.room import records as r
 from furtif.server.room.chronicle import Chronicle, Deal
-from furtif.server.room.prompts import Answer, Prompts
+from furtif.server.room.prompts import Prompts
 
 CHAT_LINES_KEPT = 50
 
@@ -251,7 +251,7 @@ class Table:
         self._drawn = step.drawn
         if record.by == "player":
             self.seats[record.seat].gives_up = False
-            self.prompts.remember(prompt.id, Answer(record.action, self.seq))
+            self.prompts.remember(prompt.id, record.action, self.seq)
         self.chronicle.inputs.append(record)
         self._follow(self.match, step)
         return step
