@@ -104,6 +104,7 @@ services:
       DOMAIN: ${DOMAIN:?set it in .env}
       PREFIX: ${PREFIX:-}
       UPSTREAM: furtif:8470
+      XDG_CONFIG_HOME: /tmp  # Caddy saves a copy of its configuration there, and the rest is read-only
     ports: ["80:80", "443:443"]
     volumes: ["./deploy:/deploy:ro", "certificates:/data"]
     networks: [front]

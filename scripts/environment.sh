@@ -35,13 +35,20 @@ prepare_hosting() {
         have "$name" || from_conda_forge "$name" || from_debian "$name" ||
             echo "$name is not on the PATH. Install it to test the feed and the hosting files." >&2
     done
+    have mosquitto_sub || from_debian mosquitto_sub mosquitto-clients ||
+        echo "mosquitto_sub is not on the PATH. Install it to test the hosting files." >&2
     has_postgres || postgres_from_debian || true
     has_postgres || echo "PostgreSQL is not on the PATH. Install it to run or test a cluster." >&2
-    docker compose version >/dev/null 2>&1 || have docker-compose || from_conda_forge docker-compose ||
-        echo "Docker Compose is not on the PATH. Install it to check docker-compose.yml." >&2
+    has_compose || from_conda_forge docker-compose ||
+        echo "Docker Compose 2.20 or later is not on the PATH. Install it to check docker-compose.yml." >&2
     { have ip && have unshare && have nsenter; } ||
         { has_apt && apt-get install -y -qq iproute2 util-linux >&2; } ||
         echo "ip, unshare or nsenter is not on the PATH. Install iproute2 and util-linux to test the LAN." >&2
+}
+
+# Debian 12's docker-compose is version 1, which cannot read the file and does not call itself "Docker Compose".
+has_compose() {
+    (PATH=$bin:$PATH && { docker compose version || docker-compose version; }) 2>/dev/null | grep -q "^Docker Compose"
 }
 
 has_postgres() {
@@ -73,10 +80,11 @@ from_conda_forge() {
         link_into_venv "$1" "$programs/$1"
 }
 
+# from_debian PROGRAM [PACKAGE]
 # The package is unpacked, since installing it would start its service. Only its libraries are installed.
 from_debian() {
     has_apt && mkdir -p "$programs/$1" && (
-        cd "$programs/$1" && rm -f ./*.deb && apt-get download -qq -o APT::Sandbox::User=root "$1" &&
+        cd "$programs/$1" && rm -f ./*.deb && apt-get download -qq -o APT::Sandbox::User=root "${2:-$1}" &&
             apt-get satisfy -y -qq --no-install-recommends "$(dpkg-deb --field ./*.deb Depends)" &&
             dpkg-deb --extract ./*.deb .
     ) >&2 && link_into_venv "$1" "$programs/$1/usr"

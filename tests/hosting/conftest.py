@@ -6,14 +6,17 @@ import subprocess
 import pytest
 
 from tests.support.mosquitto import PASSWORDS
-from tests.support.programs import PATH, ROOT, program
+from tests.support.programs import PATH, ROOT
 
 
 def _compose():
-    docker = None if shutil.which("docker-compose", path=PATH) else shutil.which("docker")
-    if docker and subprocess.run([docker, "compose", "version"], capture_output=True).returncode == 0:
-        return [docker, "compose"]
-    return [program("docker-compose")]
+    """Debian 12's docker-compose is version 1, which cannot read the file and has another greeting."""
+    for name, *words in (["docker-compose"], ["docker", "compose"]):
+        if path := shutil.which(name, path=PATH):
+            greeting = subprocess.run([path, *words, "version"], capture_output=True).stdout
+            if greeting.startswith(b"Docker Compose"):
+                return [path, *words]
+    pytest.skip("this test needs Docker Compose 2.20 or later on the PATH")
 
 
 @pytest.fixture
