@@ -1,4 +1,8 @@
 # A server for the internet: Caddy for TLS, Furtif, and Mosquitto for the feed. See docs/hosting.md.
+#
+# POSTGRES_PASSWORD alone chooses the store: SQLite if it is empty, or else PostgreSQL. A profile must not, because
+# Compose leaves a container running when its profile is switched off. For the same reason each store's servers have
+# a network name of their own, `server` or `cluster-server`, and Caddy is given one: it cannot reach a leftover.
 name: furtif
 
 x-service: &service
@@ -14,8 +18,12 @@ x-server: &server
   <<: *service
   build: .
   init: true
-  networks: [front, back]
-  depends_on: [mosquitto]
+  depends_on:
+    mosquitto:
+      condition: service_started
+    postgres:
+      condition: service_healthy
+      required: false  # it exists only in the profile `cluster`
   healthcheck:
     test:
       - CMD
@@ -37,14 +45,20 @@ x-server-settings: &server-settings
   FURTIF_LOG_FORMAT: json
 
 services:
+  # It has no profile, so it always runs: alone on SQLite, or as the first node of the cluster.
   furtif:
     <<: *server
-    profiles: [""]  # unless a profile is asked for
-    environment: *server-settings
+    environment:
+      <<: *server-settings
+      FURTIF_DATABASE: ${POSTGRES_PASSWORD:+postgresql://furtif:${POSTGRES_PASSWORD}@postgres/furtif}
     volumes: ["games:/data"]
+    networks:
+      front:
+        aliases: ["${POSTGRES_PASSWORD:+cluster-}server"]
+      back:
 
-  # With --profile cluster, these three take its place. See docs/cluster.md.
-  node1: &node
+  # The profile `cluster` adds these two. See docs/cluster.md.
+  node2:
     <<: *server
     profiles: [cluster]
     environment:
@@ -53,15 +67,8 @@ services:
     tmpfs: [/tmp, "/data:uid=8470,mode=700"]
     networks:
       front:
-        aliases: [furtif]
+        aliases: [cluster-server]
       back:
-    depends_on:
-      mosquitto:
-        condition: service_started
-      postgres:
-        condition: service_healthy
-
-  node2: *node
 
   postgres:
     <<: *service
@@ -103,7 +110,7 @@ services:
     environment:
       DOMAIN: ${DOMAIN:?set it in .env}
       PREFIX: ${PREFIX:-}
-      UPSTREAM: furtif:8470
+      UPSTREAM: ${POSTGRES_PASSWORD:+cluster-}server:8470
       XDG_CONFIG_HOME: /tmp  # Caddy saves a copy of its configuration there, and the rest is read-only
     ports: ["80:80", "443:443"]
     volumes: ["./deploy:/deploy:ro", "certificates:/data"]

@@ -22,15 +22,16 @@ def _compose():
 @pytest.fixture
 def config(tmp_path):
     """Compose's own reading of the file, which needs no engine, with `deploy/env.example` filled in."""
-    command = [*_compose(), "--env-file", tmp_path / ".env", "--file", ROOT / "docker-compose.yml"]
+    command = [*_compose(), "--env-file", tmp_path / ".env"]
 
-    def config(*more_files, profile=None, **changes):
+    def config(*more_files, file=ROOT / "docker-compose.yml", profile=None, **changes):
         values = {"DOMAIN": "cards.example.org", **PASSWORDS, **changes}
         lines = (ROOT / "deploy/env.example").read_text("utf-8").splitlines()
         (tmp_path / ".env").write_text("".join(f"{line}{values.get(line[:-1], '')}\n" for line in lines))
         profiles = ["--profile", profile] if profile else []
+        files = [f"--file={each}" for each in (file, *more_files)]
         run = subprocess.run(
-            [*command, *(f"--file={each}" for each in more_files), *profiles, "config", "--format", "json"],
+            [*command, *files, *profiles, "config", "--format", "json"],
             env={"PATH": PATH, "HOME": os.environ.get("HOME", "")},
             capture_output=True,
             encoding="utf-8",

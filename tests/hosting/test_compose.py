@@ -1,6 +1,7 @@
 """docker-compose.yml, as Compose reads it. No container is started."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,28 @@ from tests.support.mosquitto import PASSWORDS
 from tests.support.programs import ROOT
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text("utf-8")
+RELEASED = Path(__file__).with_name("docker-compose-0.1.0.yml")
+CLUSTER = {"POSTGRES_PASSWORD": "hunter2", "COMPOSE_PROFILES": "cluster"}
+SQLITE, POSTGRES = "", "postgres/furtif"
+
+
+def behind_caddy(services):
+    """The store of each service that answers to the name that Caddy dials."""
+    dialled = services["caddy"]["environment"]["UPSTREAM"].partition(":")[0]
+    return {
+        name: service["environment"].get("FURTIF_DATABASE", SQLITE).rpartition("@")[2]
+        for name, service in services.items()
+        if dialled in (name, *(service["networks"].get("front") or {}).get("aliases", ()))
+    }
+
+
+def volumes(project):
+    return {
+        (name, project["volumes"][each["source"]]["name"], each["target"])
+        for name, service in project["services"].items()
+        for each in service.get("volumes", ())
+        if each["type"] == "volume"
+    }
 
 
 def published(services):
@@ -43,22 +66,56 @@ def test_only_the_proxy_is_published_and_only_its_network_is_trusted(config):
     assert services["furtif"]["environment"]["FURTIF_TRUSTED_PROXY"] == front["subnet"]
 
 
-def test_the_cluster_profile_has_two_nodes_in_place_of_the_server_behind_the_same_caddy(config):
-    alone, services = config()["services"], config(profile="cluster", POSTGRES_PASSWORD="hunter2")["services"]
+def test_the_cluster_makes_the_server_a_node_and_adds_another_behind_the_same_caddy(config):
+    alone, services = config()["services"], config(**CLUSTER)["services"]
     assert set(alone) == {"furtif", "mosquitto", "caddy"}
-    assert set(services) == {"node1", "node2", "postgres", "mosquitto", "caddy"}
-    assert services["caddy"] == alone["caddy"]
+    assert set(services) == {"furtif", "node2", "postgres", "mosquitto", "caddy"}
+    assert services["caddy"] | {"environment": None} == alone["caddy"] | {"environment": None}
     assert published(services) == published(alone)
-    assert {name for name in services if "hunter2" in repr(services[name])} == {"node1", "node2", "postgres"}
+    assert {name for name in services if "hunter2" in repr(services[name])} == {"furtif", "node2", "postgres"}
     assert list(services["postgres"]["networks"]) == ["back"]
-    for node in (services["node1"], services["node2"]):
-        assert node["networks"]["front"]["aliases"] == [
-            services["caddy"]["environment"]["UPSTREAM"].split(":")[0]
-        ]
+    assert set(behind_caddy(services)) == {"furtif", "node2"}
+    for node in (services["furtif"], services["node2"]):
         assert node["environment"] == alone["furtif"]["environment"] | {
             "FURTIF_DATABASE": "postgresql://furtif:hunter2@postgres/furtif"
         }
+        assert node["depends_on"]["postgres"]["condition"] == "service_healthy"
     assert config(profile="cluster")["services"]["postgres"]["environment"]["POSTGRES_PASSWORD"] == ""
+
+
+def test_the_cluster_profile_can_also_be_given_as_a_flag(config):
+    assert config(profile="cluster", POSTGRES_PASSWORD="hunter2") == config(**CLUSTER)
+
+
+@pytest.mark.parametrize("settings", [{"profile": "debug"}, {"COMPOSE_PROFILES": "debug"}])
+def test_an_unrelated_profile_changes_nothing(config, settings):
+    assert config(**settings) == config()
+
+
+def test_after_any_switch_or_upgrade_caddy_reaches_only_the_store_that_env_names(config):
+    """`up` replaces the containers of the services that it is given, and leaves all others running."""
+    settings = [
+        {"profile": profile, "POSTGRES_PASSWORD": password}
+        for profile in (None, "cluster", "debug")
+        for password in ("", "hunter2")
+    ]
+    present = [config(**each)["services"] for each in settings]
+    released = [config(file=RELEASED, **each)["services"] for each in settings]
+    for setting, services in zip(settings, present, strict=True):
+        wanted = POSTGRES if setting["POSTGRES_PASSWORD"] else SQLITE
+        for before in (*released, *present):
+            assert set(behind_caddy(before | services).values()) == {wanted}, (setting, list(before))
+
+
+def test_the_released_file_shows_that_a_split_between_two_stores_is_seen(config):
+    alone = config(file=RELEASED)["services"]
+    cluster = config(file=RELEASED, **CLUSTER)["services"]
+    assert behind_caddy(alone | cluster) == {"furtif": SQLITE, "node1": POSTGRES, "node2": POSTGRES}
+
+
+@pytest.mark.parametrize("settings", [{}, CLUSTER], ids=["single", "cluster"])
+def test_an_upgrade_keeps_every_volume_where_it_was(config, settings):
+    assert volumes(config(**settings)) >= volumes(config(file=RELEASED, **settings)) != set()
 
 
 @pytest.mark.parametrize("profile", [None, "cluster"])
@@ -78,6 +135,11 @@ def test_games_and_certificates_outlive_their_containers(config):
         if each["type"] == "volume"
     }
     assert kept == {("furtif", re.search(r"FURTIF_DATA=(\S+)", DOCKERFILE)[1]), ("caddy", "/data")}
+
+
+def test_caddy_can_save_its_configuration_in_a_read_only_container(config):
+    caddy = config()["services"]["caddy"]
+    assert caddy["environment"]["XDG_CONFIG_HOME"] in caddy["tmpfs"]
 
 
 def test_all_that_the_image_copies_is_let_into_its_context():

@@ -35,7 +35,8 @@ async def test_a_game_goes_in_through_caddy_and_out_through_mosquitto(
     program("mosquitto_sub")
     services = config(DOMAIN=HOST, PREFIX=prefix, FURTIF_PASSWORD=password)["services"]
     front, back, given = services["caddy"], services["mosquitto"], services["furtif"]["environment"]
-    assert front["environment"]["UPSTREAM"] == f"furtif:{given['FURTIF_PORT']}"
+    (name,) = services["furtif"]["networks"]["front"]["aliases"]
+    assert front["environment"]["UPSTREAM"] == f"{name}:{given['FURTIF_PORT']}"
     command = json.loads(re.search(r"^CMD (.*)", (ROOT / "Dockerfile").read_text("utf-8"), re.M)[1])
     port = free_port()
 
