@@ -18,7 +18,7 @@ prepare() {
 prepare_web() {
     if ! cmp -s "$root/package.json" "$root/node_modules/.stamp"; then
         (cd "$root" && npm install --silent >&2 && cp package.json node_modules/.stamp) ||
-            echo "npm could not install TypeScript and axe-core. Install Node.js to check the web client." >&2
+            echo "npm could not install TypeScript, Biome and axe-core. Install Node.js to check the web client." >&2
     fi
     for browser in chromium chromium-browser google-chrome; do
         command -v "$browser" >/dev/null && return
