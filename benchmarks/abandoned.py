@@ -25,8 +25,8 @@ from furtif.games import GAMES
 from furtif.games.rest import odds, view
 from furtif.server.app import Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
-from furtif.server.runner import LINGER
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.runtime.runner import LINGER
+from furtif.server.store.sqlite.store import SqliteStore
 
 WAYS = list(product(PHASES, (True, False)))
 AT_ONCE = 2 * len(WAYS)

@@ -14,7 +14,7 @@ from playwright.async_api import Browser, Page, async_playwright
 from furtif.client import Client, RestView, Room, RoyaumesView, connect
 from furtif.games import GAMES
 from furtif.server.app import Settings, running
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.base import Visit
 from furtif.terminal.entering import Entry

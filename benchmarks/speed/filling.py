@@ -22,7 +22,7 @@ from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
 from furtif.server.app import Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
 from furtif.server.store.interface import Change, Kept, Player, Store
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 
 _LIVE_ACTIONS = 30
 """About half of a game of four."""

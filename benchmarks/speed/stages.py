@@ -24,10 +24,10 @@ from furtif.cli.bench.servers import launched
 from furtif.games.rest.match import RestMatch
 from furtif.protocol import requests
 from furtif.protocol.codec import Codec
-from furtif.server.post import Post
-from furtif.server.room.telling import States
-from furtif.server.runner import Runner
-from furtif.server.sockets import Socket
+from furtif.server.room.messages import States
+from furtif.server.runtime.delivery import Post
+from furtif.server.runtime.runner import Runner
+from furtif.server.transport.websocket import Socket
 
 _STAGES: dict[str, list[tuple[object, str]]] = {
     "reading websocket frames, and routing": [(Socket, "data_received")],

@@ -11,7 +11,7 @@ from furtif.cli import operating, serving_flags
 from furtif.cli.commands import app
 from furtif.cli.failure import Failure
 from furtif.client import Refused, connect
-from furtif.server.operating import Operator, operable
+from furtif.server.ops.admin import Operator, operable
 from tests.support.pages import get
 from tests.support.peer import finish
 from tests.support.process import furtif, serving

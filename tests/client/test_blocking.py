@@ -9,8 +9,9 @@ import pytest
 from furtif.client import ConnectionChange, Refused, connect
 from furtif.protocol.limits import MAX_FRAME_BYTES, MAX_TIMER_SECONDS
 from furtif.protocol.options import RoomOptions
-from furtif.server import gateway, pulse
+from furtif.server.api import session as gateway
 from furtif.server.limits import Limits, Rate
+from furtif.server.transport import heartbeat as pulse
 from tests.support.clock import ManualClock
 
 

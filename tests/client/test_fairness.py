@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from furtif.server.room import chronicle, dealer
+from furtif.server.room import dealer
+from furtif.server.room import match_log as chronicle
 from furtif.server.room import records as r
 from tests.support.cheats import CHEATS
 

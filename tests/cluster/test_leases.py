@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from furtif.server.cluster.database import opened
 from furtif.server.cluster.leases import Leases
-from furtif.server.cluster.store import PostgresStore
 from furtif.server.store.interface import Entry, StoreDamaged, StoreError, Summary
+from furtif.server.store.postgres.database import opened
+from furtif.server.store.postgres.store import PostgresStore
 from tests.support.cluster import run_sql
 
 ROOM = "K7QMXW"

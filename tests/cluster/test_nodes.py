@@ -8,9 +8,9 @@ import aiomqtt
 import msgpack
 import pytest
 
-from furtif.server.cluster.wire import topic_of
+from furtif.server.cluster.transport import topic_of
 from furtif.server.limits import AddressLimits, Limits, Rate
-from furtif.server.retention import sweep
+from furtif.server.runtime.retention import sweep
 from furtif.server.store.interface import StoreError
 from tests.support.cluster import run_sql
 from tests.support.mosquitto import Subscriber

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from furtif.server.feed.publishing import published
+from furtif.server.mqtt.feed.publishing import published
 from tests.support.mosquitto import mosquitto
 from tests.support.programs import PATIENCE
 

@@ -1,6 +1,6 @@
 import pytest
 
-from furtif.server.broker_address import BadBrokerUrl, BrokerAddress
+from furtif.server.mqtt.url import BadBrokerUrl, BrokerAddress
 
 
 @pytest.mark.parametrize(

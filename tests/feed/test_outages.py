@@ -9,9 +9,9 @@ import socket
 import pytest
 from aiomqtt import Will
 
-from furtif.server import broker_client
-from furtif.server.broker import kept_connected
-from furtif.server.feed.outbox import MOST_WAITING, Outbox
+from furtif.server.mqtt import client as broker_client
+from furtif.server.mqtt.feed.outbox import MOST_WAITING, Outbox
+from furtif.server.mqtt.reconnecting import kept_connected
 from tests.support.peer import finish
 from tests.support.programs import PATIENCE
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from furtif.server.feed import publishing
+from furtif.server.mqtt.feed import publishing
 from tests.support.peer import finish
 from tests.support.programs import ROOT
 

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from benchmarks.flooders import HANDSHAKE, Line, frame
-from furtif.server.runner import LINGER
+from furtif.server.runtime.runner import LINGER
 from tests.support.pages import get
 from tests.support.peer import finish
 

@@ -10,7 +10,7 @@ import pytest
 from websockets import ConnectionClosed
 
 from furtif.server.store.interface import StoreError
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 from tests.support.peer import Peer, finish
 from tests.support.process import serving
 

@@ -6,7 +6,7 @@ from ipaddress import ip_address, ip_network
 import pytest
 from websockets import Headers
 
-from furtif.server.front import Front
+from furtif.server.transport.proxies import Front
 from tests.support.pages import get
 
 FRONT = Front("https://cards.example/table", [ip_network("10.0.0.0/8")])

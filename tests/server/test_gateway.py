@@ -12,8 +12,8 @@ from websockets import InvalidStatus
 from websockets.asyncio.client import connect
 from websockets.frames import Frame, Opcode
 
-from furtif.server import sockets
 from furtif.server.limits import Limits
+from furtif.server.transport import websocket as sockets
 from tests.support.pages import get
 from tests.support.peer import finish
 

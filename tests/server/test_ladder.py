@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from furtif.server import ratings
+from furtif.server.store import ratings
 from tests.support.peer import finish
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 from websockets import InvalidStatus
 
-from furtif.server import sockets
-from furtif.server.front import Front
 from furtif.server.limits import AddressLimits, Limits, Rate
+from furtif.server.transport import websocket as sockets
+from furtif.server.transport.proxies import Front
 from tests.support.peer import finish
 
 HERE, ELSEWHERE = "127.0.0.1", "127.0.0.2"

@@ -1,6 +1,6 @@
 from ipaddress import ip_address
 
-from furtif.server.network import http_address, lan_hosts, likeliest_first
+from furtif.server.ops.interfaces import http_address, lan_hosts, likeliest_first
 
 
 def test_the_home_network_comes_before_containers_and_vpns():

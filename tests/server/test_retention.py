@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from furtif.server import retention
+from furtif.server.runtime import retention
 from tests.support.peer import finish
 
 DAY = 86_400

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from furtif.games import GAMES
-from furtif.server import thinking
-from furtif.server.thinking import Thinkers
+from furtif.server.runtime import bot_pool as thinking
+from furtif.server.runtime.bot_pool import Thinkers
 from tests.server.room.harness import Harness
 
 

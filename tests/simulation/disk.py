@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from furtif.server.store.interface import StoreError
-from furtif.server.store.sqlite import SqliteStore
-from furtif.server.store.sqlite_file import open_folder
+from furtif.server.store.sqlite.file import open_folder
+from furtif.server.store.sqlite.store import SqliteStore
 
 FAILURE = "the simulated disk has failed"
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from furtif.protocol.replay import read_replay
-from furtif.server.runner import LINGER
+from furtif.server.runtime.runner import LINGER
 
 MOST_ROUNDS = 3000
 

@@ -9,7 +9,7 @@ from furtif.games.replaying import verify
 from furtif.protocol.deals import hash_of
 from furtif.protocol.replay import read_replay
 from furtif.server.room import records as r
-from furtif.server.room.table import JournalMismatch, Table
+from furtif.server.room.state import JournalMismatch, Table
 from tests.simulation.secrecy import Exposure
 
 _EARLY = 0.01

@@ -12,12 +12,12 @@ from furtif.games import GAMES
 from furtif.protocol.errors import Refusal
 from furtif.protocol.requests import parse_request
 from furtif.server.limits import NO_RATE_LIMITS
-from furtif.server.link import Link
-from furtif.server.lobby import Lobby
-from furtif.server.room.mail import error_message
-from furtif.server.rooms import Rooms
-from furtif.server.sources import Sources
-from furtif.server.thinking import Thinkers
+from furtif.server.lobby.dispatch import Lobby
+from furtif.server.room.effects import error_message
+from furtif.server.runtime.bot_pool import Thinkers
+from furtif.server.runtime.loaded_rooms import Rooms
+from furtif.server.transport.addresses import Sources
+from furtif.server.transport.connection import Link
 from tests.simulation.disk import FAILURE, Gate, empty_database
 from tests.support.clock import ManualClock
 

@@ -5,15 +5,16 @@ from dataclasses import replace
 import pytest
 
 from furtif.games.rest import view
-from furtif.server.journal import Journal
-from furtif.server.room import records, telling
+from furtif.server.room import messages as telling
+from furtif.server.room import records
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.prompts import Prompts
 from furtif.server.room.timing import RoomTime
-from furtif.server.rooms import Rooms
-from furtif.server.runner import Runner
+from furtif.server.runtime.loaded_rooms import Rooms
+from furtif.server.runtime.runner import Runner
+from furtif.server.store.group_commit import Journal
 from furtif.server.store.interface import Entry, Kept
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 from tests.simulation.running import simulate
 
 

@@ -2,7 +2,8 @@
 
 from furtif.games.rest import Rest
 from furtif.games.royaumes import Royaumes
-from furtif.server.room import chronicle, telling
+from furtif.server.room import match_log as chronicle
+from furtif.server.room import messages as telling
 
 CHOSEN = "7" * 64
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import asyncpg
 import pytest
 
-from furtif.server.broker_address import BrokerAddress
-from furtif.server.cluster.database import opened
-from furtif.server.cluster.term import term
+from furtif.server.cluster.membership import term
+from furtif.server.mqtt.url import BrokerAddress
+from furtif.server.store.postgres.database import opened
 from scripts.topology import Missing, Program, Topology
 from tests.support.site import Site
 

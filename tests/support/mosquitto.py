@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import aiomqtt
 
-from furtif.server.broker_address import BrokerAddress
+from furtif.server.mqtt.url import BrokerAddress
 from tests.support.programs import DEPLOY, PATIENCE, Process, free_port, program
 
 PASSWORDS = {"MQTT_SERVER_PASSWORD": "s3cretOfTheServer", "MQTT_READER_PASSWORD": "s3cretOfTheReader"}

@@ -9,7 +9,7 @@ from furtif.client import connect
 from furtif.server.app import Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
 from furtif.server.store.interface import StoreError
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 from furtif.web import site
 from tests.support.clock import ManualClock
 from tests.support.peer import Peer

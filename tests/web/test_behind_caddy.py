@@ -9,8 +9,8 @@ from playwright.async_api import expect
 
 from furtif.cli.playing import on_a_server
 from furtif.client import ConnectionFailed
-from furtif.server.front import Front
 from furtif.server.limits import AddressLimits, Limits, Rate
+from furtif.server.transport.proxies import Front
 from furtif.terminal.words import Words
 from tests.support.caddy import HOST, caddy
 from tests.support.peer import Peer

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from furtif.cli.failure import Failure
 from furtif.protocol.wire import Json
-from furtif.server.operating import KEY_FILE
+from furtif.server.ops.admin import KEY_FILE
 
 _ANSWER_WITHIN = 30
 

@@ -25,7 +25,7 @@ from furtif.protocol.text import checked_name
 from furtif.server.app import ListenError, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
 from furtif.server.store.interface import Kept, StoreError, StoreInUse
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.base import Visit

@@ -60,9 +60,9 @@ def serve(
 ) -> None:
     """Run a server."""
     from furtif.cli import serving, serving_flags
-    from furtif.server import logs
     from furtif.server.app import Settings
     from furtif.server.limits import NO_RATE_LIMITS, Limits
+    from furtif.server.ops import logs
 
     if database and not mqtt:
         raise Failure("--database needs --mqtt, the broker through which nodes talk")
@@ -85,7 +85,7 @@ def serve(
 def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")], data: Data = None) -> None:
     """Copy a server's database, even while it runs."""
     from furtif.server.store.interface import StoreError
-    from furtif.server.store.sqlite_file import DATABASE, back_up
+    from furtif.server.store.sqlite.file import DATABASE, back_up
 
     try:
         back_up(data_folder(data), file.expanduser())
@@ -105,7 +105,7 @@ def move(
     from furtif.server.store.interface import StoreError
 
     with needing_the_cluster_extra():
-        from furtif.server.cluster import moving
+        from furtif.server.cluster import import_sqlite as moving
 
     try:
         counts = asyncio.run(moving.move(data_folder(data), database))

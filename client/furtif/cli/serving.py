@@ -13,15 +13,15 @@ from typing import NamedTuple
 from furtif.cli.failure import Failure, needing_the_cluster_extra
 from furtif.cli.pack_files import load_folder
 from furtif.games import games
-from furtif.server.announcing import announced
 from furtif.server.app import ListenError, Running, Settings, running
-from furtif.server.broker_address import BrokerAddress
-from furtif.server.collecting import keep_collecting
-from furtif.server.network import http_address
-from furtif.server.operating import Operator, operable
-from furtif.server.services import Audience
+from furtif.server.mqtt.url import BrokerAddress
+from furtif.server.ops.admin import Operator, operable
+from furtif.server.ops.gc_tuning import keep_collecting
+from furtif.server.ops.interfaces import http_address
+from furtif.server.ops.mdns import announced
+from furtif.server.runtime.services import Audience
 from furtif.server.store.interface import StoreError
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 from furtif.web import site
 
 
@@ -95,7 +95,7 @@ async def _serve_alone(settings: Settings, extras: Extras) -> None:
 async def _serve_as_a_node(settings: Settings, extras: Extras) -> None:
     with needing_the_cluster_extra():
         from furtif.server.cluster import node
-        from furtif.server.cluster.term import Unseated
+        from furtif.server.cluster.membership import Unseated
 
     assert extras.database and extras.broker
     try:
@@ -127,8 +127,8 @@ async def _attended(
 
 async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteStore) -> Audience:
     """Only once the store is ours: a second server, started by mistake, must not clear the topics."""
-    from furtif.server.broker import BrokerRefused
-    from furtif.server.feed.publishing import published
+    from furtif.server.mqtt.feed.publishing import published
+    from furtif.server.mqtt.reconnecting import BrokerRefused
 
     try:
         return await stack.enter_async_context(published(broker))
@@ -138,7 +138,7 @@ async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteSt
 
 
 async def _export_metrics(stack: AsyncExitStack, server: Running, host: str, port: int) -> str:
-    from furtif.server.metrics import exported
+    from furtif.server.ops.metrics import exported
 
     try:
         return http_address(host, await stack.enter_async_context(exported(server.lobby, host, port)))

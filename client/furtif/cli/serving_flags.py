@@ -6,8 +6,8 @@ from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 from furtif.cli.failure import Failure
-from furtif.server.broker_address import BadBrokerUrl, BrokerAddress
-from furtif.server.front import Front
+from furtif.server.mqtt.url import BadBrokerUrl, BrokerAddress
+from furtif.server.transport.proxies import Front
 
 MAX_PASSWORD = 200
 _DEFAULT_PORTS = {"http": 80, "https": 443}

@@ -14,18 +14,18 @@ from typing import TypeVar
 
 from furtif.games import GAMES
 from furtif.games.interface import Game
-from furtif.server import network
+from furtif.server.api.http_routes import Door
 from furtif.server.clock import Clock, LoopClock
-from furtif.server.door import Door
-from furtif.server.front import Front
-from furtif.server.journal import BUSY_PACE
 from furtif.server.limits import Limits
-from furtif.server.lobby import Lobby
-from furtif.server.pages import Pages
-from furtif.server.retention import keep_sweeping
-from furtif.server.services import Audience
-from furtif.server.sockets import Socket
+from furtif.server.lobby.dispatch import Lobby
+from furtif.server.ops import interfaces as network
+from furtif.server.runtime.retention import keep_sweeping
+from furtif.server.runtime.services import Audience
+from furtif.server.store.group_commit import BUSY_PACE
 from furtif.server.store.interface import Store
+from furtif.server.transport.proxies import Front
+from furtif.server.transport.static_files import Pages
+from furtif.server.transport.websocket import Socket
 
 AnyLobby = TypeVar("AnyLobby", bound=Lobby)
 

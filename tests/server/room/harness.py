@@ -6,10 +6,10 @@ from random import Random
 from furtif.games import GAMES
 from furtif.protocol.requests import parse_request
 from furtif.server.limits import Limits
-from furtif.server.room import controls
-from furtif.server.room.mail import Caller
+from furtif.server.room import commands as controls
+from furtif.server.room.effects import Caller
 from furtif.server.room.room import Room
-from furtif.server.room.table import Table
+from furtif.server.room.state import Table
 
 
 class Harness:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from furtif.server.room import records
-from furtif.server.room.table import JournalMismatch, Table
+from furtif.server.room.state import JournalMismatch, Table
 from tests.server.room.harness import Harness
 from tests.support.tables import QUICK_FIGHT, Rigged
 from tests.support.wire import hold_to_model

@@ -5,11 +5,11 @@ from contextlib import aclosing
 
 import pytest
 
-from furtif.server.cluster.database import opened
 from furtif.server.cluster.leases import Leases
-from furtif.server.cluster.store import PostgresStore
 from furtif.server.store import interface as s
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.postgres.database import opened
+from furtif.server.store.postgres.store import PostgresStore
+from furtif.server.store.sqlite.store import SqliteStore
 
 ROOMS = A, B, C = "AAAAAA", "BBBBBB", "CCCCCC"
 AWKWARD = "Zoé '); DROP TABLE players; -- \"%_\\ 🃏"

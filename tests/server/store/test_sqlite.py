@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from furtif.server.store.interface import StoreError, StoreInUse
-from furtif.server.store.sqlite import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore
 
 FORMATS = Path(__file__).parent / "formats"
 

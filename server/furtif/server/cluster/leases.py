@@ -8,7 +8,7 @@ import math
 import time
 from collections.abc import Collection
 
-from furtif.server.cluster.database import Database
+from furtif.server.store.postgres.database import Database
 
 LEASE = 3.0
 """Seconds without a renewal, after which any node may end another's term."""

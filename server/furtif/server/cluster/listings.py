@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from furtif.protocol.wire import Json
 from furtif.server.cluster.peers import Peer, Peers
-from furtif.server.directory import Directory
-from furtif.server.services import Audience
+from furtif.server.runtime.public_rooms import Directory
+from furtif.server.runtime.services import Audience
 
 
 class _Listed(NamedTuple):

@@ -8,11 +8,11 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from furtif.server.app import ListenError, Running, Settings
-from furtif.server.broker_address import BrokerAddress
-from furtif.server.cluster.database import opened
-from furtif.server.cluster.term import Unseated, term
-from furtif.server.operating import Operator
+from furtif.server.cluster.membership import Unseated, term
+from furtif.server.mqtt.url import BrokerAddress
+from furtif.server.ops.admin import Operator
 from furtif.server.store.interface import StoreError
+from furtif.server.store.postgres.database import opened
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from furtif.protocol.errors import Refusal
 from furtif.server.cluster.leases import Leases
-from furtif.server.cluster.wire import Message, Wire
+from furtif.server.cluster.transport import Message, Wire
 from furtif.server.store.interface import StoreError
 
 LEAVE_WITHIN = 1.0

@@ -8,11 +8,11 @@ from websockets import CloseCode
 from furtif.protocol.codec import BY_SUBPROTOCOL
 from furtif.protocol.wire import Json
 from furtif.server.cluster.peers import Peer, Peers
-from furtif.server.link import Link
-from furtif.server.lobby import Lobby
-from furtif.server.post import Post
-from furtif.server.room.mail import Mail
-from furtif.server.sources import Source
+from furtif.server.lobby.dispatch import Lobby
+from furtif.server.room.effects import Mail
+from furtif.server.runtime.delivery import Post
+from furtif.server.transport.addresses import Source
+from furtif.server.transport.connection import Link
 
 
 class _Relay:

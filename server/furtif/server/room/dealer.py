@@ -3,8 +3,8 @@
 from furtif.protocol.deals import REVEAL_SECONDS, hash_of
 from furtif.protocol.errors import Refusal
 from furtif.server.room import records as r
-from furtif.server.room.mail import Caller
-from furtif.server.room.stage import Stage
+from furtif.server.room.effects import Caller
+from furtif.server.room.publisher import Stage
 from furtif.server.room.timing import Grace
 
 

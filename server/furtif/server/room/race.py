@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json
-from furtif.server.room.mail import Caller
+from furtif.server.room.effects import Caller
 from furtif.server.room.prompts import Prompt
 from furtif.server.room.records import PlayedBy
 

@@ -11,14 +11,14 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json
 from furtif.server.limits import Limits
-from furtif.server.room import controls
+from furtif.server.room import commands as controls
 from furtif.server.room import records as r
+from furtif.server.room.actions import Play
+from furtif.server.room.bots import Minds
 from furtif.server.room.dealer import Dealer
-from furtif.server.room.mail import Caller, Mail, Outcome
-from furtif.server.room.minds import Minds
-from furtif.server.room.play import Play
-from furtif.server.room.stage import Stage
-from furtif.server.room.table import Table
+from furtif.server.room.effects import Caller, Mail, Outcome
+from furtif.server.room.publisher import Stage
+from furtif.server.room.state import Table
 from furtif.server.room.timing import Grace
 
 _FINISHES_A_GAME = (q.Act, q.Reveal, q.Sync, q.Leave, q.Resume, q.StandIn, q.GiveUp)

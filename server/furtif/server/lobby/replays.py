@@ -1,0 +1,123 @@
+"""Finished games: their files, their frames, and files that players bring."""
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+
+from furtif.games import replaying
+from furtif.games.interface import Game
+from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import read_code
+from furtif.protocol.limits import MAX_UPLOAD_BYTES
+from furtif.protocol.replay import BadReplay, Replay, read_replay, write_replay
+from furtif.protocol.wire import Json
+from furtif.server.runtime.loaded_rooms import no_room
+from furtif.server.runtime.runner import store_failed
+from furtif.server.runtime.services import Services
+from furtif.server.store.interface import Kept, Store
+from furtif.server.transport.addresses import Source
+from furtif.server.transport.connection import Link
+from furtif.server.turns import in_turns
+
+FRAMES_AT_ONCE = 20
+_CACHED = 8
+
+
+def _no_replay() -> Refusal:
+    return Refusal("no_replay", "there is no such replay; a game in progress has none")
+
+
+class Replays:
+    def __init__(self, games: Mapping[str, Game], store: Store, services: Services) -> None:
+        self._games, self._store, self._services = games, store, services
+        self._cache: dict[str, Replay] = {}
+        """A viewer asks for one replay many times."""
+
+    async def file(self, source: Source, name: str) -> str:
+        """By its digest, or a room's last by the room's code."""
+        if not re.fullmatch("[0-9a-f]{64}", name):
+            name = await self._last_of(source, name)
+        replay = await self.read(source, name)
+        return write_replay(replay.model_dump(exclude={"material_text"}), replay.material_text)
+
+    async def read(self, source: Source, digest: str) -> Replay:
+        source.spend(source.chores, "requests for replays")
+        if not await self._store.has_replay(digest):
+            raise _no_replay()
+        replay = self._cache.pop(digest, None) or await self._load(digest)
+        self._cache[digest] = replay
+        if len(self._cache) > _CACHED:
+            del self._cache[next(iter(self._cache))]
+        return replay
+
+    async def reel(self, source: Source, request: q.ReadReplay) -> Json:
+        replay = await self.read(source, request.replay)
+        seats, frames, number = len(replay.seats), [], 0
+        if request.seat not in (None, *range(seats)):
+            raise Refusal("bad_seat", "the replay has no such seat")
+        start = min(request.start, len(replay.inputs))
+        async for match, events in in_turns(
+            islice(replaying.steps(self._games, replay), start + FRAMES_AT_ONCE)
+        ):
+            if number >= start:
+                frames.append(replaying.frame(match, events, request.seat, seats))
+            number += 1
+        return {
+            "game": replay.game,
+            "options": replay.options,
+            "lineup": [seat.name for seat in replay.seats],
+            "result": replay.result.model_dump(),
+            "steps": len(replay.inputs),
+            "start": start,
+            "frames": frames,
+        }
+
+    async def upload(self, link: Link, part: q.Upload) -> str | None:
+        """With the last part the file is verified and kept, and its digest returned."""
+        earlier, link.upload = link.upload if part.part else b"", b""
+        if not part.part:
+            link.source.spend(link.source.uploads, "uploads")
+        elif not earlier:
+            raise Refusal("bad_replay", "an upload starts with part 0")
+        data = earlier + part.text.encode()
+        if len(data) > MAX_UPLOAD_BYTES:
+            raise Refusal("bad_replay", f"an upload has at most {MAX_UPLOAD_BYTES >> 20} MiB")
+        if not part.last:
+            link.upload = data
+            return None
+        replay = await self._verified(data)
+        if not await self._store.has_replay(replay.digest):
+            text = write_replay(replay.model_dump())
+            if not await self._services.journal.write(
+                Kept(replay.digest, self._services.clock.unix_time(), text)
+            ):
+                raise store_failed()
+        return replay.digest
+
+    async def _last_of(self, source: Source, typed: str) -> str:
+        if (code := read_code(typed)) is None:
+            raise _no_replay()
+        with source.guessing():
+            if not await self._store.has_room(code):
+                raise no_room()
+        if (digest := await self._store.last_replay(code)) is None:
+            raise _no_replay()
+        return digest
+
+    async def _load(self, digest: str) -> Replay:
+        if (text := await self._store.replay(digest)) is None:
+            raise _no_replay()
+        return await self._verified(text.encode(), stored=True)
+
+    async def _verified(self, data: bytes, stored: bool = False) -> Replay:
+        try:
+            replay = read_replay(data)
+            if stored and replay.material and not replay.material_text:
+                material = await self._store.material(replay.material)
+                replay = replay.model_copy(update={"material_text": material or ""})
+            async for _ in in_turns(replaying.verifying(self._games, replay)):
+                pass
+        except BadReplay as error:
+            raise Refusal("bad_replay", str(error)) from None
+        return replay

@@ -1,0 +1,1 @@
+"""Connections to an MQTT broker, for the public feed and the cluster."""

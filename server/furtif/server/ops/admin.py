@@ -1,0 +1,162 @@
+"""What the operator can do to a running server. It listens on loopback, for a key kept in the data folder."""
+
+import asyncio
+import hmac
+import json
+import logging
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import read_code
+from furtif.protocol.wire import Json
+from furtif.server.lobby.accounts import TRANSFER_SECONDS
+from furtif.server.lobby.dispatch import Lobby
+from furtif.server.room.effects import Caller
+from furtif.server.runtime.loaded_rooms import no_room
+from furtif.server.runtime.runner import Runner
+from furtif.server.store.interface import Player, Store, StoreError
+
+log = logging.getLogger(__name__)
+
+KEY_FILE = "operator.json"
+MOST_ROWS = 1000
+_ASK_WITHIN = 5.0
+
+
+class Operator:
+    """Each command's answer is a list of rows."""
+
+    def __init__(self, lobby: Lobby, store: Store) -> None:
+        self._lobby, self._store = lobby, store
+
+    async def rooms(self) -> list[Json]:
+        """Those in memory, then the games that wait for their players."""
+        stored = await self._store.unfinished_rooms(MOST_ROWS)
+        rows = await self._loaded_rooms()
+        loaded = {row["room"] for row in rows}
+        return rows + [{"room": each.room, "status": "asleep"} for each in stored if each.room not in loaded]
+
+    async def close(self, room: str) -> list[Json]:
+        code = read_code(room)
+        if code is None or not await self._store.has_room(code):
+            raise no_room()
+        await self._close(code)
+        log.warning("room closed by the operator", extra={"room": code})
+        return []
+
+    async def players(self, named: str) -> list[Json]:
+        banned = {ban.player for ban in self._lobby.players.bans}
+        return [
+            {
+                "player": player.id,
+                "name": player.name,
+                "bot": player.program,
+                "addresses": sorted(self._addresses(player.id)),
+                "banned": player.id in banned,
+            }
+            for player in await self._store.players(named, MOST_ROWS)
+        ]
+
+    async def ban(self, who: str, addresses: bool) -> list[Json]:
+        player = await self._find(who)
+        barred = self._addresses(player.id) if addresses else set()
+        await self._lobby.players.ban(player.id, barred)
+        await self._spread_bans()
+        for link in self._lobby.services.post.links_of(player.id):
+            link.outbox.drop("barred by the operator")
+        for code in await self._store.rooms_of(player.id, 0, MOST_ROWS):
+            with suppress(Refusal):
+                await self._expel(code, player.id, player.name)
+        log.warning("player banned by the operator", extra={"player": player.id})
+        return [{"player": player.id, "name": player.name, "addresses": sorted(barred)}]
+
+    async def unban(self, who: str) -> list[Json]:
+        player = await self._find(who)
+        await self._lobby.players.pardon(player.id)
+        await self._spread_bans()
+        return [{"player": player.id, "name": player.name}]
+
+    async def code(self, who: str) -> list[Json]:
+        player = await self._find(who)
+        code = await self._lobby.players.transfer(player.id)
+        return [{"player": player.id, "name": player.name, "code": code, "seconds": TRANSFER_SECONDS}]
+
+    async def _loaded_rooms(self) -> list[Json]:
+        return list(map(_row, self._lobby.rooms.loaded.values()))
+
+    async def _close(self, code: str) -> None:
+        await self._lobby.rooms.close(code)
+
+    async def _expel(self, code: str, player: str, name: str) -> None:
+        runner, leave = await self._lobby.rooms.get(code), q.Leave(id=0, type="leave", room=code)
+        runner.run(partial(runner.room.handle, Caller(player, name, 0, 0), leave))
+
+    async def _spread_bans(self) -> None:
+        """A single server has nobody to tell."""
+
+    def _addresses(self, player: str) -> set[str]:
+        return {link.source.address for link in self._lobby.services.post.links_of(player)}
+
+    async def _find(self, who: str) -> Player:
+        if player := await self._store.player(who):
+            return player
+        namesakes = [each for each in await self._store.players(who, MOST_ROWS) if each.name == who]
+        if len(namesakes) != 1:
+            cause = (
+                f"{len(namesakes)} players have that name" if namesakes else "no player has that id or name"
+            )
+            raise Refusal("bad_name", f"{cause}; see: furtif admin players")
+        return namesakes[0]
+
+
+def _row(runner: Runner) -> Json:
+    room, table = runner.room, runner.room.table
+    seats = [{"name": each.name, "player": None if each.bot else each.id} for each in table.in_order()]
+    return {
+        "room": room.code,
+        "game": table.game.name,
+        "status": table.status,
+        "public": table.options.public,
+        "seats": seats,
+        "connected": len(room.present),
+    }
+
+
+@asynccontextmanager
+async def operable(operator: Operator, folder: Path) -> AsyncIterator[None]:
+    """One line of JSON in, and one out."""
+    key, path = secrets.token_hex(32), folder / KEY_FILE
+
+    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(OSError, ValueError, RecursionError):
+            line = await asyncio.wait_for(reader.readline(), _ASK_WITHIN)
+            given, _, request = line.partition(b" ")
+            if hmac.compare_digest(given, key.encode()):
+                writer.write(json.dumps(await _answer(operator, *json.loads(request))).encode())
+                await writer.drain()
+        writer.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+        try:
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            path.touch(0o600)
+            path.write_text(json.dumps({"port": server.sockets[0].getsockname()[1], "key": key}))
+        except OSError as error:
+            log.warning("`furtif admin` cannot reach this server: %s: %s", path, error.strerror)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+
+
+async def _answer(operator: Operator, command: str, *arguments: object) -> Json:
+    try:
+        return {"rows": await getattr(operator, command)(*arguments)}
+    except (Refusal, StoreError) as error:
+        return {"error": str(error)}

@@ -1,0 +1,1 @@
+"""The rooms in memory: loading them, committing what they record, and delivering what they send."""

@@ -1,0 +1,198 @@
+"""The rooms in memory. A room is loaded from its journal when first needed, and dropped when idle."""
+
+import asyncio
+import sys
+from collections.abc import Coroutine, Mapping
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from furtif.games.interface import Game
+from furtif.protocol.deals import hash_of
+from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
+from furtif.server.clock import Alarm
+from furtif.server.limits import Limits
+from furtif.server.room import records
+from furtif.server.room.room import Room
+from furtif.server.room.state import JournalMismatch, Table
+from furtif.server.runtime.runner import Ending, Runner, log_broken, room_broken
+from furtif.server.runtime.services import Services
+from furtif.server.store.interface import Entry, Store, StoreDamaged, StoreError
+from furtif.server.turns import in_turns
+
+RETRY = 1.0
+"""Seconds before a room is loaded again after the store failed."""
+
+
+def no_room() -> Refusal:
+    return Refusal("no_room", "there is no room with that code")
+
+
+class Rooms:
+    def __init__(
+        self, games: Mapping[str, Game], store: Store, services: Services, limits: Limits, rng: Random
+    ) -> None:
+        self._games, self._store, self._services, self._limits, self._rng = (
+            games,
+            store,
+            services,
+            limits,
+            rng,
+        )
+        self.loaded: dict[str, Runner] = {}
+        self._loading: dict[str, asyncio.Task[None]] = {}
+        self._broken: set[str] = set()
+        self._retries: dict[str, Alarm] = {}
+        self._attended: dict[str, set[str]] = {}
+        """By connected player: the rooms to tell when they go. It may name some that they have left."""
+
+    async def free_code(self) -> str:
+        """The caller must `host` a room under it, and open that, before it next awaits."""
+        while True:
+            code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
+            if await self._is_free(code) and code not in self.loaded:
+                return code
+
+    async def get(self, code: str) -> Runner:
+        while code not in self.loaded:
+            if code in self._broken:
+                raise room_broken()
+            await asyncio.shield(self._start_loading(code))
+        return self.loaded[code]
+
+    def attend(self, player: str, room: Room) -> None:
+        """Keep track of whether a connected player is in a room."""
+        if player in room.present:
+            self._attended.setdefault(player, set()).add(room.code)
+        elif player in self._attended:
+            self._attended[player].discard(room.code)
+
+    def attended_by(self, player: str) -> list[Runner]:
+        runners = (self.loaded.get(code) for code in self._attended.get(player, ()))
+        return [runner for runner in runners if runner and player in runner.room.present]
+
+    def is_attending_too_many(self, player: str) -> bool:
+        most = self._limits.rooms_a_player
+        return len(self._attended.get(player, ())) >= most and len(self.attended_by(player)) >= most
+
+    def depart(self, player: str) -> None:
+        for runner in self.attended_by(player):
+            runner.run(partial(runner.room.depart, player))
+        self._attended.pop(player, None)
+
+    async def forget(self, code: str, before: float) -> None:
+        """Delete a room that is still idle since then. Whoever asks for it meanwhile waits."""
+        if code not in self.loaded and code not in self._loading:
+            await asyncio.shield(self._begin(code, self._forget(code, before)))
+
+    async def close(self, code: str) -> None:
+        """Send its members away, and delete it."""
+        with suppress(Refusal):  # a broken room is deleted all the same
+            (await self.get(code)).close()
+        await asyncio.shield(self._begin(code, self._forget(code, None)))
+
+    async def _forget(self, code: str, before: float | None) -> None:
+        try:
+            await self._reserve(code)
+            await self._services.journal.write()  # what the room last recorded must not come after
+            await self._store.forget_room(code, before)
+            self._broken.discard(code)
+        finally:
+            del self._loading[code]
+
+    def stop(self) -> None:
+        for alarm in self._retries.values():
+            alarm.cancel()
+        for loading in self._loading.values():
+            loading.cancel()
+        while self.loaded:
+            self.loaded.popitem()[1].stop()
+
+    def host(self, code: str, table: Table) -> Runner:
+        room = Room(code, table, self._limits, self._rng)
+        self.loaded[code] = Runner(room, self._services, self._ended)
+        return self.loaded[code]
+
+    def _start_loading(self, code: str) -> asyncio.Task[None]:
+        return self._loading.get(code) or self._begin(code, self._load(code))
+
+    def _begin(self, code: str, work: Coroutine[object, None, None]) -> asyncio.Task[None]:
+        """Its failure is for those who still wait for it to report."""
+        task = self._loading[code] = asyncio.create_task(work)
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        return task
+
+    async def _is_free(self, code: str) -> bool:
+        return not await self._store.has_room(code)
+
+    async def _reserve(self, code: str) -> None:
+        """Comes before a room is loaded or deleted. A single server has all its rooms to itself."""
+
+    async def _read(self, code: str) -> Table:
+        try:
+            return await self._replay(await self._store.journal(code))
+        except Exception as error:
+            if isinstance(error, StoreError) and not isinstance(error, StoreDamaged):
+                raise
+            log_broken(code, error)
+            self._broken.add(code)
+            self._services.counts["rooms_broken"] += 1
+            raise room_broken() from None
+
+    async def _load(self, code: str) -> None:
+        try:
+            await self._reserve(code)
+            table = await self._read(code)
+        finally:
+            del self._loading[code]
+        if not table.length:
+            raise no_room()
+        runner = self.host(code, table)
+        if table.deal is None and table.replay():
+            runner.keep_replay()  # a database of format 1 has none
+        online = sorted(filter(self._services.post.is_online, table.members()))
+        runner.run(partial(runner.room.arrive, online))
+        for player in online:
+            self.attend(player, runner.room)
+
+    async def _replay(self, entries: list[Entry]) -> Table:
+        table = Table(self._games)
+        async for entry in in_turns(entries):
+            record = records.decode(entry.record)
+            if isinstance(record, records.NamesMaterial) and record.material not in (None, *table.materials):
+                await self._fetch(str(record.material), table)
+            if entry.number != table.length + 1:
+                raise JournalMismatch(f"record {table.length + 1} is missing")
+            table.apply(record)
+        return table
+
+    async def _fetch(self, digest: str, table: Table) -> None:
+        text = await self._store.material(digest)
+        if text is None or hash_of(text) != digest:
+            raise JournalMismatch("a match's material is missing or changed")
+        table.materials[digest] = sys.intern(text)  # one copy, however many rooms play it
+
+    def _ended(self, room: Room, ending: Ending) -> None:
+        del self.loaded[room.code]
+        if ending == "broken":
+            self._broken.add(room.code)
+            self._services.counts["rooms_broken"] += 1
+        elif ending == "store_failed":
+            self._retry_later(room.code)
+
+    def _retry_later(self, code: str) -> None:
+        """The room was ahead of its journal. Load what is really there, and show that to its members."""
+        clock = self._services.clock
+        if code not in self._retries:
+            self._retries[code] = clock.call_at(clock.now() + RETRY, partial(self._retry, code))
+
+    def _retry(self, code: str) -> None:
+        del self._retries[code]
+        if code not in self.loaded:
+            self._start_loading(code).add_done_callback(partial(self._retried, code))
+
+    def _retried(self, code: str, loading: asyncio.Task[None]) -> None:
+        with suppress(asyncio.CancelledError):
+            if isinstance(loading.exception(), StoreError):
+                self._retry_later(code)

@@ -1,0 +1,36 @@
+"""What all the rooms share."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from furtif.protocol.wire import Json
+from furtif.server.clock import Clock
+from furtif.server.runtime.bot_pool import Thinkers
+from furtif.server.runtime.delivery import Post
+from furtif.server.runtime.public_rooms import Directory
+from furtif.server.store.group_commit import Journal
+
+
+class Audience(Protocol):
+    """Somebody outside the server who follows its public rooms. It is told only of what is durable."""
+
+    def follow(self, code: str, entry: Json | None, scene: Json | None, finished: bool) -> None:
+        """`entry` is the room's line in the lobby, and `scene` what a spectator sees. Never waits or fails.
+
+        Both are None once the room leaves the lobby. `finished` says that the scene's game has just ended.
+        """
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    clock: Clock
+    journal: Journal
+    counts: Counter[str]
+    """Since the server started, for its metrics."""
+    thinkers: Thinkers
+    audience: Audience | None = None
+    post: Post = field(default_factory=Post)
+    directory: Directory = field(default_factory=Directory)
+    seekers: dict[str, None] = field(default_factory=dict)
+    """The quick matches that wait for an opponent, oldest first."""

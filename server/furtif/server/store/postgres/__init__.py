@@ -1,0 +1,1 @@
+"""The cluster's store. It needs the `cluster` extra."""

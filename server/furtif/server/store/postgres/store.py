@@ -1,0 +1,89 @@
+"""The cluster's store. Only the node that holds a room's lease can write to that room."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic_core import to_json
+
+from furtif.server.store import ratings
+from furtif.server.store.interface import Change, Entry, Membership, Rated, Standing, Summary, Token
+from furtif.server.store.postgres.database import Contended, Database
+from furtif.server.store.queries import IDLE, Queries, checked_entry, checksum_of
+
+_RETRIES = 20
+
+
+class PostgresStore(Queries):
+    def __init__(self, database: Database, epoch: int) -> None:
+        self._database, self._epoch = database, epoch
+
+    async def write(self, changes: Sequence[Change]) -> None:
+        for _ in range(_RETRIES):
+            with suppress(Contended):
+                return await self._write(changes)
+        return await self._write(changes)
+
+    async def redeem(self, hash: str, now: float, token: Token) -> str | None:
+        query = """
+            WITH used AS (DELETE FROM transfers WHERE hash = ?1 AND expires > ?2 RETURNING player)
+            INSERT INTO tokens SELECT ?3, player, ?4 FROM used RETURNING player
+        """
+        rows = await self._select(query, hash, now, token.hash, token.admission)
+        return rows[0][0] if rows else None
+
+    async def journal(self, room: str) -> list[Entry]:
+        query = """
+            SELECT room, number, unix_time, convert_to(record, 'UTF8'), checksum FROM journal
+            WHERE room = ?1 ORDER BY number
+        """
+        return [checked_entry(*row) for row in await self._select(query, room)]
+
+    async def forget_room(self, room: str, before: float | None) -> None:
+        query = f"""
+            WITH gone AS (
+                DELETE FROM rooms WHERE code = ?2 AND (?1::float8 IS NULL OR {IDLE})
+                AND EXISTS (SELECT FROM leases WHERE name = ?2 AND epoch = ?3 FOR KEY SHARE) RETURNING code
+            ), records AS (DELETE FROM journal WHERE room IN (TABLE gone))
+            DELETE FROM members WHERE room IN (TABLE gone)
+        """
+        await self._select(query, before, room, self._epoch)
+
+    async def forget_replays(self, before: float, most: int) -> int:
+        old = "SELECT digest FROM replays WHERE unix_time < ?1 LIMIT ?2"
+        return len(
+            await self._select(f"DELETE FROM replays WHERE digest IN ({old}) RETURNING 1", before, most)
+        )
+
+    async def aclose(self) -> None:
+        """The database outlives it: there is a store for each of a node's terms."""
+
+    async def _select(self, query: str, *values: object) -> list[Any]:
+        return await self._database.fetch(query.replace("?", "$"), *values)
+
+    async def _write(self, changes: Sequence[Change]) -> None:
+        rooms = {each.room for each in changes if isinstance(each, Entry | Summary | Membership)}
+        entries = [(*each, checksum_of(each)) for each in changes if isinstance(each, Entry)]
+        others = [(type(each).__name__, *each) for each in changes if not isinstance(each, Entry | Rated)]
+        if rated := [each for each in changes if isinstance(each, Rated)]:
+            others += await self._standings(rated)
+        await self._database.fetch(
+            "SELECT apply_changes($1, $2, $3, $4)",
+            self._epoch,
+            list(rooms),
+            to_json(entries).decode(),
+            to_json(others).decode(),
+            urgent=True,
+        )
+
+    async def _standings(self, rated: list[Rated]) -> list[tuple[Any, ...]]:
+        """The commit fails if one has moved since it was read. They are sorted, so that no two deadlock."""
+        entrants = sorted({entrant for each in rated for entrant, _ in each.places})
+        rows = await self._database.fetch(
+            "SELECT * FROM ratings WHERE entrant = ANY ($1)", entrants, urgent=True
+        )
+        standings = {row[0]: Standing(*row) for row in rows}
+        games = {entrant: standing.games for entrant, standing in standings.items()}
+        for each in rated:
+            standings |= {moved.entrant: moved for moved in ratings.after(standings, each.places)}
+        return [("Standing", *standings[entrant], games.get(entrant, 0)) for entrant in entrants]

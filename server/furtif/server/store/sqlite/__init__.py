@@ -1,0 +1,1 @@
+"""The single server's store."""

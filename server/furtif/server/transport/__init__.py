@@ -1,0 +1,1 @@
+"""TCP, HTTP and websocket frames, with the limits by address. It knows nothing of rooms."""

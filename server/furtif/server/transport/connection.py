@@ -1,0 +1,50 @@
+"""One connection, as the rest of the server sees it."""
+
+import itertools
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from websockets import CloseCode
+
+from furtif.protocol.codec import Codec
+from furtif.protocol.wire import Json
+from furtif.server.room.effects import Caller
+from furtif.server.transport.addresses import Source
+
+
+class Outbox(Protocol):
+    def put(self, frame: bytes) -> None:
+        """Never waits, and never fails."""
+
+    def drop(self, reason: str, code: CloseCode = ...) -> None: ...
+
+
+_ids = itertools.count(1)
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    codec: Codec
+    outbox: Outbox
+    source: Source
+    id: int = field(default_factory=_ids.__next__)
+    player: str | None = None
+    """None until `hello`."""
+    name: str = ""
+    program: bool = False
+    round_trip: float | None = None
+    """The least measured."""
+    idle_acts: int = 0
+    """Requests in a row, at the rate of acts, that changed nothing."""
+    upload: bytes = b""
+    """The parts of a replay file that have come so far."""
+
+    def send(self, message: Json) -> None:
+        self.outbox.put(self.codec.encode(message))
+
+    def reply(self, request: int, **fields: object) -> None:
+        self.send({"type": "ok", "re": request, **fields})
+
+    def caller(self, request: int) -> Caller:
+        assert self.player
+        return Caller(self.player, self.name, self.id, request, self.round_trip or 0, self.program)

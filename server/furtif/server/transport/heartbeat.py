@@ -1,0 +1,59 @@
+"""Pings, to notice a dead peer and to measure the round trip for races."""
+
+import os
+import time
+
+from furtif.server.clock import Clock
+from furtif.server.transport.connection import Link
+from furtif.server.transport.websocket import Socket
+
+PING_AFTER = 15.0
+"""Seconds of silence. Pinging those who talk would cost 10,000 sockets as much as their games do."""
+PONG_WITHIN = 35.0
+"""Long enough for a bot that blocks its event loop through a default 30 s timer."""
+_FIRST_PINGS = 3
+
+
+class Pulse:
+    __slots__ = ("_alarm", "_clock", "_heard_at", "_link", "_ping", "_pings", "_socket", "_unanswered_since")
+
+    def __init__(self, socket: Socket, link: Link, clock: Clock) -> None:
+        self._socket, self._link, self._clock = socket, link, clock
+        self._pings = 0
+        self.hear()
+        self._send_ping()
+        self._alarm = clock.call_at(self._heard_at + PING_AFTER, self._ring)
+
+    def hear(self) -> None:
+        self._heard_at = self._clock.now()
+        self._unanswered_since: float | None = None
+
+    def take_pong(self, data: bytes) -> None:
+        self.hear()
+        if data == self._ping[0]:
+            took = time.perf_counter() - self._ping[1]
+            self._link.round_trip = min(took, self._link.round_trip or took)
+            if self._pings < _FIRST_PINGS:
+                self._send_ping()
+
+    def stop(self) -> None:
+        self._alarm.cancel()
+
+    def _send_ping(self) -> None:
+        self._pings += 1
+        self._ping = os.urandom(4), time.perf_counter()
+        self._socket.ping(self._ping[0])
+
+    def _ring(self) -> None:
+        now = self._clock.now()
+        if self._unanswered_since is not None and now >= self._unanswered_since + PONG_WITHIN:
+            self._socket.drop("no pong in time")
+            return
+        if self._unanswered_since is None and now >= self._heard_at + PING_AFTER - 1:
+            self._unanswered_since = now
+            self._send_ping()
+        if self._unanswered_since is None:
+            when = self._heard_at + PING_AFTER
+        else:
+            when = min(now + PING_AFTER, self._unanswered_since + PONG_WITHIN)
+        self._alarm = self._clock.call_at(when, self._ring)

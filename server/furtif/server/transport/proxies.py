@@ -1,0 +1,59 @@
+"""What stands in front of the server: its public address, the proxies that it trusts, and other sites."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network, ip_address
+from urllib.parse import urlsplit
+
+from websockets import Headers
+
+from furtif.server.transport.addresses import IPAddress, unmapped
+
+
+@dataclass(frozen=True)
+class Front:
+    public_url: str | None = None
+    """With no slash at its end."""
+    proxies: Sequence[IPv4Network | IPv6Network] = ()
+    origins: Sequence[str] = ()
+    """Those, besides the server's own, whose pages may connect."""
+
+    @property
+    def path(self) -> str:
+        return urlsplit(self.public_url or "").path
+
+    def trusts(self, address: IPAddress) -> bool:
+        return any(address in network for network in self.proxies)
+
+    def client(self, peer: IPAddress, headers: Headers) -> IPAddress:
+        """Read from the right, where our own proxies write. A client can put anything on the left."""
+        hops = ",".join(headers.get_all("X-Forwarded-For")).split(",")
+        while self.trusts(peer) and hops and (hop := _address(hops.pop())):
+            peer = hop
+        return peer
+
+    def welcomes(self, peer: IPAddress, headers: Headers) -> bool:
+        """Programs send no origin. The scheme is not compared, since a proxy may have ended TLS."""
+        names = ("Host", "X-Forwarded-Host") if self.trusts(peer) else ("Host",)
+        hosts = {
+            urlsplit(self.public_url or "").netloc,
+            *(host.lower() for name in names for host in headers.get_all(name)),
+        }
+        origins = (origin.lower() for origin in headers.get_all("Origin"))
+        return all(origin in self.origins or origin.partition("://")[2] in hosts - {""} for origin in origins)
+
+
+def _address(hop: str) -> IPAddress | None:
+    """Some proxies add the port."""
+    hop = hop.strip()
+    host = (
+        hop[1:].partition("]")[0]
+        if hop.startswith("[")
+        else hop.partition(":")[0]
+        if hop.count(":") == 1
+        else hop
+    )
+    try:
+        return unmapped(ip_address(host))
+    except ValueError:
+        return None
