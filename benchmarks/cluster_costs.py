@@ -12,11 +12,11 @@ from random import Random
 
 import psutil
 
-from furtif.cli.bench import engine
-from furtif.cli.bench.figures import Load
-from furtif.cli.bench.progress import progress_bar
-from furtif.cli.bench.rest_table import RestTable
-from furtif.cli.bench.servers import Target, family
+from furtif.bench import engine
+from furtif.bench.figures import Load
+from furtif.bench.progress import progress_bar
+from furtif.bench.rest_table import RestTable
+from furtif.bench.servers import Target, family
 from furtif.client import connect
 from furtif.client.address import Address
 from scripts.topology import Cluster, Program, local_cluster

@@ -16,8 +16,8 @@ from furtif.games import GAMES
 from furtif.server.app import Settings, running
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.terminal.app import FurtifApp
-from furtif.terminal.base import Visit
 from furtif.terminal.entering import Entry
+from furtif.terminal.screens.base import Visit
 from furtif.terminal.words import Words
 from furtif.web import site
 

@@ -15,7 +15,7 @@ from benchmarks.speed import hardware, markdown, node_servers
 from benchmarks.speed.contenders import IN_PYTHON, ON_NODE
 from benchmarks.speed.plan import TINY, Plan
 from benchmarks.speed.survey import PARTS, Survey
-from furtif.cli.bench.running import prepare_for
+from furtif.bench.running import prepare_for
 from furtif.cli.failure import Failure
 
 _PICTURE = Path(__file__).parents[2] / "docs" / "pictures" / "latency.svg"

@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager
 from benchmarks.speed.floor import Beat, own_floor, replaying, taping
 from benchmarks.speed.node_servers import own_node_server
 from benchmarks.speed.node_tables import BoardgameTable, ColyseusTable
-from furtif.cli.bench import engine
-from furtif.cli.bench.figures import Figures, Load
-from furtif.cli.bench.progress import progress_bar
-from furtif.cli.bench.report import shown
-from furtif.cli.bench.servers import Target, own_furtif
-from furtif.cli.bench.table import Driver
+from furtif.bench import engine
+from furtif.bench.figures import Figures, Load
+from furtif.bench.progress import progress_bar
+from furtif.bench.report import shown
+from furtif.bench.servers import Target, own_furtif
+from furtif.bench.table import Driver
 from furtif.cli.failure import Failure
 
 FURTIF, FLOOR, BOARDGAME, COLYSEUS = "Furtif", "floor", "boardgame.io", "Colyseus"

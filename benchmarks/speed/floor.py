@@ -9,11 +9,11 @@ from pathlib import Path
 from time import perf_counter
 
 from benchmarks.speed.floor_server import ORDER
-from furtif.cli.bench.rest_table import RestTable
-from furtif.cli.bench.servers import Target, launched
-from furtif.cli.bench.sockets import Dialer, Socket
-from furtif.cli.bench.table import SEATS, Driver, Table
-from furtif.cli.bench.tally import Tally
+from furtif.bench.rest_table import RestTable
+from furtif.bench.servers import Target, launched
+from furtif.bench.sockets import Dialer, Socket
+from furtif.bench.table import SEATS, Driver, Table
+from furtif.bench.tally import Tally
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from functools import cache
 from websockets import ConnectionClosed
 from websockets.asyncio.server import ServerConnection, serve
 
-from furtif.cli.bench.engine import run
+from furtif.bench.engine import run
 
 ORDER = struct.Struct("!BI?")
 """To which seat, how many bytes, and whether this is the frame that shows the action."""

@@ -10,10 +10,10 @@ import msgpack
 
 from benchmarks.soaking import LOOPBACK, Server, own_server
 from benchmarks.speed.filling import Stored, fill
-from furtif.cli.bench.progress import Bar
-from furtif.cli.bench.rest_table import ask, type_of
-from furtif.cli.bench.sockets import Dialer
-from furtif.cli.bench.tally import Tally
+from furtif.bench.progress import Bar
+from furtif.bench.rest_table import ask, type_of
+from furtif.bench.sockets import Dialer
+from furtif.bench.tally import Tally
 from furtif.cli.failure import Failure
 from furtif.client.address import Address
 from furtif.protocol.codec import MSGPACK

@@ -6,7 +6,7 @@ import subprocess
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from furtif.cli.bench.servers import Target, launched
+from furtif.bench.servers import Target, launched
 from furtif.cli.failure import Failure
 
 _FOLDER = Path(__file__).with_name("node")

@@ -10,9 +10,9 @@ from typing import Any, Self
 import msgpack
 from websockets.frames import Opcode
 
-from furtif.cli.bench.sockets import Dialer, Socket
-from furtif.cli.bench.table import SEATS, Table
-from furtif.cli.bench.tally import Tally
+from furtif.bench.sockets import Dialer, Socket
+from furtif.bench.table import SEATS, Table
+from furtif.bench.tally import Tally
 from furtif.cli.failure import Failure
 from furtif.client.address import Address
 

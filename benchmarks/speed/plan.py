@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from furtif.cli.bench.figures import Load
+from furtif.bench.figures import Load
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
-from furtif.cli.bench.figures import Figures
+from furtif.bench.figures import Figures
 
 _WIDTH, _HEIGHT, _TOP, _BOTTOM = 880, 420, 70, 340
 _PANELS = (("p50", 60, 420), ("p99", 500, 860))

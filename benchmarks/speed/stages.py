@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from furtif import cli
-from furtif.cli.bench import engine
-from furtif.cli.bench.figures import Load
-from furtif.cli.bench.progress import progress_bar
-from furtif.cli.bench.rest_table import RestTable
-from furtif.cli.bench.running import prepare_for
-from furtif.cli.bench.servers import launched
+from furtif.bench import engine
+from furtif.bench.figures import Load
+from furtif.bench.progress import progress_bar
+from furtif.bench.rest_table import RestTable
+from furtif.bench.running import prepare_for
+from furtif.bench.servers import launched
 from furtif.games.rest.match import RestMatch
 from furtif.protocol import requests
 from furtif.protocol.codec import Codec

@@ -7,9 +7,9 @@ from benchmarks.speed import launches, plot, verdicts
 from benchmarks.speed.contenders import FURTIF, Contenders
 from benchmarks.speed.plan import Plan
 from benchmarks.speed.verdicts import Row
-from furtif.cli.bench import engine
-from furtif.cli.bench.figures import Figures
-from furtif.cli.bench.progress import progress_bar
+from furtif.bench import engine
+from furtif.bench.figures import Figures
+from furtif.bench.progress import progress_bar
 
 PARTS = ("cpu", "scale", "spectators", "restart", "launch", "curve")
 """The methods of `Survey`, in the order of a run."""

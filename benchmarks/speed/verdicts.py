@@ -8,7 +8,7 @@ from typing import NamedTuple
 from benchmarks.speed.contenders import COLYSEUS, FLOOR, FURTIF, troubles
 from benchmarks.speed.launches import Restarts
 from benchmarks.speed.plan import Plan
-from furtif.cli.bench.figures import Figures
+from furtif.bench.figures import Figures
 
 TIMES_THE_FLOOR, P99_MS, TIMES_AT_SCALE, KIB_A_CONNECTION = 1.5, 15, 1.2, 30
 RESTART_SECONDS, HELP_SECONDS, HEALTHY_SECONDS = 3, 0.3, 1

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from furtif.cli.bench import engine
-from furtif.cli.bench.figures import Load, Spread, generator_of, spread_of
-from furtif.cli.bench.rest_table import RestTable
-from furtif.cli.bench.sockets import Dialer
-from furtif.cli.bench.table import SEATS, Table
-from furtif.cli.bench.tally import Tally
+from furtif.bench import engine
+from furtif.bench.figures import Load, Spread, generator_of, spread_of
+from furtif.bench.rest_table import RestTable
+from furtif.bench.sockets import Dialer
+from furtif.bench.table import SEATS, Table
+from furtif.bench.tally import Tally
 from furtif.cli.failure import Failure
 from furtif.client.address import Address
 from furtif.server.limits import NO_RATE_LIMITS, Rate

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from furtif.cli.bots.loading import BotFile
+from furtif.bots.loading import BotFile
 
 AUDITOR = """
     import asyncio

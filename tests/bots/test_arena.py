@@ -7,11 +7,11 @@ import subprocess
 
 import pytest
 
-from furtif.cli.bots import table
-from furtif.cli.bots.losses import Losses
-from furtif.cli.bots.scores import Scores
-from furtif.cli.bots.table import Series, seated
-from furtif.cli.bots.terms import read_terms
+from furtif.bots import table
+from furtif.bots.losses import Losses
+from furtif.bots.scores import Scores
+from furtif.bots.table import Series, seated
+from furtif.bots.terms import read_terms
 from furtif.cli.commands import app
 from furtif.cli.failure import Failure
 from furtif.games import GAMES

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from furtif.cli.bots.loading import BotFile, load
-from furtif.cli.bots.players import FileBot
+from furtif.bots.loading import BotFile, load
+from furtif.bots.players import FileBot
 from furtif.cli.failure import Failure
 from furtif.games import GAMES
 from furtif.games.interface import Sight, prompt_of, view_of

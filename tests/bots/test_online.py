@@ -10,8 +10,8 @@ from subprocess import PIPE
 import pytest
 
 from furtif.client.address import Address
+from furtif.client.identities import Identity, server_key
 from furtif.server.store.interface import Player
-from furtif.terminal.identities import Identity, server_key
 from tests.bots.samples import AUDITOR, written
 from tests.support.process import FURTIF
 

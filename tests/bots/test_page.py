@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from furtif.cli.bots import starters
-from furtif.cli.bots.loading import BotFile
-from furtif.cli.bots.table import Series, seated
-from furtif.cli.bots.terms import read_terms
+from furtif.bots import starters
+from furtif.bots.loading import BotFile
+from furtif.bots.table import Series, seated
+from furtif.bots.terms import read_terms
 from tests.support.process import FURTIF, serving
 
 ROOT = Path(__file__).parents[2]

@@ -4,8 +4,8 @@ from contextlib import aclosing, nullcontext
 
 import pytest
 
-from furtif.terminal.finding.listing import ALONE, Choice, ServerList
-from furtif.terminal.finding.neighbours import MAX_SERVERS, Found, Neighbours
+from furtif.terminal.discovery.listing import ALONE, Choice, ServerList
+from furtif.terminal.discovery.neighbours import MAX_SERVERS, Found, Neighbours
 from furtif.terminal.words import Words
 from tests.terminal.driver import driving
 

@@ -4,7 +4,7 @@ from ipaddress import IPv4Address, IPv4Interface
 import pytest
 
 from furtif.protocol.discovery import MAX_HOSTS, MAX_SERVER_NAME, Announcement
-from furtif.terminal.finding.reaching import candidates, first_that_answers
+from furtif.terminal.discovery.reaching import candidates, first_that_answers
 
 OWN = [IPv4Interface("10.5.0.2/24"), IPv4Interface("172.17.0.1/16")]
 

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from textual.geometry import Region
 
 from furtif.cli.playing import on_a_server
-from furtif.terminal.commands import CommandBar
-from furtif.terminal.rest.hand import Hand
+from furtif.terminal.games.rest.hand import Hand
+from furtif.terminal.widgets.commands import CommandBar
 from furtif.terminal.words import Words
 
 

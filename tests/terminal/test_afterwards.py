@@ -5,8 +5,8 @@ import pytest
 from furtif.cli.playing import Who, on_a_server, replaying
 from furtif.cli.verifying import verified
 from furtif.client import Refused
-from furtif.terminal.replay import Scrubber
-from furtif.terminal.rest.cards import label
+from furtif.terminal.games.rest.cards import label
+from furtif.terminal.screens.replay import Scrubber
 from furtif.terminal.words import Words
 from tests.support.pages import get
 from tests.support.peer import finish

@@ -1,7 +1,7 @@
 import pytest
 
 from furtif.client.address import Address
-from furtif.terminal.identities import Identity, IdentityError, server_key
+from furtif.client.identities import Identity, IdentityError, server_key
 
 
 async def player(site, home, name, host="127.0.0.1"):

@@ -8,10 +8,10 @@ from furtif.cli.playing import practising
 from furtif.games import GAMES
 from furtif.games.interface import prompt_of, view_of
 from furtif.protocol.messages import State
-from furtif.terminal.dialogs import Dialog
 from furtif.terminal.entering import Practice
-from furtif.terminal.royaumes import offers, sheet, story
-from furtif.terminal.royaumes.reading import Reading
+from furtif.terminal.games.royaumes import offers, sheet, story
+from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.widgets.dialogs import Dialog
 from furtif.terminal.words import Words
 from furtif.texts import LANGUAGES
 from tests.games.royaumes.test_properties import dealt

@@ -8,7 +8,7 @@ from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
 from furtif.protocol.messages import Event
 from furtif.protocol.rest import RestEvent
-from furtif.terminal.rest.story import Story
+from furtif.terminal.games.rest.story import Story
 from furtif.terminal.words import Cast, Words
 from furtif.texts import LANGUAGES
 from tests.support.tables import Turn

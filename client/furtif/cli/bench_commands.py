@@ -38,7 +38,7 @@ def bench(
     if pid is not None and (url is None or pid < 1):
         raise Failure("--pid takes the process id of the server whose URL is given")
 
-    from furtif.cli.bench import running
-    from furtif.cli.bench.figures import Load
+    from furtif.bench import running
+    from furtif.bench.figures import Load
 
     running.bench(Load(tables, rate, seconds, warm_up, spectators), url, pid, password, as_json)

@@ -30,7 +30,7 @@ def _check_time_limit(seconds: float | None) -> None:
 @bot_app.command()
 def new(file: Annotated[Path, typer.Argument()] = Path("mybot.py"), game: GameName = None) -> None:
     """Write a bot that plays, to start from."""
-    from furtif.cli.bots import starters
+    from furtif.bots import starters
 
     starters.write(file, game or "rest")
 
@@ -73,8 +73,8 @@ def run(
     data: Data = None,
 ) -> None:
     """Have a bot play: here, or on a server."""
-    from furtif.cli.bots import running, terms
-    from furtif.cli.bots.loading import BotFile
+    from furtif.bots import running, terms
+    from furtif.bots.loading import BotFile
 
     _check_time_limit(time_limit)
     levels = [terms.read_level(each) for each in against or []]
@@ -107,8 +107,8 @@ def arena(
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Measure bots against each other, with no server. Each deal is played from every seat."""
-    from furtif.cli.bots import arena, terms
-    from furtif.cli.bots.table import Series
+    from furtif.bots import arena, terms
+    from furtif.bots.table import Series
 
     _check_time_limit(time_limit)
     entrants = [terms.read_entrant(each) for each in players]

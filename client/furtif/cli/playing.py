@@ -14,6 +14,7 @@ from furtif.cli import pack_files, verifying
 from furtif.cli.failure import Failure
 from furtif.client import ConnectionFailed, FurtifError
 from furtif.client.address import Address
+from furtif.client.identities import Identity, IdentityError, server_key
 from furtif.games import games
 from furtif.games.royaumes.packs.problems import PackError
 from furtif.protocol.errors import Refusal
@@ -28,10 +29,9 @@ from furtif.server.store.interface import Kept, StoreError, StoreInUse
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
-from furtif.terminal.base import Visit
+from furtif.terminal.discovery.listing import ALONE, Choice, ServerList
 from furtif.terminal.entering import Practice
-from furtif.terminal.finding.listing import ALONE, Choice, ServerList
-from furtif.terminal.identities import Identity, IdentityError, server_key
+from furtif.terminal.screens.base import Visit
 from furtif.terminal.words import Words
 from furtif.texts import system_language
 
@@ -130,7 +130,7 @@ def _has_terminal() -> bool:
 
 async def _choose_a_server(name: str, words: Words, data: Path) -> Choice | None:
     """None if the player quits. With no server in sight, nothing is asked."""
-    from furtif.terminal.finding.browsing import nearby
+    from furtif.terminal.discovery.browsing import nearby
 
     def is_known(url: str) -> bool:
         return Identity(data, server_key(Address.parse(url)), name).path.exists()

@@ -10,11 +10,11 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
-from furtif.terminal.base import GoTo, Visit
 from furtif.terminal.entering import Entry
-from furtif.terminal.lobby import LobbyScreen
-from furtif.terminal.replay import ReplayScreen
-from furtif.terminal.room import RoomScreen
+from furtif.terminal.screens.base import GoTo, Visit
+from furtif.terminal.screens.lobby import LobbyScreen
+from furtif.terminal.screens.replay import ReplayScreen
+from furtif.terminal.screens.room import RoomScreen
 from furtif.terminal.words import FAINT, GOLD, INK, MUTED, PAPER
 
 _THEME = Theme(

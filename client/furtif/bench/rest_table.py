@@ -1,0 +1,151 @@
+"""The driver for Furtif: four players of REST, who pick legal actions at random and ask for rematches."""
+
+import secrets
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Self
+
+import msgpack
+
+from furtif.bench.sockets import Dialer, Socket
+from furtif.bench.table import EVERY_SEAT, SEATS, Table
+from furtif.bench.tally import Tally, advice_on
+from furtif.cli.failure import Failure
+from furtif.protocol.codec import MSGPACK
+from furtif.protocol.deals import hash_of
+from furtif.protocol.limits import MAX_TIMER_SECONDS
+
+# The clocks are set, as in a real game, but none runs out. Instant pace draws its quick fights.
+_OPTIONS = {"pace": "instant", "timer": MAX_TIMER_SECONDS}
+_TYPE_FIRST = msgpack.packb("type")
+_rng = Random(0)
+
+
+def type_of(message: bytes) -> bytes:
+    """Without decoding the rest, when the type comes first, as a short string."""
+    if message.startswith(_TYPE_FIRST, 1):
+        return message[7 : 7 + (message[6] & 0x1F)]
+    return str(msgpack.unpackb(message)["type"]).encode()
+
+
+async def ask(socket: Socket, kind: str, **fields: object) -> dict[str, Any]:
+    socket.send(msgpack.packb({"type": kind, "id": 0, **fields}))
+    while True:
+        message = await socket.receive()
+        if type_of(message) == b"ok":
+            return dict(msgpack.unpackb(message))
+        if type_of(message) == b"error":
+            error = msgpack.unpackb(message)
+            raise Failure(f"the server refuses '{kind}': {error['message']}{advice_on(error['code'])}")
+
+
+class RestTable(Table):
+    """Each seat's last state is kept as it came, and decoded only when the seat acts.
+
+    The seats pledge and reveal entropy for every deal, on the same cues as the SDK.
+    """
+
+    def __init__(
+        self,
+        tally: Tally,
+        sockets: Sequence[Socket],
+        room: str,
+        tokens: list[str],
+        unspent: dict[str, str],
+        password: str | None,
+    ) -> None:
+        self.room, self.tokens, self._unspent, self._password = room, tokens, unspent, password
+        self._states = [b""] * SEATS
+        self._waiting: list[int] = []
+        self._actor = self._requests = 0
+        self._undealt = EVERY_SEAT
+        super().__init__(tally, sockets)
+
+    @classmethod
+    async def open(cls, dialer: Dialer, number: int, password: str | None = None) -> Self:
+        sockets = [await dialer.dial("/ws", MSGPACK.subprotocol) for _ in range(SEATS)]
+        tokens = [
+            await _greet(socket, f"Bench {number}-{seat}", password) for seat, socket in enumerate(sockets)
+        ]
+        unspent: dict[str, str] = {}
+        created = await ask(sockets[0], "create", game="rest", options=_OPTIONS, pledge=_pledge(unspent))
+        for socket in sockets[1:]:
+            await ask(socket, "join", room=created["room"], pledge=_pledge(unspent))
+        table = cls(dialer.tally, sockets, created["room"], tokens, unspent, password)
+        table.hold()
+        table._request(0, "start")
+        await table.caught_up()
+        return table
+
+    async def add_spectator(self, dialer: Dialer) -> Socket:
+        socket = await dialer.dial("/ws", MSGPACK.subprotocol, spectator=True)
+        await _greet(socket, "Bench watcher", self._password)
+        await ask(socket, "watch", room=self.room)
+        socket.listen(lambda _: None)
+        return socket
+
+    def act(self) -> bool:
+        self._actor = _rng.choice(self._waiting)
+        prompt = msgpack.unpackb(self._states[self._actor])["prompt"]
+        action = _rng.choice(prompt["legal"])
+        self._request(self._actor, "act", prompt=prompt["id"], action=action)
+        return len(self._waiting) == 1 and prompt["kind"] == "move"
+
+    def send(self, seat: int, request: bytes) -> None:
+        self.sockets[seat].send(request)
+
+    def hear(self, seat: int, message: bytes) -> None:
+        kind = type_of(message)
+        if kind == b"state":
+            self._states[seat] = message
+            if self._undealt:
+                self._see_if_dealt(seat, msgpack.unpackb(message))
+            else:
+                self.told(seat)
+        elif kind == b"committed":
+            self.told(seat)
+        elif kind == b"room":
+            if not msgpack.unpackb(message)["seats"][seat]["pledged"]:
+                self._request(seat, "pledge", pledge=_pledge(self._unspent))
+        elif kind == b"deal":
+            deal = msgpack.unpackb(message)
+            if deal["open"] and (entropy := self._unspent.pop(deal["pledges"][seat], None)):
+                self._request(seat, "reveal", entropy=entropy)
+        elif kind == b"error":
+            self.tally.errors[msgpack.unpackb(message)["code"]] += 1
+
+    def follow_up(self) -> None:
+        # Whoever acts is sent a whole state, even when the others only hear of a commit.
+        state = msgpack.unpackb(self._states[self._actor])
+        self._waiting = state["waiting"]
+        if state["result"] is None:
+            self.go_on()
+            return
+        self.tally.games += 1
+        if not all(state["proof"]["entropy"]):
+            self.tally.errors["left_out_of_a_deal"] += 1
+        self._undealt = EVERY_SEAT
+        for seat in range(SEATS):
+            self._request(seat, "rematch")
+
+    def _see_if_dealt(self, seat: int, state: dict[str, Any]) -> None:
+        if state["view"] and state["result"] is None:
+            self._undealt &= ~(1 << seat)
+            if not self._undealt:
+                self._waiting = state["waiting"]
+                self.go_on()
+
+    def _request(self, seat: int, kind: str, **fields: object) -> None:
+        self._requests += 1
+        self.send(seat, msgpack.packb({"type": kind, "id": self._requests, "room": self.room, **fields}))
+
+
+async def _greet(socket: Socket, name: str, password: str | None) -> str:
+    """Returns the new player's token."""
+    return str((await ask(socket, "hello", name=name, bot=True, password=password))["token"])
+
+
+def _pledge(unspent: dict[str, str]) -> str:
+    entropy = secrets.token_hex(32)
+    unspent[pledge := hash_of(entropy)] = entropy
+    return pledge

@@ -1,0 +1,36 @@
+"""What `furtif bot run` says as its games go by."""
+
+import sys
+from collections.abc import Sequence
+
+from furtif.bots.faults import Fault
+from furtif.bots.wording import counted
+from furtif.client import Rating
+
+
+class Commentary:
+    def __init__(self) -> None:
+        self.games = self._wins = self._faults = 0
+        self._told: set[tuple[str, str]] = set()
+
+    def fault(self, fault: Fault) -> None:
+        """Each is told once, and counted after that."""
+        self._faults += 1
+        if (fault.kind, fault.where) not in self._told:
+            self._told.add((fault.kind, fault.where))
+            print(f"{fault}\n  A random legal action is played instead.", file=sys.stderr)
+
+    def result(self, won: bool | None) -> None:
+        """None for a game that was stopped."""
+        self.games += 1
+        self._wins += bool(won)
+        outcome = "stopped, as it would not end" if won is None else "won" if won else "lost"
+        faults = f", with {counted(self._faults, 'fault')}" if self._faults else ""
+        tally = f" ({self._wins} won of {self.games})" if self.games > 1 else ""
+        print(f"Game {self.games}: {outcome}{faults}{tally}")
+        self._faults = 0
+
+    def standing(self, ladder: Sequence[Rating], player: str) -> None:
+        for mine in (each for each in ladder if each.player == player):
+            games = counted(mine.games, "rated game")
+            print(f"  Rating {mine.rating} ({mine.change:+}), rank {mine.rank}, after {games}.")

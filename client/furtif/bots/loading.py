@@ -1,0 +1,120 @@
+"""Finds the bot in a file. `load` runs the file, so it is called only in the bot's own process."""
+
+import codecs
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple, Self
+
+from furtif.bots import faults
+from furtif.cli.failure import Failure
+
+Choose = Callable[..., object]
+
+
+class BotFile(NamedTuple):
+    path: Path
+    pick: str | None = None
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        """`file.py`, or `file.py:name`."""
+        file, _, pick = typed.rpartition(":")
+        bot = cls(Path(file), pick) if file and pick.isidentifier() else cls(Path(typed))
+        try:
+            if not bot.path.is_file():
+                raise Failure(f"{bot.path}: {'not a file' if bot.path.exists() else 'no such file'}")
+        except OSError as error:
+            raise Failure(f"{bot.path}: {error.strerror}") from None
+        return bot
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.stem}:{self.pick}" if self.pick else self.path.stem
+
+
+class Loaded(NamedTuple):
+    for_a_game: Callable[[], Choose]
+    takes_events: bool
+
+
+def load(file: BotFile) -> Loaded:
+    """Raises `Failure`."""
+    bot = _find(_run(file.path), file)
+    is_class = isinstance(bot, type)
+    if not is_class:
+        choose = getattr(bot, "choose", bot)
+        return Loaded(lambda: choose, _takes_events(choose, file))
+    if not _accepts(bot):
+        raise Failure(f"{file.path}: {bot.__name__}() is made once a game, so it must need no arguments")
+    needs_self = inspect.isfunction(inspect.getattr_static(bot, "choose"))
+    return Loaded(lambda: bot().choose, _takes_events(bot.choose, file, needs_self))
+
+
+def _run(path: Path) -> ModuleType:
+    """As `python FILE` would, but not as `__main__`."""
+    whole = path.resolve()
+    if path.suffix.lower() not in (".py", ""):
+        raise Failure(f"{path}: a bot is a Python file, ending in .py")
+    try:
+        source = whole.read_bytes()
+    except OSError as error:
+        raise Failure(f"{path}: {error.strerror}") from None
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise Failure(f"{path}: it is saved as UTF-16; save it as UTF-8")
+    module = ModuleType("furtif_bot" if whole.stem in sys.modules else whole.stem)
+    module.__file__ = str(whole)
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, str(whole.parent))
+    sys.argv = [str(path)]
+    try:
+        exec(compile(source, whole, "exec"), vars(module))
+    except BaseException as error:
+        raise Failure(f"cannot load {faults.raised(error, path)}") from None
+    return module
+
+
+def _find(module: ModuleType, file: BotFile) -> Any:
+    names = vars(module)
+    if name := file.pick or ("choose" if "choose" in names else None):
+        if name not in names:
+            raise Failure(f"{file.path} has nothing called {name}")
+        bot = names[name]
+        if not (_has_choose(bot) or (callable(bot) and not inspect.isclass(bot))):
+            raise Failure(f"{file.path}: {name} is not a function, nor a class with a choose method")
+        return bot
+    classes = {each: name for name, each in names.items() if inspect.isclass(each) and _has_choose(each)}
+    found = [each for each in classes if each.__module__ == module.__name__] or list(classes)
+    if not found:
+        raise Failure(f"{file.path} has no bot: write def choose(view, prompt), or a class with that method")
+    if len(found) > 1:
+        listed = [classes[each] for each in found]
+        example = f"{file.path}:{listed[-1]}"
+        raise Failure(f"{file.path} has several bots ({', '.join(listed)}); pick one, as in {example}")
+    return found[0]
+
+
+def _has_choose(thing: object) -> bool:
+    return callable(getattr(thing, "choose", None))
+
+
+def _takes_events(choose: Choose, file: BotFile, needs_self: bool = False) -> bool:
+    given = ["self"] * needs_self + ["view", "prompt"]
+    if _accepts(choose, *given, events=[]) and "events" in inspect.signature(choose).parameters:
+        return True
+    if _accepts(choose, *given):
+        return False
+    wanted, name = ", ".join(given), getattr(choose, "__name__", "choose")
+    raise Failure(f"{file.path}: {name} must take ({wanted}) or ({wanted}, events)")
+
+
+def _accepts(function: Choose, *arguments: object, **named: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments, **named)
+    except TypeError:
+        return False
+    except ValueError:  # compiled code may have no signature to read
+        return not named
+    return True

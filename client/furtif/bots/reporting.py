@@ -1,0 +1,80 @@
+"""An arena's results, for people and for programs."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from furtif.bots.scores import Score, Scores
+from furtif.bots.table import MOST_DECISIONS
+from furtif.bots.wording import counted
+from furtif.protocol.wire import Json
+
+_MOST_FAULTS_SHOWN = 5
+
+
+def show(scores: Scores) -> None:
+    series = scores.series
+    deals = counted(len(scores.deals), "deal")
+    print(f"{counted(scores.games, 'game')} of {series.terms.name}, from {deals}, seed {series.seed}")
+    table = Table(box=box.SIMPLE)
+    table.add_column("player", overflow="fold")
+    for title in ("wins", "rate (95% interval)", "ms a decision", "slowest", "faults"):
+        table.add_column(title, justify="right")
+    for score in scores.players:
+        table.add_row(
+            Text(score.name),
+            f"{score.wins.total():,}",
+            str(scores.rate(score)),
+            *(
+                f"{1000 * each:,.2f}" if score.decisions else "-"
+                for each in (score.mean_seconds, score.slowest)
+            ),
+            f"{score.fault_count:,}",
+        )
+    Console(highlight=False).print(table)
+    if scores.unfinished:
+        print(f"Nobody won {counted(scores.unfinished, 'game')}, stopped at {MOST_DECISIONS:,} decisions.")
+    for score in scores.players:
+        _show_faults(score)
+
+
+def _show_faults(score: Score) -> None:
+    faults = sorted(score.faults.values(), key=lambda each: -each.count)
+    if faults:
+        print(f"Faults of {score.name}, for which a random legal action was played:")
+    for each in faults[:_MOST_FAULTS_SHOWN]:
+        print(f"  {each.first} ({counted(each.count, 'time')}, first in game {each.game})")
+    if rest := faults[_MOST_FAULTS_SHOWN:]:
+        print(f"  and at {counted(len(rest), 'other line')}, which --json lists")
+
+
+def as_json(scores: Scores, stopped: str | None) -> Json:
+    series = scores.series
+    return {
+        "game": series.terms.name,
+        "options": series.terms.options.model_dump(),
+        "seed": series.seed,
+        "games": scores.games,
+        "deals": len(scores.deals),
+        "unfinished": scores.unfinished,
+        "stopped": stopped,
+        "players": [_player(scores, score) for score in scores.players],
+    }
+
+
+def _player(scores: Scores, score: Score) -> Json:
+    rate = scores.rate(score)
+    return {
+        "name": score.name,
+        "wins": score.wins.total(),
+        "win_rate": round(rate.share, 4),
+        "interval": [round(rate.low, 4), round(rate.high, 4)],
+        "decisions": score.decisions,
+        "mean_ms": round(1000 * score.mean_seconds, 3),
+        "slowest_ms": round(1000 * score.slowest, 3),
+        "faults": [
+            each.first._asdict() | {"count": each.count, "first_game": each.game}
+            for each in score.faults.values()
+        ],
+    }

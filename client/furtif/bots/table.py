@@ -1,0 +1,106 @@
+"""Games with no server. Game `n` is deal `n // players`, with everyone moved on by `n % players` seats."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from furtif.bots.faults import Fault
+from furtif.bots.loading import BotFile
+from furtif.bots.players import Answer, FileBot, HouseBot, Player
+from furtif.bots.terms import Entrant, Terms
+from furtif.games.interface import Sight, prompt_of, view_of
+from furtif.protocol.deals import hash_of
+from furtif.protocol.wire import Json
+
+MOST_DECISIONS = 5000
+
+
+class Series(NamedTuple):
+    terms: Terms
+    entrants: Sequence[Entrant]
+    seed: int
+    time_limit: float | None
+    keeps_inputs: bool = False
+
+    def deal_of(self, number: int) -> int:
+        return number // len(self.entrants)
+
+    def seed_of(self, number: int) -> str:
+        return hash_of(f"arena:{self.seed}:{self.deal_of(number)}")
+
+    def seating(self, number: int) -> list[int]:
+        """The entrant in each seat."""
+        count = len(self.entrants)
+        return [(seat - number) % count for seat in range(count)]
+
+
+@dataclass(slots=True)
+class Conduct:
+    """One entrant's, in one game."""
+
+    seconds: list[float] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def is_gone(self) -> bool:
+        return bool(self.faults) and self.faults[-1].is_fatal
+
+    def note(self, answer: Answer) -> Json:
+        if answer.seconds is not None:
+            self.seconds.append(answer.seconds)
+        if answer.fault:
+            self.faults.append(answer.fault)
+        return answer.action
+
+
+class Played(NamedTuple):
+    number: int
+    winners: list[int] | None
+    """Seats. None if the game was stopped at `MOST_DECISIONS`."""
+    conduct: list[Conduct]
+    """By entrant."""
+    inputs: list[Json]
+
+
+class Table:
+    def __init__(self, series: Series, players: Sequence[Player]) -> None:
+        self._series, self._players = series, players
+
+    def __call__(self, number: int) -> Played:
+        series, (_, options, material), game = self._series, self._series.terms, self._series.terms.game
+        seating, dumped = series.seating(number), options.model_dump()
+        rng = Random(f"{series.seed}:{number}")
+        for player in self._players:
+            player.begin(rng.getrandbits(64))
+        match, step = game.deal(len(seating), options, series.seed_of(number), game.rules_version, material)
+        seen: list[list[Json]] = [[] for _ in seating]
+        conduct = [Conduct() for _ in seating]
+        inputs: list[Json] = []
+        while match.decisions and len(inputs) < MOST_DECISIONS:
+            for seat, events in enumerate(seen):
+                events += [event.seen_by(seat) for event in step.events]
+            seat = next(iter(match.decisions))
+            entrant = seating[seat]
+            if conduct[entrant].is_gone:  # asking again could cost the time limit at every turn
+                action = rng.choice(match.decisions[seat].legal)
+            else:
+                prompt = {"id": len(inputs) + 1, **prompt_of(match, seat), "ms_left": None, "starts_in": 0}
+                sight = Sight(view_of(match, seat), prompt, seen[seat], dumped, material)
+                action = conduct[entrant].note(self._players[entrant].answer(sight, series.time_limit))
+            inputs.append({"seat": seat, "action": action, "by": "bot"})
+            step = match.apply(seat, action)
+        return Played(number, match.winners, conduct, inputs if series.keeps_inputs else [])
+
+
+@contextmanager
+def seated(series: Series) -> Iterator[Table]:
+    with ExitStack() as stack:
+        players: list[Player] = [
+            stack.enter_context(FileBot(each))
+            if isinstance(each, BotFile)
+            else HouseBot(series.terms.game, each)
+            for each in series.entrants
+        ]
+        yield Table(series, players)

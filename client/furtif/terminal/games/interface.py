@@ -1,0 +1,62 @@
+"""All that the room screen knows of a game."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, Protocol
+
+from rich.text import Text
+from textual.widget import Widget
+
+from furtif.client import Action, Frame, Prompt, Result, Room, State
+from furtif.terminal.widgets.commands import Command
+from furtif.terminal.words import Words
+
+
+class Seating(NamedTuple):
+    """What a board is given."""
+
+    room: Room
+    words: Words
+    act: Callable[[Action, Prompt], None] | None
+    """None in a replay."""
+    attempt: Callable[[Callable[[], Awaitable[object]]], None]
+    """Makes a request, and shows its refusal."""
+    redraw: Callable[[], None]
+    note: Callable[[Text], None]
+    """Writes a line in the log."""
+
+
+class Board(Protocol):
+    @property
+    def above(self) -> Widget:
+        """Goes over the log."""
+
+    @property
+    def below(self) -> Widget:
+        """Goes under the choices."""
+
+    def open(self) -> None:
+        """The screen has opened on a game in progress."""
+
+    def redraw(self) -> None: ...
+
+    def facts(self) -> list[Text]:
+        """For the title bar."""
+
+    def question(self, prompt: Prompt) -> Text: ...
+
+    def choices(self, prompt: Prompt) -> tuple[Text, list[Command]]:
+        """A hint, and the commands that answer."""
+
+    def verdict(self, result: Result) -> Text: ...
+
+    def commands(self) -> list[Command]:
+        """The game's own, whoever is to decide."""
+
+    def press(self, key: str) -> bool:
+        """Whether the board used a key."""
+
+    def hands(self, frame: Frame) -> Text | None:
+        """In a replay, if the game has any."""
+
+    def narrate(self, state: State) -> list[Text]:
+        """The log's lines for a state's events."""

@@ -1,0 +1,52 @@
+"""The heroes: a line each above the map, and their whole sheets."""
+
+from rich.text import Text
+
+from furtif.protocol.royaumes import HeroView
+from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit
+
+
+def _hearts(hero: HeroView) -> Text:
+    drawn = Text.assemble(("♥" * hero.hearts, RED), ("♡" * (hero.max_hearts - hero.hearts), MUTED))
+    return Text.assemble(drawn if hero.max_hearts <= 14 else ("♥", RED), f" {hero.hearts}/{hero.max_hearts}")
+
+
+def _xp(reading: Reading, hero: HeroView) -> Text:
+    box = next((box.xp for box in reading.view.boxes if box.xp > hero.xp), None)
+    return reading.words.say("royaumes.card.xp", count=f"{hero.xp}/{box}" if box else hero.xp)
+
+
+def strip(reading: Reading) -> Text:
+    """The newest items come first, since the line may be cut."""
+    view, lines = reading.view, []
+    width = max(reading.hero(number).cell_len for number in range(len(view.heroes)))
+    for number, hero in enumerate(view.heroes):
+        name = Text.assemble(
+            "▸" if number == view.active else " ", fit(reading.hero(number), min(width, 12)), " "
+        )
+        items = Text(", ", MUTED).join(map(reading.gear, reversed(hero.items)))
+        lines.append(name + dotted([_hearts(hero), _xp(reading, hero), *([items] if items else [])]))
+    return Text("\n").join(lines)
+
+
+def sheets(reading: Reading, players: list[str]) -> Text:
+    words, view, lines = reading.words, reading.view, []
+    for number, hero in enumerate(view.heroes):
+        player = words.say("royaumes.sheet.player", style=MUTED, name=players[hero.seat])
+        lines.append(dotted([reading.hero(number), _hearts(hero), _xp(reading, hero), player]))
+        if hero.spared:
+            left = ", ".join(
+                f"{words(f'royaumes.harm.{harm}')} {count}" for harm, count in hero.spared.items()
+            )
+            lines.append(words.say("royaumes.sheet.spared", style=MUTED, left=left))
+        for each in hero.bonuses + hero.items:
+            gear = view.gear[each]
+            parts = [words.pick(gear.name, "bold"), reading.powers(gear), words.pick(gear.text, MUTED)]
+            lines.append(Text.assemble("★ " if each in hero.bonuses else "• ", dotted(filter(None, parts))))
+        lines.append(Text())
+    lines.append(words.say("royaumes.sheet.track", style=f"bold {GOLD}"))
+    for box in view.boxes:
+        bonuses = Text(" / ").join(map(reading.gear, box.choose))
+        lines.append(Text.assemble(fit(words.say("royaumes.card.xp", count=box.xp), 7), bonuses))
+    return Text("\n").join([*lines, Text(), words.pick(view.story.credit, MUTED)])

@@ -1,0 +1,111 @@
+"""Events as lines of the log, and as the pages of story between chapters."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from furtif.client import Event
+from furtif.protocol import royaumes as r
+from furtif.protocol.adventure import Name
+from furtif.protocol.messages import TimedOut
+from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.words import GOLD, GREEN, MUTED, RED
+
+
+def told(reading: Reading, event: Event) -> Text | None:
+    words = reading.words
+
+    def say(key: str, variant: str | None = None, style: str = "", **values: object) -> Text:
+        hero = getattr(event, "hero", None)
+        name = Text() if hero is None else reading.hero(hero)
+        return words.say(f"royaumes.log.{key}", variant, style, name=name, **values)
+
+    def listed(names: Sequence[Name]) -> Text:
+        return words.listed([words.pick(name) for name in names])
+
+    match event:
+        case r.ChapterBegan():
+            return say(
+                "chapter",
+                "retry" if event.retry else None,
+                f"bold {GOLD}",
+                kingdom=words.pick(event.kingdom.name),
+            )
+        case r.Laid():
+            return say("laid", event.side, MUTED, card=words.pick(event.title))
+        case r.Went():
+            return say("went", event.way, card=words.pick(event.title, "bold"))
+        case r.Harmed():
+            variant = "spared" if not event.lost else "partly" if event.spared else None
+            harm = words(f"royaumes.harm.{event.harm}")
+            line = say(
+                "harmed", variant, RED if event.lost else "", count=event.lost, spared=event.spared, harm=harm
+            )
+            return Text.assemble(line, " ", say("fell", None, f"bold {RED}")) if event.fell else line
+        case r.Tested():
+            key = "passed" if event.passed else "failed"
+            return say(
+                key,
+                "items" if event.items else None,
+                GOLD,
+                card=words.pick(event.title),
+                items=listed(event.items),
+            )
+        case r.Helped():
+            return say("helped", items=listed(event.items), count=event.hearts)
+        case r.Lucked():
+            return words.pick(event.text, "italic")
+        case r.Gained():
+            gains = [Text(f"{event.heal}♥")] if event.heal else []
+            gains += [words.pick(item) for item in event.items]
+            gains += [words.say("royaumes.card.xp", count=event.xp)] if event.xp else []
+            return say("gained", None, GREEN, gains=words.listed(gains))
+        case r.BonusWon():
+            return say("bonus", None, GREEN, bonus=words.pick(event.name, "bold"))
+        case r.Traded():
+            return say("traded", item=words.pick(event.name))
+        case r.Revived():
+            return say("revived", None, GREEN, count=event.hearts)
+        case r.FragmentWon():
+            return say("fragment", None, f"bold {GOLD}", count=event.fragments)
+        case r.ChapterLost():
+            return say(f"lost.{event.why}", None, f"bold {RED}")
+        case r.AdventureEnded():
+            return words.say("royaumes.won" if event.won else "royaumes.lost", style=f"bold {GOLD}")
+        case TimedOut():
+            return say("timeout", None, GOLD)
+    return None
+
+
+def opening(reading: Reading) -> list[Text]:
+    words, view = reading.words, reading.view
+    return [
+        words.pick(view.story.text),
+        _kingdom(reading, view.kingdom),
+        words.pick(view.story.credit, MUTED),
+    ]
+
+
+def page(reading: Reading, events: Sequence[Event]) -> list[Text]:
+    """The paragraphs to stop and read when a chapter ends; none otherwise."""
+    words, paragraphs = reading.words, []
+    for event in events:
+        match event:
+            case r.FragmentWon():
+                paragraphs.append(
+                    Text.assemble(words.pick(event.title, f"bold {GOLD}"), "\n", words.pick(event.text))
+                )
+            case r.ChapterBegan() if not event.retry:
+                paragraphs += [_kingdom(reading, event.kingdom)] if paragraphs else opening(reading)
+            case r.AdventureEnded() if event.text:
+                paragraphs.append(words.pick(event.text))
+        retry = isinstance(event, r.ChapterBegan) and event.retry
+        if retry or isinstance(event, r.FragmentWon | r.ChapterLost | r.AdventureEnded):
+            paragraphs.append(told(reading, event) or Text())
+    return paragraphs
+
+
+def _kingdom(reading: Reading, kingdom: r.KingdomView) -> Text:
+    return Text.assemble(
+        reading.words.pick(kingdom.name, f"bold {GOLD}"), "\n", reading.words.pick(kingdom.text)
+    )

@@ -1,0 +1,1 @@
+"""The lobby, a room and a replay."""

@@ -1,0 +1,81 @@
+"""What the lobby and a room have in common: they follow the client, and take commands."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+from textual.screen import Screen
+
+from furtif.client import Client, FurtifError, Update
+from furtif.terminal.entering import Entry
+from furtif.terminal.widgets.commands import Command, CommandBar, key_of
+from furtif.terminal.words import GOLD, Words, dotted
+
+
+@dataclass
+class Visit:
+    """One player's time on one server."""
+
+    client: Client
+    words: Words
+    solo: bool = False
+
+
+@dataclass
+class GoTo(Message):
+    """Open a room, or with None the lobby, there showing `why`."""
+
+    entry: Entry | None
+    why: Text | None = None
+
+
+class BaseScreen(Screen[None]):
+    AUTO_FOCUS = ""
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.visit = visit
+
+    @property
+    def words(self) -> Words:
+        return self.visit.words
+
+    def on_mount(self) -> None:
+        self._stop_listening = self.visit.client.listen(self.take)
+
+    def on_unmount(self) -> None:
+        self._stop_listening()
+
+    def take(self, update: Update) -> None:
+        raise NotImplementedError
+
+    def complain(self, why: Text) -> None:
+        raise NotImplementedError
+
+    def attempt(self, request: Callable[[], Awaitable[object]]) -> None:
+        """Make a request without holding the screen up. A refusal is shown as a sentence."""
+
+        async def work() -> None:
+            try:
+                await request()
+            except FurtifError as error:
+                self.complain(self.words.failure(error))
+
+        self.run_worker(work)  # type: ignore[arg-type]
+
+    def command(
+        self, key: str, label: str, run: Callable[[], object] | None, primary: bool = False
+    ) -> Command:
+        return Command(key, self.words.say(label), run, primary)
+
+    def title_of(self, *facts: Text) -> Text:
+        return dotted([Text.assemble(("FURTIF", f"bold {GOLD}")), *facts])
+
+    def on_key(self, event: events.Key) -> None:
+        if self.press(key_of(event)):
+            event.stop()
+
+    def press(self, key: str) -> bool:
+        return any(bar.press(key) for bar in self.query(CommandBar))

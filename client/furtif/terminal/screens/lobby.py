@@ -1,0 +1,195 @@
+"""The lobby: your rooms, the public ones, and the ways to open or find one."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import OptionList, Static
+
+from furtif.client import PublicRoom, Room, State, Update
+from furtif.terminal import entering
+from furtif.terminal.entering import Entry
+from furtif.terminal.screens.base import BaseScreen, GoTo, Visit
+from furtif.terminal.widgets import ladder
+from furtif.terminal.widgets.choices import Choices
+from furtif.terminal.widgets.commands import CommandBar
+from furtif.terminal.widgets.dialogs import Item, Menu, Page, Question, rules
+from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, plain
+
+MOST_SHOWN = 100
+
+
+class LobbyScreen(BaseScreen):
+    def __init__(self, visit: Visit, why: Text | None = None) -> None:
+        super().__init__(visit)
+        self._why = why or Text()
+        self._codes: list[str] = []
+        self._entering = False
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="title")
+        yield Static(id="welcome")
+        yield Choices(id="rooms")
+        yield Static(self.words.say("lobby.empty"), id="empty")
+        yield Static(id="question")
+        yield CommandBar("choices")
+        yield CommandBar("commands")
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self.attempt(self._follow)
+
+    async def _follow(self) -> None:
+        await self.visit.client.lobby()
+        self.redraw()
+
+    def take(self, update: Update) -> None:
+        if not self.is_running:
+            return
+        room = self.visit.client.rooms.get(update.room) if isinstance(update, State) else None
+        if room and room.prompt and entering.has_company(room) and room.state.events:
+            self._enter_code(room.code)
+        self.redraw()
+
+    def complain(self, why: Text) -> None:
+        self._why = why
+        self.redraw()
+
+    def redraw(self) -> None:
+        words, client, command = self.words, self.visit.client, self.command
+        self._list_rooms()
+        self.query_one("#title", Static).update(self.title_of(words.say("lobby.title")))
+        welcome = words.say("lobby.welcome", name=plain(client.name, "bold"))
+        self.query_one("#welcome", Static).update(welcome)
+        why = self._why if client.online else words.say("room.offline")
+        self.query_one("#question", Static).update(Text.assemble(why, style=f"bold {RED}"))
+        choices = [command("enter", "do.join", self._join, True), command("w", "do.watch", self._watch)]
+        rated = [
+            command("m", "do.quick_match", partial(self._enter, partial(entering.quick_match, client))),
+            command("l", "ladder.title", partial(self.attempt, self._show_ladder)),
+            command("i", "carry.short", partial(self.attempt, self._show_code)),
+        ]
+        self.query_one("#choices", CommandBar).show(words, [*(choices if self._codes else []), *rated])
+        commands = [
+            command("n", "do.create", partial(self._ask_game, self._ask_public)),
+            command("c", "do.code", self._ask_code),
+            command("b", "do.play_alone", partial(self._ask_game, self._practise)),
+            command("question_mark", "do.rules", partial(self._ask_game, self._show_rules)),
+            command("q", "do.quit", self.app.exit),
+        ]
+        self.query_one("#commands", CommandBar).show(words, commands)
+
+    def _list_rooms(self) -> None:
+        client, rooms = self.visit.client, self.query_one(OptionList)
+        chosen = self._chosen()
+        mine = {code: _entry_of(room) for code, room in client.rooms.items()}
+        public = (entry for code, entry in reversed(client.public_rooms.items()) if code not in mine)
+        entries = [*mine.values(), *public][:MOST_SHOWN]
+        self._codes = [entry.room for entry in entries]
+        rooms.set_options(self._row(entry, entry.room in mine) for entry in entries)
+        rooms.display, self.query_one("#empty").display = bool(entries), not entries
+        if entries:
+            rooms.highlighted = self._codes.index(chosen) if chosen in self._codes else 0
+            self.set_focus(rooms)
+
+    def _row(self, entry: PublicRoom, mine: bool) -> Text:
+        words = self.words
+        return Text.assemble(
+            fit(plain(entry.room, f"bold {GOLD}"), 8),
+            fit(words.named(f"game.{entry.game}", entry.game), 11),
+            fit(plain(entry.host), 18),
+            f" {entry.players}/{entry.max_seats}  ",
+            fit(words.say(f"status.{entry.status}", style=MUTED), 19),
+            words("lobby.yours", entry.status)
+            if mine
+            else words.counted("lobby.bots", entry.bots)
+            if entry.bots
+            else "",
+        )
+
+    def _chosen(self) -> str | None:
+        index = self.query_one(OptionList).highlighted
+        return None if index is None else self._codes[index]
+
+    def on_option_list_option_selected(self) -> None:
+        self._join()
+
+    def _join(self) -> None:
+        self._enter_code(self._chosen())
+
+    def _watch(self) -> None:
+        self._enter_code(self._chosen(), watch=True)
+
+    def _enter_code(self, code: str | None, watch: bool = False) -> None:
+        self._enter(partial(entering.by_code, self.visit.client, code, watch))
+
+    def _ask_code(self) -> None:
+        self.app.push_screen(Question(self.words, self.words.say("lobby.ask_code"), self._enter_code))
+
+    def _ask_game(self, then: Callable[[str], None]) -> None:
+        words = self.words
+        items: list[Item] = [
+            (
+                dotted([words.named(f"game.{game}", game), words.named(f"game.{game}.pitch", "")]),
+                partial(then, game),
+            )
+            for game in self.visit.client.games
+        ]
+        self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
+
+    async def _show_ladder(self) -> None:
+        client = self.visit.client
+        self.app.push_screen(ladder.page(self.words, await client.ladder(), client.player))
+
+    async def _show_code(self) -> None:
+        words, code = self.words, await self.visit.client.transfer()
+        command = plain(f"furtif play {self.visit.client.address} --code {code}", "bold")
+        parts = [plain(code, f"bold {GOLD}"), words.say("carry.how"), command]
+        self.app.push_screen(Page(words, words.say("carry.title"), Text("\n\n").join(parts)))
+
+    def _show_rules(self, game: str) -> None:
+        self.app.push_screen(rules(self.words, game))
+
+    def _practise(self, game: str) -> None:
+        client = self.visit.client
+        practice = entering.Practice(game)
+        self._enter(partial(entering.deal, client, practice))
+
+    def _ask_public(self, game: str) -> None:
+        async def create(public: bool) -> Entry:
+            return Entry(await self.visit.client.create(game, public=public))
+
+        items: list[Item] = [
+            (self.words.say(key), partial(self._enter, partial(create, public)))
+            for key, public in (("lobby.public", True), ("lobby.private", False))
+        ]
+        self.app.push_screen(Menu(self.words, self.words.say("lobby.ask_public"), items))
+
+    def _enter(self, way: Callable[[], Awaitable[Entry]]) -> None:
+        async def enter() -> None:
+            try:
+                entry = await way()
+                await self.visit.client.lobby(follow=False)
+                await entering.leave_the_others(self.visit.client, entry)
+            except BaseException:
+                self._entering = False
+                raise
+            self.post_message(GoTo(entry._replace(was_seated=False)))
+
+        if not self._entering:
+            self._entering = True
+            self.attempt(enter)
+
+
+def _entry_of(room: Room) -> PublicRoom:
+    info = room.info
+    host = next((seat.name for seat in info.seats if seat.seat == info.host), "")
+    return PublicRoom(
+        room=room.code,
+        game=info.game,
+        status=info.status,
+        host=host,
+        players=len(info.seats),
+        max_seats=info.max_seats,
+    )

@@ -1,0 +1,97 @@
+"""Small screens over the table: a menu, a question, the rules."""
+
+from collections.abc import Callable, Sequence
+from itertools import count, takewhile
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+
+from furtif.protocol.limits import MAX_LINK
+from furtif.terminal.widgets.choices import Choices
+from furtif.terminal.widgets.commands import Command, CommandBar, key_of
+from furtif.terminal.words import GOLD, Words
+
+Item = tuple[Text, Callable[[], object] | None]
+
+
+class Dialog(ModalScreen[None]):
+    HINT: ClassVar[tuple[str, str]] = ("enter", "do.choose")
+    WAY_OUT = "do.back"
+    AUTO_FOCUS = "*"
+
+    def __init__(self, words: Words, heading: Text, body: Widget) -> None:
+        super().__init__()
+        self.words, self._heading, self._body = words, heading, body
+
+    def compose(self) -> ComposeResult:
+        bar = CommandBar()
+        key, label = self.HINT
+        back = Command("escape", self.words.say(self.WAY_OUT), self.close)
+        bar.show(self.words, [Command(key, self.words.say(label), None), back])
+        with Vertical(classes="dialog"):
+            yield Static(self._heading, classes="heading")
+            yield self._body
+            yield bar
+
+    def on_key(self, event: events.Key) -> None:
+        if self.query_one(CommandBar).press(key_of(event)):
+            event.stop()
+
+    def close(self, then: Callable[[], object] | None = None) -> None:
+        if self.is_active:
+            self.dismiss()
+            if then:
+                then()
+
+
+class Menu(Dialog):
+    def __init__(self, words: Words, heading: Text, items: Sequence[Item], first: int = 0) -> None:
+        choices = Choices(*(label for label, _ in items))
+        choices.highlighted = first
+        super().__init__(words, heading, choices)
+        self._items = items
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.close(self._items[event.option_index][1])
+
+
+class Question(Dialog):
+    HINT = ("enter", "do.join")
+
+    def __init__(self, words: Words, heading: Text, then: Callable[[str], object]) -> None:
+        super().__init__(words, heading, Input(max_length=MAX_LINK, compact=True))
+        self._then = then
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.close(lambda: self._then(event.value))
+
+
+class Page(Dialog):
+    """Something to read."""
+
+    HINT = ("up", "do.scroll")
+    WAY_OUT = "do.close"
+
+    def __init__(self, words: Words, heading: Text, text: Text) -> None:
+        super().__init__(words, heading, VerticalScroll(Static(text)))
+
+    def on_key(self, event: events.Key) -> None:
+        if key_of(event) in ("q", "question_mark", "space"):
+            event.stop()
+            self.close()
+
+
+def rules(words: Words, game: str) -> Page:
+    keys = (f"{game}.rules.{number}" for number in count(1))
+    text = Text("\n\n").join(
+        Text.assemble(words.say(f"{key}.title", style=f"bold {GOLD}"), "\n", words.say(f"{key}.text"))
+        for key in takewhile(lambda key: f"{key}.title" in words.catalogue, keys)
+    )
+    return Page(words, Text.assemble(words.named(f"game.{game}", game), " · ", words.say("do.rules")), text)

@@ -1,0 +1,100 @@
+"""A room's options: their summary, and the host's dialog."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from rich.text import Text
+from textual.widgets import OptionList
+
+from furtif.client import Offer, Room, RoomInfo
+from furtif.terminal.widgets.choices import Choices
+from furtif.terminal.widgets.dialogs import Dialog
+from furtif.terminal.words import GOLD, MUTED, Words, fit
+
+_VALUES: dict[str, Sequence[object]] = {
+    "timer": (0, 10, 20, 30, 60, 120),
+    "public": (False, True),
+    "rated": (False, True),
+    "showdown": (0, 4, 8, 12),
+    "open": (False, True),
+    "brawl": (False, True),
+    "quick": ("race", "draw"),
+    "difficulty": ("easy", "medium", "expert"),
+    "hero": ("alec", "mia"),
+    "heroes": (1, 2),
+}
+
+
+def _shown(words: Words, name: str, value: object, offer: Offer | None) -> Text:
+    if isinstance(value, bool):
+        return words.say("value.yes" if value else "value.no")
+    if isinstance(value, int | float):
+        if value and name == "timer":
+            return words.say("seconds", count=f"{value:g}")
+        return words.named(f"value.{name}.{value:g}", f"{value:g}") if value else words.say("value.none")
+    if name == "pack" and offer:
+        return next((words.pick(pack.title) for pack in offer.packs if pack.id == value), Text("?"))
+    return words.named(f"{'game' if name == 'game' else 'value'}.{value}", str(value))
+
+
+def summary(words: Words, info: RoomInfo, offer: Offer | None) -> Text:
+    def told(name: str) -> Text:
+        return Text.assemble(
+            (f"{words(f'option.{name}')} ", MUTED), _shown(words, name, info.options[name], offer)
+        )
+
+    cells = [fit(told(name), 24) for name in _VALUES if name in info.options]
+    lines = [Text().join(cells[first : first + 3]) for first in range(0, len(cells), 3)]
+    for pack in offer.packs if offer else ():
+        if pack.id == info.options.get("pack"):
+            lines += [told("pack"), words.pick(pack.credit, MUTED)]
+    return Text("\n").join(lines)
+
+
+class OptionsDialog(Dialog):
+    HINT = ("enter", "do.change")
+
+    def __init__(
+        self, words: Words, room: Room, games: Mapping[str, Offer], change: Callable[[str, object], object]
+    ) -> None:
+        self._list = Choices()
+        super().__init__(words, words.say("do.options"), self._list)
+        self._room, self._games, self._change = room, games, change
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        words, highlighted, offer = (
+            self.words,
+            self._list.highlighted or 0,
+            self._games.get(self._room.info.game),
+        )
+        rows = [
+            Text.assemble(
+                fit(words.say(f"option.{name}"), 15),
+                fit(
+                    Text.assemble((_shown(words, name, value, offer).plain, f"bold {GOLD}")),
+                    22 if name == "pack" else 13,
+                ),
+                (f" {words(f'option.{name}.help')}", MUTED),
+            )
+            for name, value, _ in self._rows()
+        ]
+        self._list.set_options(rows)
+        self._list.highlighted = min(highlighted, len(rows) - 1)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        name, value, values = self._rows()[event.option_index]
+        self._change(name, values[(values.index(value) + 1) % len(values) if value in values else 0])
+
+    def _rows(self) -> list[tuple[str, object, list[object]]]:
+        """Each option's name, its value, and the values that it goes through."""
+        info = self._room.info
+        packs = [pack.id for pack in self._games[info.game].packs] if info.game in self._games else []
+        offered = {**_VALUES, "pack": packs, "game": list(self._games)}
+        current = {"game": info.game, **info.options}
+        return [
+            (name, current[name], list(values))
+            for name, values in offered.items()
+            if name in current and values
+        ]
