@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.lan.console import Console
-from tests.lan.machines import ready
+from tests.terminal.discovery.console import Console
+from tests.terminal.discovery.machines import ready
 
 pytestmark = pytest.mark.timeout(90)
 

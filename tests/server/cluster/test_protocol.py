@@ -3,7 +3,16 @@
 import importlib
 import inspect
 
-_MODULES = ("acting", "deals", "field_reports", "identities", "ladder", "replays", "rooms", "royaumes")
+_MODULES = (
+    "lobby.test_accounts",
+    "lobby.test_matchmaking",
+    "lobby.test_replays",
+    "room.test_actions",
+    "room.test_commands",
+    "room.test_dealer",
+    "room.test_royaumes",
+    "test_field_reports",
+)
 _INSIDES = ("site.store", "site.folder", "site.lobby")
 _OF_ONE_NODE = {
     "test_codes_and_passwords_cannot_be_guessed",  # each node counts an address's guesses
@@ -21,8 +30,8 @@ def _holds_for_a_cluster(name, test):
 
 
 globals().update(
-    (f"test_{module}_{name.removeprefix('test_')}", test)
+    (f"{module.rpartition('.')[2]}_{name.removeprefix('test_')}", test)
     for module in _MODULES
-    for name, test in vars(importlib.import_module(f"tests.server.test_{module}")).items()
+    for name, test in vars(importlib.import_module(f"tests.server.{module}")).items()
     if _holds_for_a_cluster(name, test)
 )

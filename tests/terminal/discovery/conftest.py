@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lan.machines import NoNamespaces, World
+from tests.terminal.discovery.machines import NoNamespaces, World
 
 
 @pytest.fixture
