@@ -82,7 +82,7 @@ class Soak:
     def __init__(self, server: Running, clock: SkippingClock) -> None:
         self._url, self._loaded = f"ws{server.address.removeprefix('http')}/ws", server.lobby.rooms.loaded
         self._clock, self._rng = clock, Random(1)
-        self._post = server.lobby.services.post
+        self._post = server.lobby.services.delivery
         self._idle_tasks = len(asyncio.all_tasks())
         self.faults: list[str] = []
 
@@ -125,7 +125,7 @@ class Soak:
         await scene.abandon(politely)
 
     def _journal_lengths(self) -> dict[str, int]:
-        return {code: runner.room.table.length for code, runner in self._loaded.items()}
+        return {code: runner.room.state.length for code, runner in self._loaded.items()}
 
 
 def leaks(before: dict[str, float], after: dict[str, float]) -> Iterator[str]:

@@ -21,7 +21,7 @@ from furtif.protocol.deals import hash_of
 from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
 from furtif.server.app import Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
-from furtif.server.store.interface import Change, Kept, Player, Store
+from furtif.server.store.interface import Change, Player, Store, StoredReplay
 from furtif.server.store.sqlite.store import SqliteStore
 
 _LIVE_ACTIONS = 30
@@ -59,7 +59,7 @@ class _Original:
     def __init__(self, game: Stored, changes: list[Change]) -> None:
         self._game = game
         self._keys = [each.id for each in changes if isinstance(each, Player)]
-        self._keys += [each.digest for each in changes if isinstance(each, Kept)]
+        self._keys += [each.digest for each in changes if isinstance(each, StoredReplay)]
         names = self._names_of(game)
         self._changes = [(change, list(_mentions(change, names))) for change in changes]
 

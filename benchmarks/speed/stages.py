@@ -25,7 +25,7 @@ from furtif.games.rest.match import RestMatch
 from furtif.protocol import requests
 from furtif.protocol.codec import Codec
 from furtif.server.room.messages import States
-from furtif.server.runtime.delivery import Post
+from furtif.server.runtime.delivery import Delivery
 from furtif.server.runtime.runner import Runner
 from furtif.server.transport.websocket import Socket
 
@@ -35,7 +35,7 @@ _STAGES: dict[str, list[tuple[object, str]]] = {
     "the rules, with the legal actions": [(RestMatch, "apply")],
     "each seat's view": [(States, "__init__"), (States, "of")],
     "the room: prompts, clocks, deals, records": [(Runner, "run")],
-    "encoding the mail": [(Post, "deliver")],
+    "encoding the mail": [(Delivery, "deliver")],
     "writing to sockets": [(Socket, "flush")],
 }
 _REST, _STORE = "the event loop, reading sockets, garbage", "SQLite's thread"

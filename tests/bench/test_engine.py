@@ -15,7 +15,7 @@ from furtif.bench.tally import Tally
 from furtif.cli.failure import Failure
 from furtif.client.address import Address
 from furtif.server.limits import NO_RATE_LIMITS, Rate
-from furtif.server.store.interface import Kept
+from furtif.server.store.interface import StoredReplay
 
 NO_BAR = SimpleNamespace(show=lambda *_: None)
 
@@ -43,7 +43,7 @@ async def test_every_deal_has_the_entropy_of_every_seat(site):
         while tally.games < 2:
             await table.play(1)
     assert not tally.errors
-    assert sum(isinstance(change, Kept) for commit in site.store.commits for change in commit) == 2
+    assert sum(isinstance(change, StoredReplay) for commit in site.store.commits for change in commit) == 2
 
 
 async def test_a_rate_limit_stops_the_setting_of_tables(site):

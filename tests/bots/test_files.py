@@ -9,7 +9,7 @@ from furtif.bots.loading import BotFile, load
 from furtif.bots.players import FileBot
 from furtif.cli.failure import Failure
 from furtif.games import GAMES
-from furtif.games.interface import Sight, prompt_of, view_of
+from furtif.games.interface import Observation, prompt_of, view_of
 from tests.bots.samples import written
 
 
@@ -80,7 +80,9 @@ def test_a_file_that_does_not_load_gets_one_line(loaded, source, pick, told):
 def first_sight():
     game = GAMES["rest"]
     match, _ = game.deal(2, game.options(pace="instant"), "seed", game.rules_version)
-    return Sight(view_of(match, 0), prompt_of(match, 0) | {"id": 1, "ms_left": None, "starts_in": 0}, [], {})
+    return Observation(
+        view_of(match, 0), prompt_of(match, 0) | {"id": 1, "ms_left": None, "starts_in": 0}, [], {}
+    )
 
 
 def test_each_fault_names_its_line_and_is_played_legally(tmp_path):
@@ -98,15 +100,17 @@ def test_each_fault_names_its_line_and_is_played_legally(tmp_path):
                 os._exit(7)
             return prompt.legal.pop().model_dump()
     """
-    sight = first_sight()
+    observation = first_sight()
     with ExitStack() as stack:
         bot = stack.enter_context(FileBot(written(tmp_path, source)))
-        answers = [bot.answer(sight._replace(prompt=sight.prompt | {"id": n}), None) for n in range(1, 6)]
+        answers = [
+            bot.answer(observation._replace(prompt=observation.prompt | {"id": n}), None) for n in range(1, 6)
+        ]
     raised, illegal, exited, died, _ = (str(answer.fault) for answer in answers)
     assert "mine.py:5: JSONDecodeError: Expecting" in raised
     assert "mine.py:7: it returned '7H' to a move prompt; legal: " in illegal
-    assert all(card in illegal for card in sight.view["hand"])
+    assert all(card in illegal for card in observation.view["hand"])
     assert exited.endswith("mine.py:9: it called sys.exit()")
     assert died.endswith("its process died (exit status 7)")
-    assert all(answer.action in sight.prompt["legal"] for answer in answers)
-    assert (answers[-1].action, answers[-1].fault) == (sight.prompt["legal"][-1], None)
+    assert all(answer.action in observation.prompt["legal"] for answer in answers)
+    assert (answers[-1].action, answers[-1].fault) == (observation.prompt["legal"][-1], None)

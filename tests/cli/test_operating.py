@@ -131,7 +131,7 @@ def test_every_flag_of_serve_has_its_variable():
     ],
 )
 def test_a_public_url_is_read_as_a_browser_would_write_it(given, read):
-    assert serving_flags.front(given, [], []).public_url == read
+    assert serving_flags.proxy_settings(given, [], []).public_url == read
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_public_url_is_read_as_a_browser_would_write_it(given, read):
 )
 def test_a_public_url_that_makes_no_sense_gets_one_line_with_no_password(url):
     with pytest.raises(Failure, match=r"^--public-url .*$") as failure:
-        serving_flags.front(url, [], [])
+        serving_flags.proxy_settings(url, [], [])
     assert "hunter2" not in str(failure.value)
 
 

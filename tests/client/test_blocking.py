@@ -9,9 +9,9 @@ import pytest
 from furtif.client import ConnectionChange, Refused, connect
 from furtif.protocol.limits import MAX_FRAME_BYTES, MAX_TIMER_SECONDS
 from furtif.protocol.options import RoomOptions
-from furtif.server.api import session as gateway
+from furtif.server.api import session
 from furtif.server.limits import Limits, Rate
-from furtif.server.transport import heartbeat as pulse
+from furtif.server.transport import heartbeat
 from tests.support.clock import ManualClock
 
 
@@ -56,7 +56,7 @@ async def finish_with(room, bot, rng):
 
 
 def test_the_server_waits_for_a_pong_longer_than_a_default_timer():
-    assert RoomOptions().timer < pulse.PONG_WITHIN
+    assert RoomOptions().timer < heartbeat.PONG_WITHIN
 
 
 async def test_a_bot_that_blocks_its_loop_keeps_its_connection(site):
@@ -68,11 +68,11 @@ async def test_a_bot_that_blocks_its_loop_keeps_its_connection(site):
 
 async def test_a_bot_that_blocks_for_too_long_is_told_why_and_comes_back_unharmed(site, monkeypatch):
     network = ManualClock()
-    monkeypatch.setattr(gateway, "LoopClock", lambda: network)
+    monkeypatch.setattr(session, "LoopClock", lambda: network)
     await site.restart()
     room, bot = await against_a_blocker(site)
     for _ in range(7):
-        network.advance(pulse.PING_AFTER)
+        network.advance(heartbeat.PING_AFTER)
         await room.sync()
     await room.until(lambda: not room.info.seats[1].online)
     await finish_with(room, bot, site.rng)
@@ -110,7 +110,7 @@ async def send_too_much(site, client):
     ],
 )
 async def test_each_close_by_the_server_reaches_the_bot_with_its_reason(site, cause, reason):
-    await site.restart(limits=Limits(rubbish=Rate(1, 2)))
+    await site.restart(limits=Limits(invalid_messages=Rate(1, 2)))
     client, changes = await site.client(), asyncio.Queue()
     room = await client.create("rest")
     client.listen(lambda update: isinstance(update, ConnectionChange) and changes.put_nowait(update))

@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from furtif.server.room import dealer
-from furtif.server.room import match_log as chronicle
+from furtif.server.room import dealer, match_log
 from furtif.server.room import records as r
 from tests.support.cheats import CHEATS
 
@@ -58,7 +57,7 @@ async def test_a_host_who_drops_a_reveal_is_seen_to(site, monkeypatch):
     monkeypatch.setattr(
         dealer.Dealer, "reveal", lambda *given: None if given[1].name == "Bob" else honest(*given)
     )
-    monkeypatch.setattr(chronicle.Deal, "unrevealed", lambda deal: [] if deal.entropy[0] else [0])
+    monkeypatch.setattr(match_log.Deal, "unrevealed", lambda deal: [] if deal.entropy[0] else [0])
     ana, bob, _ = await played(site)
     assert (ana.check.verdict, ana.check.left_out) == ("fair", ["Bob"])
     assert (bob.check.verdict, bob.check.left_out) == ("partial", ["Bob"])

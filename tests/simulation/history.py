@@ -9,7 +9,7 @@ from furtif.games.replaying import verify
 from furtif.protocol.deals import hash_of
 from furtif.protocol.replay import read_replay
 from furtif.server.room import records as r
-from furtif.server.room.state import JournalMismatch, Table
+from furtif.server.room.state import JournalMismatch, RoomState
 from tests.simulation.secrecy import Exposure
 
 _EARLY = 0.01
@@ -32,7 +32,7 @@ class Moment(NamedTuple):
 class Story:
     """One room's."""
 
-    table: Table = field(default_factory=lambda: Table(GAMES))
+    table: RoomState = field(default_factory=lambda: RoomState(GAMES))
     moments: dict = field(default_factory=dict)
     answers: dict = field(default_factory=dict)
     """By prompt: the player, the action and the `seq`."""

@@ -14,10 +14,10 @@ from furtif.protocol.requests import parse_request
 from furtif.server.limits import NO_RATE_LIMITS
 from furtif.server.lobby.dispatch import Lobby
 from furtif.server.room.effects import error_message
-from furtif.server.runtime.bot_pool import Thinkers
-from furtif.server.runtime.loaded_rooms import Rooms
-from furtif.server.transport.addresses import Sources
-from furtif.server.transport.connection import Link
+from furtif.server.runtime.bot_pool import BotPool
+from furtif.server.runtime.loaded_rooms import LoadedRooms
+from furtif.server.transport.addresses import Addresses
+from furtif.server.transport.connection import Connection as ServerConnection
 from tests.simulation.disk import FAILURE, Gate, empty_database
 from tests.support.clock import ManualClock
 
@@ -28,7 +28,7 @@ class Connection:
     def __init__(self, host, codec):
         self.codec, self.outbox = codec, []
         self._host, self._lobby, self._frames = host, host.lobby, asyncio.Queue()
-        self._link = Link(codec, self, host.source)
+        self._link = ServerConnection(codec, self, host.source)
         self._reader = asyncio.create_task(self._read())
 
     def put(self, frame):
@@ -80,7 +80,7 @@ class Host:
 
     def start(self):
         self.gate = Gate(self.database)
-        self.source = Sources(NO_RATE_LIMITS.address, self.clock).of(IPv4Address("127.0.0.1"))
+        self.source = Addresses(NO_RATE_LIMITS.address, self.clock).of(IPv4Address("127.0.0.1"))
         self.lobby = Lobby(GAMES, self.gate, self.clock, NO_RATE_LIMITS, self._rng)
 
     @property
@@ -136,7 +136,7 @@ def _listening(name, errors):
 @contextmanager
 def _without_chance(rng):
     """Tokens and entropy come from the system, and a player's rooms from a set of strings."""
-    attended_by = Rooms.attended_by
+    attended_by = LoadedRooms.attended_by
 
     def in_order(rooms, player):
         return sorted(attended_by(rooms, player), key=lambda runner: runner.room.code)
@@ -144,7 +144,7 @@ def _without_chance(rng):
     with (
         patch.object(secrets, "token_bytes", rng.randbytes),
         patch("furtif.client.fairness.secrets", secrets),  # which the other tests seed in their own way
-        patch.object(Rooms, "attended_by", in_order),
+        patch.object(LoadedRooms, "attended_by", in_order),
     ):
         yield
 
@@ -153,10 +153,10 @@ def _without_chance(rng):
 def _without_thinkers():
     """They are other processes. Here they never have the time, so hints and `hard` bots play as `normal`."""
 
-    def think(thinkers, question, then):
+    def think(bot_pool, question, then):
         asyncio.get_running_loop().call_soon(then, None)
 
-    with patch.object(Thinkers, "think", think), patch.object(Thinkers, "warm_up"):
+    with patch.object(BotPool, "think", think), patch.object(BotPool, "warm_up"):
         yield
 
 

@@ -5,15 +5,14 @@ from dataclasses import replace
 import pytest
 
 from furtif.games.rest import view
-from furtif.server.room import messages as telling
-from furtif.server.room import records
+from furtif.server.room import messages, records
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.prompts import Prompts
 from furtif.server.room.timing import RoomTime
-from furtif.server.runtime.loaded_rooms import Rooms
+from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
-from furtif.server.store.group_commit import Journal
-from furtif.server.store.interface import Entry, Kept
+from furtif.server.store.group_commit import GroupCommit
+from furtif.server.store.interface import Entry, StoredReplay
 from furtif.server.store.sqlite.store import SqliteStore
 from tests.simulation.running import simulate
 
@@ -44,7 +43,7 @@ def test_mail_before_the_commit(sabotage):
         else:
             real(journal, changes, then)
 
-    sabotage(Journal, "append", append)
+    sabotage(GroupCommit, "append", append)
     assert_caught("not durable")
 
 
@@ -59,7 +58,7 @@ def test_a_lost_record(sabotage):
 
 def test_a_lost_replay(sabotage):
     def write(real, store, changes):
-        return real(store, [each for each in changes if not isinstance(each, Kept)])
+        return real(store, [each for each in changes if not isinstance(each, StoredReplay)])
 
     sabotage(SqliteStore, "write", write)
     assert_caught("a finished game has no replay")
@@ -85,7 +84,7 @@ def test_a_leaked_hand(sabotage):
 
 
 def test_a_leaked_secret(sabotage):
-    sabotage(telling, "deal", lambda real, code, deal: real(code, deal) | {"note": deal.announced.secret})
+    sabotage(messages, "deal", lambda real, code, deal: real(code, deal) | {"note": deal.announced.secret})
     assert_caught("a secret leaked")
 
 
@@ -110,7 +109,7 @@ def test_a_start_that_is_never_answered(sabotage):
 
 
 def test_a_room_that_does_not_come_back_after_the_store_failed(sabotage):
-    sabotage(Rooms, "_retry_later", lambda *_: None)
+    sabotage(LoadedRooms, "_retry_later", lambda *_: None)
     assert_caught("has not come back")
 
 

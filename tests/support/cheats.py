@@ -2,8 +2,7 @@
 
 from furtif.games.rest import Rest
 from furtif.games.royaumes import Royaumes
-from furtif.server.room import match_log as chronicle
-from furtif.server.room import messages as telling
+from furtif.server.room import match_log, messages
 
 CHOSEN = "7" * 64
 
@@ -19,20 +18,20 @@ def stack_the_deck(monkeypatch):
 
 
 def choose_the_seed(monkeypatch):
-    monkeypatch.setattr(chronicle, "seed_of", lambda secret, entropy: CHOSEN)
+    monkeypatch.setattr(match_log, "seed_of", lambda secret, entropy: CHOSEN)
 
 
 def swap_the_secret(monkeypatch):
-    monkeypatch.setattr(chronicle.Deal, "commitment", CHOSEN)
+    monkeypatch.setattr(match_log.Deal, "commitment", CHOSEN)
 
 
 def hide_the_seed(monkeypatch):
-    monkeypatch.setattr(chronicle.Chronicle, "proof", lambda *_: None)
+    monkeypatch.setattr(match_log.Chronicle, "proof", lambda *_: None)
 
 
 def announce_other_options(monkeypatch):
-    honest = telling.deal
-    monkeypatch.setattr(telling, "deal", lambda *given: honest(*given) | {"options": {"timer": 1}})
+    honest = messages.deal
+    monkeypatch.setattr(messages, "deal", lambda *given: honest(*given) | {"options": {"timer": 1}})
 
 
 CHEATS = [stack_the_deck, choose_the_seed, swap_the_secret, hide_the_seed, announce_other_options]

@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from furtif.cli.playing import on_a_server
 from furtif.client import ConnectionFailed
 from furtif.server.limits import AddressLimits, Limits, Rate
-from furtif.server.transport.proxies import Front
+from furtif.server.transport.proxies import ProxySettings
 from furtif.terminal.words import Words
 from tests.support.caddy import HOST, caddy
 from tests.support.peer import Peer
@@ -26,7 +26,7 @@ DELAY = 0.15
 @pytest.fixture
 async def proxy(site, tmp_path):
     async with caddy(tmp_path / "caddy", site.settings.port) as proxy:
-        await site.restart(front=Front(proxy.url, CADDY))
+        await site.restart(proxy=ProxySettings(proxy.url, CADDY))
         yield proxy
 
 
@@ -50,7 +50,7 @@ async def test_a_browser_and_a_terminal_finish_a_game_over_slow_lines_that_are_c
     monkeypatch.setenv("SSL_CERT_FILE", str(proxy.authority))
     async with relay_to_port(proxy.port) as zoes_line, relay_to_port(proxy.port) as bobs_line:
         visitors.address = f"https://{HOST}:{zoes_line.port}/cards"
-        await site.restart(front=Front(visitors.address, CADDY))
+        await site.restart(proxy=ProxySettings(visitors.address, CADDY))
         zoe = await visitors.arrive(size=DESKTOP, ignore_https_errors=True)
         await zoe.invites_friends("rest")
         link = await zoe.page.locator(".link").input_value()

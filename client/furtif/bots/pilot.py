@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from furtif.bots.commentary import Commentary
 from furtif.bots.players import Player
 from furtif.client import Client, ConnectionChange, Left, Prompt, Result, Room, RoomInfo, State, Update, View
-from furtif.games.interface import Sight
+from furtif.games.interface import Observation
 from furtif.protocol.wire import Json
 
 OVERTIME = 10.0
@@ -51,11 +51,11 @@ class Pilot:
         if events is not self._begun:
             self._begun = events
             self._bot.begin(secrets.randbits(64))
-        sight = Sight(view.model_dump(), prompt.model_dump(), events[:], room.info.options)
+        observation = Observation(view.model_dump(), prompt.model_dump(), events[:], room.info.options)
         clock = None if room.seconds_left is None else room.starts_in + room.seconds_left
         within = self._time_limit or (None if clock is None else clock + OVERTIME)
         loop = asyncio.get_running_loop()
-        answer = await loop.run_in_executor(self._thread, self._bot.answer, sight, within)
+        answer = await loop.run_in_executor(self._thread, self._bot.answer, observation, within)
         if answer.fault:
             self.commentary.fault(answer.fault)
         elif clock is not None and answer.seconds and answer.seconds > clock:

@@ -13,7 +13,7 @@ from furtif.bots.children import Child
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
 from furtif.cli.failure import Failure
-from furtif.games.interface import Game, Sight
+from furtif.games.interface import Game, Observation
 from furtif.protocol.wire import Json, Level
 
 LOAD_WITHIN = 60.0
@@ -31,7 +31,7 @@ class Player(Protocol):
     def begin(self, seed: int) -> None:
         """A new game."""
 
-    def answer(self, sight: Sight, within: float | None) -> Answer: ...
+    def answer(self, observation: Observation, within: float | None) -> Answer: ...
 
 
 class HouseBot:
@@ -41,9 +41,9 @@ class HouseBot:
     def begin(self, seed: int) -> None:
         self._rng.seed(seed)
 
-    def answer(self, sight: Sight, within: float | None) -> Answer:
+    def answer(self, observation: Observation, within: float | None) -> Answer:
         began = time.perf_counter()
-        action = self._game.think(self._level, sight, self._rng, lambda: False)
+        action = self._game.think(self._level, observation, self._rng, lambda: False)
         return Answer(action, time.perf_counter() - began)
 
 
@@ -69,28 +69,30 @@ class FileBot:
         self._rng.seed(seed)
         self._told = None
 
-    def answer(self, sight: Sight, within: float | None) -> Answer:
-        legal = sight.prompt["legal"]
-        choice, seconds = self._ask(sight, within)
+    def answer(self, observation: Observation, within: float | None) -> Answer:
+        legal = observation.prompt["legal"]
+        choice, seconds = self._ask(observation, within)
         if isinstance(choice, Fault):
             return Answer(self._rng.choice(legal), None if choice.is_fatal else seconds, choice)
         return Answer(legal[choice], seconds)
 
-    def _ask(self, sight: Sight, within: float | None) -> answering.Reply:
+    def _ask(self, observation: Observation, within: float | None) -> answering.Reply:
         where = str(self._file.path)
         try:
             child = self._child or self._load()
         except Failure as failure:
             return answering.Reply(Fault("died", where, f"it could not be started again: {failure}"), 0)
         new_game = self._rng.getrandbits(32) if self._told is None else None
-        news = sight.events[self._told :] if self._takes_events else []
-        self._told = len(sight.events)
-        child.send(answering.Question(new_game, sight.view, sight.prompt, news))
+        news = observation.events[self._told :] if self._takes_events else []
+        self._told = len(observation.events)
+        child.send(answering.Question(new_game, observation.view, observation.prompt, news))
         try:
             reply: answering.Reply = child.receive(within)
             return reply
         except TimeoutError:
-            fault = Fault("hung", where, f"no answer to a {sight.prompt['kind']} prompt in {within:.3g} s")
+            fault = Fault(
+                "hung", where, f"no answer to a {observation.prompt['kind']} prompt in {within:.3g} s"
+            )
         except EOFError:
             fault = Fault("died", where, f"its process died ({child.cause_of_death()})")
         self._kill()

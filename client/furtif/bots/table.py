@@ -10,7 +10,7 @@ from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
 from furtif.bots.terms import Entrant, Terms
-from furtif.games.interface import Sight, prompt_of, view_of
+from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
 from furtif.protocol.wire import Json
 
@@ -87,8 +87,8 @@ class Table:
                 action = rng.choice(match.decisions[seat].legal)
             else:
                 prompt = {"id": len(inputs) + 1, **prompt_of(match, seat), "ms_left": None, "starts_in": 0}
-                sight = Sight(view_of(match, seat), prompt, seen[seat], dumped, material)
-                action = conduct[entrant].note(self._players[entrant].answer(sight, series.time_limit))
+                observation = Observation(view_of(match, seat), prompt, seen[seat], dumped, material)
+                action = conduct[entrant].note(self._players[entrant].answer(observation, series.time_limit))
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
         return Played(number, match.winners, conduct, inputs if series.keeps_inputs else [])

@@ -25,7 +25,7 @@ from furtif.protocol.royaumes import OWN_PACK
 from furtif.protocol.text import checked_name
 from furtif.server.app import ListenError, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
-from furtif.server.store.interface import Kept, StoreError, StoreInUse
+from furtif.server.store.interface import StoredReplay, StoreError, StoreInUse
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
@@ -198,7 +198,7 @@ async def replaying(replay: Replay, name: str, words: Words, data: Path) -> Asyn
         running(store, Settings(limits=NO_RATE_LIMITS)) as server,
         Identity(data, place, name).connected(server.address) as client,
     ):
-        await store.write([Kept(replay.digest, time.time(), write_replay(replay.model_dump()))])
+        await store.write([StoredReplay(replay.digest, time.time(), write_replay(replay.model_dump()))])
         yield await _projecting(Visit(client, words, solo=True), replay.digest)
 
 

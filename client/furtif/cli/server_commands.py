@@ -71,7 +71,7 @@ def serve(
         host or ("0.0.0.0" if lan else "127.0.0.1"),
         port,
         NO_RATE_LIMITS if no_rate_limits else Limits(),
-        front=serving_flags.front(public_url, trusted_proxy or [], allow_origin or []),
+        proxy=serving_flags.proxy_settings(public_url, trusted_proxy or [], allow_origin or []),
         password=serving_flags.password(password),
         keep_days=serving_flags.keep_days(keep_days),
     )
@@ -105,10 +105,10 @@ def move(
     from furtif.server.store.interface import StoreError
 
     with needing_the_cluster_extra():
-        from furtif.server.cluster import import_sqlite as moving
+        from furtif.server.cluster import import_sqlite
 
     try:
-        counts = asyncio.run(moving.move(data_folder(data), database))
+        counts = asyncio.run(import_sqlite.move(data_folder(data), database))
     except StoreError as error:
         raise Failure(error) from None
     moved = ", ".join(f"{table}: {counts[table]:,}" for table in ("players", "rooms", "replays"))

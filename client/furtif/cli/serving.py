@@ -19,7 +19,7 @@ from furtif.server.ops.admin import Operator, operable
 from furtif.server.ops.gc_tuning import keep_collecting
 from furtif.server.ops.interfaces import http_address
 from furtif.server.ops.mdns import announced
-from furtif.server.runtime.services import Audience
+from furtif.server.runtime.services import FeedSink
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.web import site
@@ -84,7 +84,7 @@ async def _serve_alone(settings: Settings, extras: Extras) -> None:
     async with AsyncExitStack() as stack:
         store = await SqliteStore.open(extras.data)
         if extras.broker:
-            settings = replace(settings, audience=await _publish(stack, extras.broker, store))
+            settings = replace(settings, feed=await _publish(stack, extras.broker, store))
         server = await stack.enter_async_context(running(store, settings))
         await stack.enter_async_context(
             _attended(settings, extras, [], server, Operator(server.lobby, store))
@@ -95,12 +95,12 @@ async def _serve_alone(settings: Settings, extras: Extras) -> None:
 async def _serve_as_a_node(settings: Settings, extras: Extras) -> None:
     with needing_the_cluster_extra():
         from furtif.server.cluster import node
-        from furtif.server.cluster.membership import Unseated
+        from furtif.server.cluster.membership import LeaseLost
 
     assert extras.database and extras.broker
     try:
         await node.serve(extras.database, extras.broker, settings, partial(_attended, settings, extras, []))
-    except Unseated as cause:
+    except LeaseLost as cause:
         raise Failure(cause) from None
 
 
@@ -119,13 +119,13 @@ async def _attended(
                 print(f"Metrics are at {metrics}/metrics")
             if extras.broker:
                 print(f"The feed goes to {extras.broker}, under {extras.broker.prefix}/")
-        post, rooms = server.lobby.services.post, server.lobby.rooms.loaded
+        post, rooms = server.lobby.services.delivery, server.lobby.rooms.loaded
         stack.callback(asyncio.create_task(keep_collecting(lambda: len(post) + len(rooms))).cancel)
         await stack.enter_async_context(announced(settings.host, server.address))
         yield
 
 
-async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteStore) -> Audience:
+async def _publish(stack: AsyncExitStack, broker: BrokerAddress, store: SqliteStore) -> FeedSink:
     """Only once the store is ours: a second server, started by mistake, must not clear the topics."""
     from furtif.server.mqtt.feed.publishing import published
     from furtif.server.mqtt.reconnecting import BrokerRefused

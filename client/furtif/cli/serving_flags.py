@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 
 from furtif.cli.failure import Failure
 from furtif.server.mqtt.url import BadBrokerUrl, BrokerAddress
-from furtif.server.transport.proxies import Front
+from furtif.server.transport.proxies import ProxySettings
 
 MAX_PASSWORD = 200
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-def front(public_url: str | None, proxies: list[str], origins: list[str]) -> Front:
+def proxy_settings(public_url: str | None, proxies: list[str], origins: list[str]) -> ProxySettings:
     try:
         networks = [ip_network(each, strict=False) for each in _items(proxies)]
     except ValueError:
@@ -21,7 +21,7 @@ def front(public_url: str | None, proxies: list[str], origins: list[str]) -> Fro
             "--trusted-proxy takes an address or a network, such as 127.0.0.1 or 10.0.0.0/8"
         ) from None
     public = "".join(_url("--public-url", public_url)) if public_url else None
-    return Front(public, networks, [_url("--allow-origin", each)[0] for each in _items(origins)])
+    return ProxySettings(public, networks, [_url("--allow-origin", each)[0] for each in _items(origins)])
 
 
 def password(given: str | None) -> str | None:

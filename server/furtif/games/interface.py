@@ -48,7 +48,7 @@ class Step:
     """The seat that a seeded draw picked, for the journal."""
 
 
-class Sight(NamedTuple):
+class Observation(NamedTuple):
     """All that one seat knows when it must decide."""
 
     view: Json
@@ -132,7 +132,9 @@ class Game(Protocol):
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
         """An action at once. It is given what a client in its seat is, and so can know nothing more."""
 
-    def think(self, level: Level, sight: Sight, rng: Random, out_of_time: Callable[[], bool]) -> Json:
+    def think(
+        self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
+    ) -> Json:
         """A house bot's action at its full strength. The same `sight` and `rng` give the same one."""
 
 

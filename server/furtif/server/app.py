@@ -18,12 +18,12 @@ from furtif.server.api.http_routes import Door
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.limits import Limits
 from furtif.server.lobby.dispatch import Lobby
-from furtif.server.ops import interfaces as network
+from furtif.server.ops import interfaces
 from furtif.server.runtime.retention import keep_sweeping
-from furtif.server.runtime.services import Audience
+from furtif.server.runtime.services import FeedSink
 from furtif.server.store.group_commit import BUSY_PACE
 from furtif.server.store.interface import Store
-from furtif.server.transport.proxies import Front
+from furtif.server.transport.proxies import ProxySettings
 from furtif.server.transport.static_files import Pages
 from furtif.server.transport.websocket import Socket
 
@@ -45,9 +45,9 @@ class Settings:
     clock: Clock | None = None
     rng: Random = field(default_factory=SystemRandom)
     """The source of seeds and room codes."""
-    front: Front = field(default_factory=Front)
+    proxy: ProxySettings = field(default_factory=ProxySettings)
     password: str | None = field(default=None, repr=False)
-    audience: Audience | None = None
+    feed: FeedSink | None = None
     keep_days: float | None = None
 
 
@@ -68,7 +68,7 @@ def make_lobby(store: Store, settings: Settings, kind: Callable[..., AnyLobby]) 
         settings.limits,
         settings.rng,
         password=settings.password,
-        audience=settings.audience,
+        feed=settings.feed,
         pace=BUSY_PACE,
     )
 
@@ -78,29 +78,31 @@ async def running(store: Store, settings: Settings, lobby: Lobby | None = None) 
     """Serve for as long as the block lasts. The store is closed afterwards."""
     lobby = lobby or make_lobby(store, settings, Lobby)
     clock = lobby.services.clock
-    lobby.public_url = settings.front.public_url
-    door = Door(Pages(settings.site), lobby, settings.front, settings.limits, clock)
-    async with aclosing(store), aclosing(lobby.services.thinkers):
+    lobby.public_url = settings.proxy.public_url
+    door = Door(Pages(settings.site), lobby, settings.proxy, settings.limits, clock)
+    async with aclosing(store), aclosing(lobby.services.bot_pool):
         lobby.players.bans.update(await store.bans())
         server = await _listen(door, settings)
-        chores = []
+        expensive_requests = []
         if settings.keep_days is not None:
-            chores.append(asyncio.create_task(keep_sweeping(settings.keep_days, store, lobby.rooms, clock)))
+            expensive_requests.append(
+                asyncio.create_task(keep_sweeping(settings.keep_days, store, lobby.rooms, clock))
+            )
         try:
             host, port = server.sockets[0].getsockname()[:2]
             bound = ip_address(host)
             if bound.is_unspecified:
-                host, others = "::1" if bound.version == 6 else "127.0.0.1", network.lan_hosts()
+                host, others = "::1" if bound.version == 6 else "127.0.0.1", interfaces.lan_hosts()
             else:
                 others = [] if bound.is_loopback else [host]
-            shared = [network.http_address(other, port) for other in others]
-            shared = [settings.front.public_url] if settings.front.public_url else shared
+            shared = [interfaces.http_address(other, port) for other in others]
+            shared = [settings.proxy.public_url] if settings.proxy.public_url else shared
             lobby.address = shared[0] if shared else None
-            yield Running(lobby, network.http_address(host, port), shared)
+            yield Running(lobby, interfaces.http_address(host, port), shared)
         finally:
             door.gateway.closing = True
             server.close()
-            for chore in chores:
+            for chore in expensive_requests:
                 chore.cancel()
             await lobby.stop()
             await door.hang_up_on_all()

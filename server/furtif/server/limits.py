@@ -19,7 +19,7 @@ class AddressLimits:
     connections: float = 300
     connecting: Rate = Rate(10, 300)
     pages: Rate = Rate(200, 4000)
-    chores: Rate = Rate(20, 400)
+    expensive_requests: Rate = Rate(20, 400)
     """What takes milliseconds: a QR code, a replay's file, a run of its frames."""
     uploads: Rate = Rate(1 / 60, 30)
     rooms: float = 300
@@ -34,7 +34,7 @@ class Limits:
     acts: Rate = Rate(2000, 4000)
     """Apart from the other requests, since a bot at instant pace acts as fast as the disk commits."""
     chat: Rate = Rate(1, 10)
-    rubbish: Rate = Rate(50, 500)
+    invalid_messages: Rate = Rate(50, 500)
     """Messages that are refused before they reach a room: malformed, past a rate, or for a wrong code."""
     noise: Rate = Rate(1000, 24_000)
     """Bytes that make no message, such as pings. The burst must hold the largest frame."""
@@ -54,7 +54,7 @@ NO_RATE_LIMITS = Limits(
     requests=_ANY,
     acts=_ANY,
     chat=_ANY,
-    rubbish=_ANY,
+    invalid_messages=_ANY,
     noise=_ANY,
     address=AddressLimits(_MANY, _MANY, _ANY, _ANY, _ANY, _ANY, _MANY, _ANY, _MANY, _ANY),
     rooms_a_player=1_000_000,

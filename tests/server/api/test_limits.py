@@ -9,8 +9,8 @@ import pytest
 from websockets import InvalidStatus
 
 from furtif.server.limits import AddressLimits, Limits, Rate
-from furtif.server.transport import websocket as sockets
-from furtif.server.transport.proxies import Front
+from furtif.server.transport import websocket
+from furtif.server.transport.proxies import ProxySettings
 from tests.support.peer import finish
 
 HERE, ELSEWHERE = "127.0.0.1", "127.0.0.2"
@@ -72,7 +72,7 @@ async def test_a_connections_rates(site, name, kind, fields):
 
 
 async def test_too_much_rubbish_closes_a_connection_and_its_player_can_return(site):
-    await limit(site, rubbish=TWO)
+    await limit(site, invalid_messages=TWO)
     ana, bob = await site.table(2)
     assert await codes(ana, 2, "dance") == ["bad_message"] * 2
     site.clock.advance(1)
@@ -88,7 +88,7 @@ async def test_too_much_rubbish_closes_a_connection_and_its_player_can_return(si
     "noise", [b"\x89\xfd" + bytes(129), b"\x00\x80" + bytes(4)], ids=["pings", "fragments"]
 )
 async def test_frames_that_make_no_message_close_a_connection(site, monkeypatch, noise):
-    monkeypatch.setattr(sockets, "CLOSE_WITHIN", 0.1)  # the server no longer listens for our answer
+    monkeypatch.setattr(websocket, "CLOSE_WITHIN", 0.1)  # the server no longer listens for our answer
     await limit(site, noise=Rate(1, 2000))
     ana, bob = await site.table(2)
     assert await codes(ana, 20, "ping", padding="x" * 1000) == ["ok"] * 20
@@ -207,8 +207,8 @@ async def test_connecting_from_an_address(site):
     ("name", "path", "usual"),
     [
         ("pages", "/", 200),
-        ("chores", "/qr.svg?link=http://cards.test/", 200),
-        ("chores", f"/replays/{'0' * 64}.json", 404),
+        ("expensive_requests", "/qr.svg?link=http://cards.test/", 200),
+        ("expensive_requests", f"/replays/{'0' * 64}.json", 404),
     ],
     ids=["pages", "codes", "replays"],
 )
@@ -224,7 +224,7 @@ async def test_http_requests_from_an_address(site, name, path, usual):
 @pytest.mark.parametrize(
     ("name", "kind", "fields", "usual"),
     [
-        ("chores", "replay", {"replay": "0" * 64}, "no_replay"),
+        ("expensive_requests", "replay", {"replay": "0" * 64}, "no_replay"),
         ("uploads", "upload", {"text": "{", "last": False}, "ok"),
         ("creating", "create", {"game": "rest"}, "ok"),
     ],
@@ -317,7 +317,7 @@ async def test_thirty_phones_behind_one_address_meet_no_limit(site):
 
 
 async def test_only_pages_of_our_own_origin_or_a_listed_one_may_connect(site):
-    await site.restart(front=Front(origins=["https://cards.test"]))
+    await site.restart(proxy=ProxySettings(origins=["https://cards.test"]))
     for origin in (None, site.address, "https://cards.test"):
         await (await site.stranger(origin=origin)).ok("hello", name="Ana")
     for origin in (

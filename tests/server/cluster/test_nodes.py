@@ -173,7 +173,7 @@ async def test_an_idle_room_gives_its_lease_back_and_leaves_nothing_behind(site)
     await site.drop(bob, seen_by=ana)
     lobbies = [each.server.lobby for each in site.terms]
     await ana.close()
-    while any(each.services.post.is_online(ana.player) for each in lobbies):
+    while any(each.services.delivery.is_online(ana.player) for each in lobbies):
         await asyncio.sleep(0)
     site.clock.advance(301)
     await lobbies[0].rooms.release_idle()

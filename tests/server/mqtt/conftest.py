@@ -21,7 +21,7 @@ async def publish(site, broker):
     async with AsyncExitStack() as stack:
 
         async def publish(address=broker.address):
-            await site.restart(audience=await stack.enter_async_context(published(address)))
+            await site.restart(feed=await stack.enter_async_context(published(address)))
             stack.push_async_callback(site.stop)
             return stack.aclose
 

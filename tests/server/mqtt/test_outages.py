@@ -9,7 +9,6 @@ import socket
 import pytest
 from aiomqtt import Will
 
-from furtif.server.mqtt import client as broker_client
 from furtif.server.mqtt.feed.outbox import MOST_WAITING, Outbox
 from furtif.server.mqtt.reconnecting import kept_connected
 from tests.support.peer import finish
@@ -61,7 +60,7 @@ async def test_a_stalled_broker_holds_no_game_up_and_gets_its_result(
     site, broker, publish, warned, monkeypatch
 ):
     with monkeypatch.context() as impatient:
-        impatient.setattr(broker_client, "ANSWER_WITHIN", 1.0)
+        impatient.setattr("furtif.server.mqtt.client.ANSWER_WITHIN", 1.0)
         await publish()
     feed = await broker.subscriber()
     await feed.sees("furtif/status", online=True)

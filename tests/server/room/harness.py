@@ -6,10 +6,10 @@ from random import Random
 from furtif.games import GAMES
 from furtif.protocol.requests import parse_request
 from furtif.server.limits import Limits
-from furtif.server.room import commands as controls
+from furtif.server.room import commands
 from furtif.server.room.effects import Caller
 from furtif.server.room.room import Room
-from furtif.server.room.state import Table
+from furtif.server.room.state import RoomState
 
 
 class Harness:
@@ -17,12 +17,12 @@ class Harness:
 
     def __init__(self, people, game=GAMES["rest"], seed=0, bots=0, **options):
         self.games = {"rest": game}
-        self.room = Room("K7QMXW", Table(self.games), Limits(), Random(seed))
-        self.table = self.room.table
+        self.room = Room("K7QMXW", RoomState(self.games), Limits(), Random(seed))
+        self.table = self.room.state
         self.now, self.requests = 0.0, 0
         self.records, self.inbox = [], defaultdict(list)
         self.round_trips = defaultdict(float)
-        configuration = controls.configuration(self.games, "rest", options)
+        configuration = commands.configuration(self.games, "rest", options)
         self.take(self.room.open(Caller("0", "P0", 0, 0), configuration, self.now))
         for player in range(1, people):
             self.ask(player, "join")
@@ -31,11 +31,13 @@ class Harness:
         self.ask(9, "watch")
         self.ask(0, "start")
 
-    def take(self, outcome):
-        self.records += outcome.records
-        for mail in outcome.mail:
-            for player in map(int, mail.players) if mail.link is None else [mail.link]:
-                self.inbox[player].append(mail.message)
+    def take(self, effects):
+        self.records += effects.records
+        for envelope in effects.envelopes:
+            for player in (
+                map(int, envelope.players) if envelope.connection is None else [envelope.connection]
+            ):
+                self.inbox[player].append(envelope.message)
 
     def ask(self, player, kind, **fields):
         """Returns the request's id."""

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from furtif.server.room import records
-from furtif.server.room.state import JournalMismatch, Table
+from furtif.server.room.state import JournalMismatch, RoomState
 from tests.server.room.harness import Harness
 from tests.support.tables import QUICK_FIGHT, Rigged
 from tests.support.wire import hold_to_model
@@ -17,7 +17,7 @@ ODD_JOBS = "join watch leave start rematch pause resume add_bot remove stand_in 
 
 
 def replayed(games, journal):
-    table = Table(games)
+    table = RoomState(games)
     for record in journal:
         table.apply(records.decode(records.encode(record)))
     return table

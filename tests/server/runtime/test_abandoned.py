@@ -51,7 +51,7 @@ async def left_behind_by(evening):
         left = {kind.__name__ for kind in alive() - before}
     finally:
         gc.enable()
-    return left & {"Socket", "_Wire", "Link", "_Conversation", "Runner", "Room", "Table", "State"}
+    return left & {"Socket", "_Wire", "Connection", "_Conversation", "Runner", "Room", "RoomState", "State"}
 
 
 async def test_rooms_and_sockets_are_freed_with_no_collection(site):
@@ -61,7 +61,7 @@ async def test_rooms_and_sockets_are_freed_with_no_collection(site):
             assert await peers[0].code("join", room="AAAAAA") == "no_room"
             await finish(*peers, rng=site.rng)
             await asyncio.gather(*(peer.close() for peer in peers))
-        while len(site.lobby.services.post):
+        while len(site.lobby.services.delivery):
             await asyncio.sleep(0)
         site.clock.advance(400)
         await get(f"{site.address}/healthz")

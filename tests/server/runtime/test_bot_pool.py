@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from furtif.games import GAMES
-from furtif.server.runtime import bot_pool as thinking
-from furtif.server.runtime.bot_pool import Thinkers
+from furtif.server.runtime import bot_pool
+from furtif.server.runtime.bot_pool import BotPool
 from tests.server.room.harness import Harness
 
 
@@ -17,25 +17,25 @@ class Asking(Harness):
     """One person, against a `hard` bot whose questions the test answers."""
 
     def __init__(self, **options):
-        self.questions = []
+        self.bot_jobs = []
         super().__init__(1, **options)
         self.ask(0, "add_bot", level="hard")
         self.ask(0, "start")
 
-    def take(self, outcome):
-        self.questions += outcome.questions
-        super().take(outcome)
+    def take(self, effects):
+        self.bot_jobs += effects.bot_jobs
+        super().take(effects)
 
 
-async def answer(thinkers, question):
+async def answer(pool, job):
     answered = asyncio.get_running_loop().create_future()
-    thinkers.think(question, answered.set_result)
+    pool.think(job, answered.set_result)
     return await answered
 
 
 @pytest.fixture
 def unhurried(monkeypatch):
-    monkeypatch.setattr(thinking, "THINK_WITHIN", 600)
+    monkeypatch.setattr(bot_pool, "THINK_WITHIN", 600)
 
 
 def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else():
@@ -44,10 +44,10 @@ def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else()
         seat, prompt = next(iter(room.table.prompts.open.items()))
         state = room.state(seat)
         pushed = [event for message in room.inbox[seat] for event in message.get("events", [])]
-        room.room._minds._think(prompt, "hard")
-        (question,) = room.room.wake(room.now).questions
-        assert (question.sight.view, question.sight.events) == (state["view"], pushed)
-        assert question.sight.prompt.items() <= state["prompt"].items()
+        room.room._bots._think(prompt, "hard")
+        (job,) = room.room.wake(room.now).bot_jobs
+        assert (job.observation.view, job.observation.events) == (state["view"], pushed)
+        assert job.observation.prompt.items() <= state["prompt"].items()
         room.act(seat, rng.choice(prompt.decision.legal))
         compared += 1
     assert compared > 10
@@ -55,9 +55,9 @@ def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else()
 
 def test_the_room_plays_the_thought_and_waits_only_200_ms_for_one():
     room = Asking(pace="instant", timer=0)
-    (question,) = room.questions
-    chosen = question.sight.prompt["legal"][3]
-    room.take(room.room.thought(question.prompt, chosen, room.now))
+    (job,) = room.bot_jobs
+    chosen = job.observation.prompt["legal"][3]
+    room.take(room.room.thought(job.prompt, chosen, room.now))
     assert room.records[-1].action == chosen
 
     room = Asking(pace="instant", timer=0)
@@ -66,28 +66,28 @@ def test_the_room_plays_the_thought_and_waits_only_200_ms_for_one():
     room.wait(0.02)
     assert (1 in room.table.prompts.open, room.records[-1].by) == (False, "bot")
     played = len(room.records)
-    room.take(room.room.thought(question.prompt, chosen, room.now))
+    room.take(room.room.thought(job.prompt, chosen, room.now))
     assert len(room.records) == played
 
 
 async def test_a_process_thinks_as_this_one_would_and_a_full_queue_is_turned_away(unhurried):
-    (question,) = Asking().questions
-    async with aclosing(Thinkers(Counter(), 1)) as thinkers:
-        answers = await asyncio.gather(*(answer(thinkers, question) for _ in range(40)))
-    expected = GAMES["rest"].think("hard", question.sight, Random(question.seed), lambda: False)
+    (job,) = Asking().bot_jobs
+    async with aclosing(BotPool(Counter(), 1)) as pool:
+        answers = await asyncio.gather(*(answer(pool, job) for _ in range(40)))
+    expected = GAMES["rest"].think("hard", job.observation, Random(job.seed), lambda: False)
     assert answers == [expected] * 32 + [None] * 8
 
 
 @pytest.mark.logs_errors
 async def test_a_process_that_dies_or_fails_is_logged_without_a_card_and_replaced(unhurried, caplog):
-    (question,) = Asking().questions
-    async with aclosing(Thinkers(Counter(), 1)) as thinkers:
-        assert await answer(thinkers, question._replace(game="KS")) is None
-        (process,) = thinkers._processes
+    (job,) = Asking().bot_jobs
+    async with aclosing(BotPool(Counter(), 1)) as pool:
+        assert await answer(pool, job._replace(game="KS")) is None
+        (process,) = pool._processes
         process.kill()
-        assert await answer(thinkers, question) is None
-        assert await answer(thinkers, question) in question.sight.prompt["legal"]
-        (process,) = thinkers._processes
+        assert await answer(pool, job) is None
+        assert await answer(pool, job) in job.observation.prompt["legal"]
+        (process,) = pool._processes
         process.stdin.close()  # as when its server is killed
         assert await asyncio.to_thread(process.wait) == 0
     assert "KeyError" in caplog.text and "KS" not in caplog.text

@@ -90,7 +90,7 @@ async def test_games_in_progress_come_back_first_and_are_never_idle(store):
 
 async def test_a_forgotten_room_leaves_only_its_replays(store):
     for room, status in ((A, "playing"), (B, "over")):
-        kept = s.Kept(f"of {room}", 1, AWKWARD, room)
+        kept = s.StoredReplay(f"of {room}", 1, AWKWARD, room)
         await store.write(
             [s.Entry(room, 1, 1, "{}"), s.Membership("1", room, True), s.Summary(room, status, 1), kept]
         )

@@ -6,10 +6,10 @@ from ipaddress import ip_address, ip_network
 import pytest
 from websockets import Headers
 
-from furtif.server.transport.proxies import Front
+from furtif.server.transport.proxies import ProxySettings
 from tests.support.pages import get
 
-FRONT = Front("https://cards.example/table", [ip_network("10.0.0.0/8")])
+FRONT = ProxySettings("https://cards.example/table", [ip_network("10.0.0.0/8")])
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_only_a_trusted_proxy_names_a_client(peer, forwarded, client):
 
 
 async def test_the_public_path_works_whether_or_not_the_proxy_takes_it_off(site):
-    await site.restart(front=FRONT)
+    await site.restart(proxy=FRONT)
     page = await get(f"{site.address}/")
     assert (
         page[0] == 200

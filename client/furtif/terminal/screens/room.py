@@ -26,7 +26,7 @@ from furtif.terminal import entering
 from furtif.terminal.entering import Entry
 from furtif.terminal.games import BOARDS
 from furtif.terminal.games.interface import Board, Seating
-from furtif.terminal.screens import status_line as status
+from furtif.terminal.screens import status_line
 from furtif.terminal.screens.base import BaseScreen, GoTo, Visit
 from furtif.terminal.screens.host_commands import Hosting
 from furtif.terminal.screens.replay import ReplayScreen
@@ -169,7 +169,10 @@ class RoomScreen(BaseScreen):
 
     def _tick(self) -> None:
         if self.visit.client.online:
-            shown = status.situation(self.words, self.room, self.board), status.clock(self.words, self.room)
+            shown = (
+                status_line.situation(self.words, self.room, self.board),
+                status_line.clock(self.words, self.room),
+            )
         else:
             shown = (
                 self.words.say("room.offline", "stopped" if self._stopped else None, style=f"bold {RED}"),

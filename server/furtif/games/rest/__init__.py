@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import get_args
 
-from furtif.games.interface import Sight, Step
+from furtif.games.interface import Observation, Step
 from furtif.games.rest import bot, hard
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
@@ -46,7 +46,11 @@ class Rest:
             return legal[legal.index(advice["action"])]
         return rng.choice(legal) if level == "easy" else bot.choose(view, prompt["kind"], legal, rng)
 
-    def think(self, level: Level, sight: Sight, rng: Random, out_of_time: Callable[[], bool]) -> Json:
-        if level != "hard" or "advice" in sight.prompt:
-            return self.choose(level, sight.view, sight.prompt, rng)
-        return hard.choose(sight.view, sight.prompt, sight.events, sight.options, rng, out_of_time)
+    def think(
+        self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
+    ) -> Json:
+        if level != "hard" or "advice" in observation.prompt:
+            return self.choose(level, observation.view, observation.prompt, rng)
+        return hard.choose(
+            observation.view, observation.prompt, observation.events, observation.options, rng, out_of_time
+        )

@@ -6,7 +6,7 @@ from random import Random
 
 from pydantic import ValidationError
 
-from furtif.games.interface import Sight, Step
+from furtif.games.interface import Observation, Step
 from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
@@ -76,5 +76,7 @@ class Royaumes:
         """Every level plays its best: a partner who blunders on purpose is no fun."""
         return partner.choose(_pack_from(material), view, prompt)
 
-    def think(self, level: Level, sight: Sight, rng: Random, out_of_time: Callable[[], bool]) -> Json:
-        return self.choose(level, sight.view, sight.prompt, rng, sight.material)
+    def think(
+        self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
+    ) -> Json:
+        return self.choose(level, observation.view, observation.prompt, rng, observation.material)

@@ -13,9 +13,9 @@ from furtif.server.clock import Clock, LoopClock
 from furtif.server.limits import Bucket, Limits
 from furtif.server.lobby.dispatch import Lobby
 from furtif.server.room.effects import error_message
-from furtif.server.transport.addresses import Source
-from furtif.server.transport.connection import Link
-from furtif.server.transport.heartbeat import Pulse
+from furtif.server.transport.addresses import AddressUsage
+from furtif.server.transport.connection import Connection
+from furtif.server.transport.heartbeat import Heartbeat
 from furtif.server.transport.websocket import Reader, Socket, Work
 
 log = logging.getLogger(__name__)
@@ -34,43 +34,53 @@ class Gateway:
         self.network_clock = LoopClock()
         self.closing = False
 
-    def admit(self, socket: Socket, source: Source) -> Reader | None:
-        link = Link(socket.codec, socket, source)
-        full = source.connections >= self.limits.address.connections
-        if not full and source.connecting.take(self.clock.now()):
-            return _Conversation(self, socket, link)
+    def admit(self, socket: Socket, usage: AddressUsage) -> Reader | None:
+        connection = Connection(socket.codec, socket, usage)
+        full = usage.connections >= self.limits.address.connections
+        if not full and usage.connecting.take(self.clock.now()):
+            return _Conversation(self, socket, connection)
         # Said over the socket, since a page cannot read why a handshake failed.
         refusal = Refusal("too_many_connections", "too many connections from your address")
-        link.send(error_message(refusal, None))
+        connection.send(error_message(refusal, None))
         socket.hang_up(CloseCode.TRY_AGAIN_LATER, refusal.message)
         return None
 
 
 class _Conversation:
-    __slots__ = ("_acts", "_alarm", "_chat", "_gateway", "_link", "_others", "_pulse", "_rubbish", "_socket")
+    __slots__ = (
+        "_acts",
+        "_alarm",
+        "_chat",
+        "_connection",
+        "_gateway",
+        "_heartbeat",
+        "_others",
+        "_rubbish",
+        "_socket",
+    )
 
-    def __init__(self, gateway: Gateway, socket: Socket, link: Link) -> None:
-        self._gateway, self._socket, self._link = gateway, socket, link
+    def __init__(self, gateway: Gateway, socket: Socket, connection: Connection) -> None:
+        self._gateway, self._socket, self._connection = gateway, socket, connection
         limits, now = gateway.limits, gateway.clock.now()
         self._acts, self._chat = Bucket(limits.acts, now), Bucket(limits.chat, now)
-        self._others, self._rubbish = Bucket(limits.requests, now), Bucket(limits.rubbish, now)
+        self._others, self._rubbish = Bucket(limits.requests, now), Bucket(limits.invalid_messages, now)
         self._alarm = gateway.clock.call_at(
             now + limits.hello_seconds, partial(socket.drop, "no hello in time")
         )
-        self._pulse: Pulse | None = None
-        link.source.connections += 1
+        self._heartbeat: Heartbeat | None = None
+        connection.usage.connections += 1
 
     def take(self, message: str | bytes) -> Work | None:
         if self._gateway.closing:
             return None
-        if self._pulse:
-            self._pulse.hear()
+        if self._heartbeat:
+            self._heartbeat.hear()
         request: q.AnyRequest | None = None
         try:
-            request = q.parse_request(self._link.codec.decode_request(message))
+            request = q.parse_request(self._connection.codec.decode_request(message))
             self._spend(request.type)
             self._socket.is_hurried = _HURRIES.get(request.type, self._socket.is_hurried)
-            if not self._gateway.lobby.serve_at_once(self._link, request):
+            if not self._gateway.lobby.serve_at_once(self._connection, request):
                 return self._serve(request, len(message))
         except Refusal as refusal:
             return self._refuse(refusal, request.id if request else refusal.re, len(message))
@@ -79,19 +89,19 @@ class _Conversation:
         return self._rest_if_idle()
 
     def take_pong(self, data: bytes) -> None:
-        if self._pulse:
-            self._pulse.take_pong(data)
+        if self._heartbeat:
+            self._heartbeat.take_pong(data)
 
     def end(self) -> None:
-        link, lobby = self._link, self._gateway.lobby
+        connection, lobby = self._connection, self._gateway.lobby
         self._alarm.cancel()
-        if self._pulse:
-            self._pulse.stop()
-        link.source.connections -= 1
-        lobby.disconnect(link)
+        if self._heartbeat:
+            self._heartbeat.stop()
+        connection.usage.connections -= 1
+        lobby.disconnect(connection)
         if reason := self._socket.dropped_for:
             lobby.services.counts["connections_dropped"] += 1
-            log.info("connection dropped", extra={"address": link.source.address, "reason": reason})
+            log.info("connection dropped", extra={"address": connection.usage.address, "reason": reason})
 
     def _spend(self, kind: str) -> None:
         bucket = (
@@ -102,25 +112,29 @@ class _Conversation:
 
     async def _serve(self, request: q.AnyRequest, size: int) -> None:
         try:
-            await self._gateway.lobby.serve(self._link, request)
+            await self._gateway.lobby.serve(self._connection, request)
             rest = self._rest_if_idle()
         except Refusal as refusal:
             rest = self._refuse(refusal, request.id, size)
-        if self._link.player and not self._pulse:
+        if self._connection.player and not self._heartbeat:
             self._alarm.cancel()
-            self._pulse = Pulse(self._socket, self._link, self._gateway.network_clock)
+            self._heartbeat = Heartbeat(self._socket, self._connection, self._gateway.network_clock)
         if rest:
             await rest
 
     def _rest_if_idle(self) -> Work | None:
-        return asyncio.sleep(REST) if self._link.idle_acts > self._gateway.limits.rubbish.burst else None
+        return (
+            asyncio.sleep(REST)
+            if self._connection.idle_acts > self._gateway.limits.invalid_messages.burst
+            else None
+        )
 
     def _refuse(self, refusal: Refusal, re: int | None, size: int) -> Work | None:
         gateway = self._gateway
         gateway.lobby.services.counts[f"refused_{refusal.code}"] += 1
-        self._link.send(error_message(refusal, re))
+        self._connection.send(error_message(refusal, re))
         if refusal.code != "store_failed" and not self._rubbish.take(gateway.clock.now()):
             self._socket.drop("too many refused messages")
-        elif gateway.limits.rubbish.burst < math.inf:
+        elif gateway.limits.invalid_messages.burst < math.inf:
             return asyncio.sleep(REST * (1 + size / 1000))
         return None

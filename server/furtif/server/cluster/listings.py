@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from furtif.protocol.wire import Json
 from furtif.server.cluster.peers import Peer, Peers
-from furtif.server.runtime.public_rooms import Directory
-from furtif.server.runtime.services import Audience
+from furtif.server.runtime.public_rooms import PublicRooms
+from furtif.server.runtime.services import FeedSink
 
 
 class _Listed(NamedTuple):
@@ -17,10 +17,10 @@ class _Listed(NamedTuple):
 class Listings:
     """The audience of this node's rooms."""
 
-    def __init__(self, peers: Peers, directory: Directory) -> None:
-        self._peers, self._directory = peers, directory
+    def __init__(self, peers: Peers, public_rooms: PublicRooms) -> None:
+        self._peers, self._public_rooms = peers, public_rooms
         self._rooms: dict[str, _Listed] = {}
-        self._feed: Audience | None = None
+        self._feed: FeedSink | None = None
         peers.on_meeting.append(self._tell_of_ours)
         peers.on_parting.append(self._take_off)
         peers.hears["listed"] = self._take
@@ -29,7 +29,7 @@ class Listings:
         self._peers.tell_all("listed", code, entry, scene, finished)
         self._take(self._peers.itself, code, entry, scene, finished)
 
-    def publish_to(self, feed: Audience) -> None:
+    def publish_to(self, feed: FeedSink) -> None:
         self._feed = feed
         for code, listed in self._rooms.items():
             feed.follow(code, listed.entry, listed.scene and listed.scene | {"events": []}, False)
@@ -42,7 +42,7 @@ class Listings:
             del self._rooms[code]
         else:
             return  # its next holder has listed it already
-        self._directory.update(code, entry)
+        self._public_rooms.update(code, entry)
         if self._feed and self._peers.leases.are_good:
             self._feed.follow(code, entry, scene, finished)
 

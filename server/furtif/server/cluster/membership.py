@@ -33,7 +33,7 @@ from furtif.server.store.postgres.store import PostgresStore
 log = logging.getLogger(__name__)
 
 
-class Unseated(Exception):
+class LeaseLost(Exception):
     """Why a term ends, or cannot begin. The message is one line, fit for an operator."""
 
 
@@ -46,7 +46,7 @@ class Term(NamedTuple):
 
 @asynccontextmanager
 async def term(database: Database, broker: BrokerAddress, settings: Settings) -> AsyncIterator[Term]:
-    """Raises `Unseated`, `StoreError` or `ListenError` if it cannot begin."""
+    """Raises `LeaseLost`, `StoreError` or `ListenError` if it cannot begin."""
     leases = await Leases.for_a_new_term(database)
     ((key,),) = await database.fetch("SELECT key FROM cluster")
     wire, store = Wire(broker.prefix, key, leases.epoch), PostgresStore(database, leases.epoch)
@@ -54,7 +54,7 @@ async def term(database: Database, broker: BrokerAddress, settings: Settings) ->
     lobby = make_lobby(store, settings, partial(ClusterLobby, peers))
     operator, duties = ClusterOperator(lobby, store), _Duties(lobby, broker)
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(aclosing(lobby.services.thinkers))
+        await stack.enter_async_context(aclosing(lobby.services.bot_pool))
         try:
             tls = ssl.create_default_context() if broker.secure else None
             client = await stack.enter_async_context(
@@ -62,7 +62,7 @@ async def term(database: Database, broker: BrokerAddress, settings: Settings) ->
             )
             await client.subscribe(topic_of(broker.prefix, leases.epoch))
         except MqttError as error:
-            raise Unseated(f"the MQTT broker at {broker} {refusal_in(error) or silence_in(error)}") from None
+            raise LeaseLost(f"the MQTT broker at {broker} {refusal_in(error) or silence_in(error)}") from None
         await stack.enter_async_context(aclosing(duties))
         stack.push_async_callback(lobby.stop)
         await leases.enter()
@@ -101,7 +101,7 @@ class _Duties:
             self._peers.news.clear()
             await self._peers.news.wait()
         if self.ended.done():
-            raise Unseated(self.ended.result())
+            raise LeaseLost(self.ended.result())
 
     def has_been_greeted(self) -> bool:
         """Before that, a room that we loaded would not know who is connected."""
@@ -134,18 +134,18 @@ class _Duties:
             now = time.monotonic()
             if now - peers.itself.heard_at > LEASE:
                 topics = topic_of(self._broker.prefix, "#")
-                raise Unseated(f"{broker} passes nothing on: its ACL must let us read and write {topics}")
+                raise LeaseLost(f"{broker} passes nothing on: its ACL must let us read and write {topics}")
             # Only the younger gives way, so that a node that is set up wrongly cannot unseat the others.
             if any(
                 now - each.heard_at > 2 * LEASE
                 for each in peers.living.values()
                 if each.epoch < peers.itself.epoch
             ):
-                raise Unseated(
+                raise LeaseLost(
                     f"another node is not heard through {broker}: all need the same one, and the same prefix"
                 )
             await asyncio.sleep(min(RENEW_EVERY, peers.leases.good_until - now))
-        raise Unseated(f"its lease has lapsed: {self._trouble}")
+        raise LeaseLost(f"its lease has lapsed: {self._trouble}")
 
     async def publish_if_eldest(self) -> None:
         await self.until(lambda: self._peers.is_eldest)
@@ -157,7 +157,7 @@ class _Duties:
         if duty.cancelled():
             return
         error, cause = duty.exception(), f"the MQTT broker at {self._broker} is gone"
-        if isinstance(error, Unseated | BrokerRefused):
+        if isinstance(error, LeaseLost | BrokerRefused):
             cause = str(error)
         elif isinstance(error, Gap):
             cause = f"the MQTT broker at {self._broker} has dropped a packet"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from furtif.server.app import ListenError, Running, Settings
-from furtif.server.cluster.membership import Unseated, term
+from furtif.server.cluster.membership import LeaseLost, term
 from furtif.server.mqtt.url import BrokerAddress
 from furtif.server.ops.admin import Operator
 from furtif.server.store.interface import StoreError
@@ -36,7 +36,7 @@ async def serve(
                     settings = replace(settings, port=urlsplit(now.server.address).port or settings.port)
                     told = set()
                     _tell(await asyncio.shield(now.ended), told)
-            except (Unseated, StoreError, ListenError) as error:
+            except (LeaseLost, StoreError, ListenError) as error:
                 if told is None:
                     raise
                 _tell(str(error), told)

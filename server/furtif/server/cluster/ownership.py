@@ -8,7 +8,7 @@ from random import Random
 from furtif.games.interface import Game
 from furtif.server.cluster.peers import Elsewhere, Gone, Peers
 from furtif.server.limits import Limits
-from furtif.server.runtime.loaded_rooms import Rooms, no_room
+from furtif.server.runtime.loaded_rooms import LoadedRooms, no_room
 from furtif.server.runtime.runner import Runner
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Store
@@ -18,7 +18,7 @@ DESK = "quick match"
 _MOST_REMEMBERED = 200_000
 
 
-class LeasedRooms(Rooms):
+class LeasedRooms(LoadedRooms):
     def __init__(
         self,
         games: Mapping[str, Game],

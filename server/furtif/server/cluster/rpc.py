@@ -10,7 +10,7 @@ from furtif.protocol.errors import Refusal
 from furtif.server.cluster.ownership import LeasedRooms
 from furtif.server.cluster.peers import Elsewhere, Gone, Peer, Peers
 from furtif.server.runtime.runner import store_failed
-from furtif.server.store.group_commit import Journal
+from furtif.server.store.group_commit import GroupCommit
 from furtif.server.store.interface import StoreError
 
 log = logging.getLogger(__name__)
@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 
 class Errands:
-    def __init__(self, peers: Peers, rooms: LeasedRooms, journal: Journal) -> None:
-        self._peers, self._rooms, self._journal = peers, rooms, journal
+    def __init__(self, peers: Peers, rooms: LeasedRooms, commits: GroupCommit) -> None:
+        self._peers, self._rooms, self._commits = peers, rooms, commits
         self._tasks: set[asyncio.Task[object]] = set()
         self.does: dict[str, Callable[..., Coroutine[object, None, object]]] = {}
         """By verb. Each is given the node that asks, and may raise `Refusal` or `Elsewhere`."""
@@ -78,7 +78,7 @@ class Errands:
             log.error("cannot serve another node: %s", error, exc_info=not isinstance(error, StoreError))
             answer = "refused", (store_failed().code, store_failed().message)
         # After the commit, so that it shares a packet with the room's mail.
-        self._journal.append([], lambda _: peer.tell("answer", number, *answer))
+        self._commits.append([], lambda _: peer.tell("answer", number, *answer))
 
 
 async def _unknown(*_: object) -> None:

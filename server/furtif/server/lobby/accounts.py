@@ -11,19 +11,19 @@ from furtif.protocol.text import checked_name
 from furtif.server.runtime.runner import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Ban, Change, Pardon, Player, Store, Token, Transfer
-from furtif.server.transport.addresses import Source
+from furtif.server.transport.addresses import AddressUsage
 
 TRANSFER_SECONDS = 600
 
 
-class Players:
+class Accounts:
     def __init__(self, store: Store, services: Services, password: str | None) -> None:
         self._store, self._services, self._password = store, services, password
         self.bans: set[Ban] = set()
 
-    async def identify(self, hello: Hello, source: Source) -> tuple[Player, str]:
+    async def identify(self, hello: Hello, usage: AddressUsage) -> tuple[Player, str]:
         """The player and their token. A new one is durable before it is handed out."""
-        self.need_welcome(None, source)
+        self.need_welcome(None, usage)
         name = None if hello.name is None else checked_name(hello.name)
         token = secrets.token_urlsafe(32) if hello.token is None else hello.token
         admission = self._password and hash_of(f"{token}:{self._password}")
@@ -31,14 +31,14 @@ class Players:
         if hello.token is not None and held is None:
             raise Refusal("bad_token", "this server does not know that token")
         if self._password and not (held and held.admission == admission):
-            _check_password(hello.password, self._password, source)
+            _check_password(hello.password, self._password, usage)
         if held is None and hello.code is not None:
-            held = await self._redeem(hello.code, Token(hash_of(token), "", admission), source)
+            held = await self._redeem(hello.code, Token(hash_of(token), "", admission), usage)
         known = held and await self._store.player(held.player)
         if not (known or name):
             raise Refusal("bad_message", "'name': Field required")
         player = known or Player(secrets.token_hex(8), "")
-        self.need_welcome(player.id, source)
+        self.need_welcome(player.id, usage)
         player = Player(player.id, name or player.name, player.program if hello.bot is None else hello.bot)
         changes: list[Change] = [] if player == known else [player]
         if held is None or (admission and held.admission != admission):
@@ -47,8 +47,8 @@ class Players:
             await self._write(*changes)
         return player, token
 
-    def need_welcome(self, player: str | None, source: Source) -> None:
-        if any(ban.player == player or ban.address == source.address for ban in self.bans):
+    def need_welcome(self, player: str | None, usage: AddressUsage) -> None:
+        if any(ban.player == player or ban.address == usage.address for ban in self.bans):
             raise Refusal("barred", "the operator has barred you from this server")
 
     async def transfer(self, player: str) -> str:
@@ -67,22 +67,22 @@ class Players:
         await self._write(Pardon(player))
         self.bans = {ban for ban in self.bans if ban.player != player}
 
-    async def _redeem(self, typed: str, token: Token, source: Source) -> Token:
+    async def _redeem(self, typed: str, token: Token, usage: AddressUsage) -> Token:
         code = "".join(filter(str.isalnum, typed)).upper()
-        with source.guessing():
+        with usage.guessing():
             player = await self._store.redeem(hash_of(code), self._services.clock.unix_time(), token)
             if player is None:
                 raise Refusal("bad_code", "that code is wrong, used, or too old")
         return token._replace(player=player)
 
     async def _write(self, *changes: Change) -> None:
-        if not await self._services.journal.write(*changes):
+        if not await self._services.commits.write(*changes):
             raise store_failed()
 
 
-def _check_password(given: str | None, password: str, source: Source) -> None:
+def _check_password(given: str | None, password: str, usage: AddressUsage) -> None:
     if given is None:
         raise Refusal("bad_password", "this server needs its password")
-    with source.guessing():
+    with usage.guessing():
         if not hmac.compare_digest(hash_of(given), hash_of(password)):
             raise Refusal("bad_password", "that is not this server's password")

@@ -7,67 +7,71 @@ from furtif.games.interface import Game
 from furtif.protocol import requests as q
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
-from furtif.server.room import commands as controls
-from furtif.server.room import from_replay as branching
-from furtif.server.room.effects import Caller, Outcome
+from furtif.server.room import commands, from_replay
+from furtif.server.room.effects import Caller, RoomEffects
 from furtif.server.room.room import Room
-from furtif.server.room.state import Table
-from furtif.server.runtime.loaded_rooms import Rooms
+from furtif.server.room.state import RoomState
+from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
 from furtif.server.runtime.services import Services
-from furtif.server.transport.connection import Link
+from furtif.server.transport.connection import Connection
 from furtif.server.turns import in_turns
 
 
-class Openings:
+class Matchmaking:
     def __init__(
-        self, games: Mapping[str, Game], rooms: Rooms, quotas: Quotas, replays: Replays, services: Services
+        self,
+        games: Mapping[str, Game],
+        rooms: LoadedRooms,
+        quotas: Quotas,
+        replays: Replays,
+        services: Services,
     ) -> None:
         self._games, self._rooms, self._quotas = games, rooms, quotas
         self._replays, self._seekers = replays, services.seekers
 
-    async def create(self, link: Link, request: q.Create) -> None:
-        configuration = controls.configuration(self._games, request.game, request.options or {})
-        self._quotas.need_space_for_a_new_room(link)
-        runner = self._rooms.host(await self._rooms.free_code(), Table(self._games))
-        caller = link.caller(request.id)
+    async def create(self, connection: Connection, request: q.Create) -> None:
+        configuration = commands.configuration(self._games, request.game, request.options or {})
+        self._quotas.need_space_for_a_new_room(connection)
+        runner = self._rooms.host(await self._rooms.free_code(), RoomState(self._games))
+        caller = connection.caller(request.id)
         self._run(runner, caller, partial(runner.room.open, caller, configuration, pledge=request.pledge))
 
-    async def quick_match(self, link: Link, request: q.QuickMatch) -> None:
+    async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
         """Nothing is awaited between looking for a seeker and becoming one, so two never miss each other."""
-        configuration = controls.configuration(self._games, request.game, {"rated": True})
+        configuration = commands.configuration(self._games, request.game, {"rated": True})
         code = await self._rooms.free_code()
-        if not self.pair(link, request):
-            self._quotas.need_space_for_a_new_room(link)
-            caller, runner = link.caller(request.id), self._rooms.host(code, Table(self._games))
+        if not self.pair(connection, request):
+            self._quotas.need_space_for_a_new_room(connection)
+            caller, runner = connection.caller(request.id), self._rooms.host(code, RoomState(self._games))
             opening = partial(
                 runner.room.open, caller, configuration, pledge=request.pledge, quick_match=True
             )
             self._run(runner, caller, opening)
 
-    def pair(self, link: Link, request: q.QuickMatch) -> bool:
+    def pair(self, connection: Connection, request: q.QuickMatch) -> bool:
         """Seat the caller with a seeker, if there is one: somebody else before themselves."""
-        self._quotas.need_space_for_a_room(link)
-        caller, seekers = link.caller(request.id), [self._rooms.loaded[each] for each in self._seekers]
+        self._quotas.need_space_for_a_room(connection)
+        caller, seekers = connection.caller(request.id), [self._rooms.loaded[each] for each in self._seekers]
         fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
-        if runner := min(fitting, key=lambda each: caller.player in each.room.table.people(), default=None):
+        if runner := min(fitting, key=lambda each: caller.player in each.room.state.people(), default=None):
             join = q.Join(id=request.id, type="join", room=runner.room.code, pledge=request.pledge)
             self._run(runner, caller, partial(runner.room.handle, caller, join))
         return bool(runner)
 
-    async def play_on(self, link: Link, request: q.PlayOn) -> None:
-        caller, table = link.caller(request.id), Table(self._games)
-        replay = await self._replays.read(link.source, request.replay)
-        self._quotas.need_space_for_bots(link, len(replay.seats) - 1)
-        self._quotas.need_space_for_a_new_room(link)
-        records = [each async for each in in_turns(branching.set_up(table, replay, caller, request))]
-        runner = self._rooms.host(await self._rooms.free_code(), table)
+    async def play_on(self, connection: Connection, request: q.PlayOn) -> None:
+        caller, state = connection.caller(request.id), RoomState(self._games)
+        replay = await self._replays.read(connection.usage, request.replay)
+        self._quotas.need_space_for_bots(connection, len(replay.seats) - 1)
+        self._quotas.need_space_for_a_new_room(connection)
+        records = [each async for each in in_turns(from_replay.set_up(state, replay, caller, request))]
+        runner = self._rooms.host(await self._rooms.free_code(), state)
         self._run(runner, caller, partial(runner.room.open_as_it_stands, caller, records))
 
-    def _run(self, runner: Runner, caller: Caller, step: Callable[[float], Outcome]) -> None:
+    def _run(self, runner: Runner, caller: Caller, step: Callable[[float], RoomEffects]) -> None:
         runner.run(step, caller)
         self._rooms.attend(caller.player, runner.room)
 
 
 def _would_seat(room: Room, caller: Caller, game: str) -> bool:
-    return room.table.game.name == game and caller.player not in room.table.banned
+    return room.state.game.name == game and caller.player not in room.state.banned

@@ -15,9 +15,9 @@ from furtif.protocol.wire import Json
 from furtif.server.runtime.loaded_rooms import no_room
 from furtif.server.runtime.runner import store_failed
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Kept, Store
-from furtif.server.transport.addresses import Source
-from furtif.server.transport.connection import Link
+from furtif.server.store.interface import Store, StoredReplay
+from furtif.server.transport.addresses import AddressUsage
+from furtif.server.transport.connection import Connection
 from furtif.server.turns import in_turns
 
 FRAMES_AT_ONCE = 20
@@ -34,15 +34,15 @@ class Replays:
         self._cache: dict[str, Replay] = {}
         """A viewer asks for one replay many times."""
 
-    async def file(self, source: Source, name: str) -> str:
+    async def file(self, usage: AddressUsage, name: str) -> str:
         """By its digest, or a room's last by the room's code."""
         if not re.fullmatch("[0-9a-f]{64}", name):
-            name = await self._last_of(source, name)
-        replay = await self.read(source, name)
+            name = await self._last_of(usage, name)
+        replay = await self.read(usage, name)
         return write_replay(replay.model_dump(exclude={"material_text"}), replay.material_text)
 
-    async def read(self, source: Source, digest: str) -> Replay:
-        source.spend(source.chores, "requests for replays")
+    async def read(self, usage: AddressUsage, digest: str) -> Replay:
+        usage.spend(usage.expensive_requests, "requests for replays")
         if not await self._store.has_replay(digest):
             raise _no_replay()
         replay = self._cache.pop(digest, None) or await self._load(digest)
@@ -51,8 +51,8 @@ class Replays:
             del self._cache[next(iter(self._cache))]
         return replay
 
-    async def reel(self, source: Source, request: q.ReadReplay) -> Json:
-        replay = await self.read(source, request.replay)
+    async def reel(self, usage: AddressUsage, request: q.ReadReplay) -> Json:
+        replay = await self.read(usage, request.replay)
         seats, frames, number = len(replay.seats), [], 0
         if request.seat not in (None, *range(seats)):
             raise Refusal("bad_seat", "the replay has no such seat")
@@ -73,32 +73,32 @@ class Replays:
             "frames": frames,
         }
 
-    async def upload(self, link: Link, part: q.Upload) -> str | None:
+    async def upload(self, connection: Connection, part: q.Upload) -> str | None:
         """With the last part the file is verified and kept, and its digest returned."""
-        earlier, link.upload = link.upload if part.part else b"", b""
+        earlier, connection.upload = connection.upload if part.part else b"", b""
         if not part.part:
-            link.source.spend(link.source.uploads, "uploads")
+            connection.usage.spend(connection.usage.uploads, "uploads")
         elif not earlier:
             raise Refusal("bad_replay", "an upload starts with part 0")
         data = earlier + part.text.encode()
         if len(data) > MAX_UPLOAD_BYTES:
             raise Refusal("bad_replay", f"an upload has at most {MAX_UPLOAD_BYTES >> 20} MiB")
         if not part.last:
-            link.upload = data
+            connection.upload = data
             return None
         replay = await self._verified(data)
         if not await self._store.has_replay(replay.digest):
             text = write_replay(replay.model_dump())
-            if not await self._services.journal.write(
-                Kept(replay.digest, self._services.clock.unix_time(), text)
+            if not await self._services.commits.write(
+                StoredReplay(replay.digest, self._services.clock.unix_time(), text)
             ):
                 raise store_failed()
         return replay.digest
 
-    async def _last_of(self, source: Source, typed: str) -> str:
+    async def _last_of(self, usage: AddressUsage, typed: str) -> str:
         if (code := read_code(typed)) is None:
             raise _no_replay()
-        with source.guessing():
+        with usage.guessing():
             if not await self._store.has_room(code):
                 raise no_room()
         if (digest := await self._store.last_replay(code)) is None:

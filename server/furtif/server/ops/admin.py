@@ -67,8 +67,8 @@ class Operator:
         barred = self._addresses(player.id) if addresses else set()
         await self._lobby.players.ban(player.id, barred)
         await self._spread_bans()
-        for link in self._lobby.services.post.links_of(player.id):
-            link.outbox.drop("barred by the operator")
+        for connection in self._lobby.services.delivery.connections_of(player.id):
+            connection.outbox.drop("barred by the operator")
         for code in await self._store.rooms_of(player.id, 0, MOST_ROWS):
             with suppress(Refusal):
                 await self._expel(code, player.id, player.name)
@@ -100,7 +100,9 @@ class Operator:
         """A single server has nobody to tell."""
 
     def _addresses(self, player: str) -> set[str]:
-        return {link.source.address for link in self._lobby.services.post.links_of(player)}
+        return {
+            connection.usage.address for connection in self._lobby.services.delivery.connections_of(player)
+        }
 
     async def _find(self, who: str) -> Player:
         if player := await self._store.player(who):
@@ -115,13 +117,13 @@ class Operator:
 
 
 def _row(runner: Runner) -> Json:
-    room, table = runner.room, runner.room.table
-    seats = [{"name": each.name, "player": None if each.bot else each.id} for each in table.in_order()]
+    room, state = runner.room, runner.room.state
+    seats = [{"name": each.name, "player": None if each.bot else each.id} for each in state.in_order()]
     return {
         "room": room.code,
-        "game": table.game.name,
-        "status": table.status,
-        "public": table.options.public,
+        "game": state.game.name,
+        "status": state.status,
+        "public": state.options.public,
         "seats": seats,
         "connected": len(room.present),
     }

@@ -10,7 +10,7 @@ from ipaddress import IPv4Address, ip_address
 from urllib.parse import urlsplit
 
 from furtif.protocol.discovery import MAX_HOSTS, SERVICE_TYPE, Announcement
-from furtif.server.ops import interfaces as network
+from furtif.server.ops import interfaces
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ def _is_stopping() -> bool:
 
 
 async def _describe(bound: IPv4Address, port: int) -> Announcement:
-    present = map(IPv4Address, await asyncio.to_thread(network.lan_hosts))
+    present = map(IPv4Address, await asyncio.to_thread(interfaces.lan_hosts))
     hosts = [host for host in present if bound.is_unspecified or host == bound]
     name = socket.gethostname().partition(".")[0]
     return Announcement(name, port, tuple(hosts[:MAX_HOSTS]), bound.is_unspecified)

@@ -34,10 +34,12 @@ class _Readings(Collector):
     def collect(self) -> Iterator[Metric]:
         services = self._lobby.services
         counts = dict(services.counts)
-        yield GaugeMetricFamily("furtif_connections", "Connections that have said hello.", len(services.post))
+        yield GaugeMetricFamily(
+            "furtif_connections", "Connections that have said hello.", len(services.delivery)
+        )
         yield GaugeMetricFamily("furtif_rooms", "Rooms in memory.", len(self._lobby.rooms.loaded))
         yield GaugeMetricFamily(
-            "furtif_commit_backlog", "Requests that wait for a commit.", services.journal.backlog
+            "furtif_commit_backlog", "Requests that wait for a commit.", services.commits.backlog
         )
         for name, meaning in _COUNTERS.items():
             yield CounterMetricFamily(f"furtif_{name}", meaning, counts.get(name, 0))
@@ -62,7 +64,7 @@ async def exported(lobby: Lobby, host: str, port: int) -> AsyncIterator[int]:
         commits.observe(seconds)
         failures.inc(not durable)
 
-    lobby.services.journal.on_commit = committed
+    lobby.services.commits.on_commit = committed
     server, _ = start_http_server(port, host, registry)
     try:
         yield server.server_port

@@ -4,51 +4,51 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from furtif.games.interface import Event, Sight
+from furtif.games.interface import Event, Observation
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json, Level
 from furtif.server.room.records import Record
 
 
-class Mail(NamedTuple):
+class Envelope(NamedTuple):
     """For one connection if `link` is set, or else for every connection of the `players`."""
 
     message: Json
     players: Sequence[str] = ()
-    link: int | None = None
+    connection: int | None = None
 
 
 class Caller(NamedTuple):
     player: str
     name: str
-    link: int
+    connection: int
     request: int
     round_trip: float = 0
     program: bool = False
 
-    def ok(self, **fields: object) -> Mail:
-        return Mail({"type": "ok", "re": self.request, **fields}, link=self.link)
+    def ok(self, **fields: object) -> Envelope:
+        return Envelope({"type": "ok", "re": self.request, **fields}, connection=self.connection)
 
-    def refused(self, refusal: Refusal) -> Mail:
-        return Mail(error_message(refusal, self.request), link=self.link)
+    def refused(self, refusal: Refusal) -> Envelope:
+        return Envelope(error_message(refusal, self.request), connection=self.connection)
 
 
 def error_message(refusal: Refusal, re: int | None) -> Json:
     return {"type": "error", "re": re, "code": refusal.code, "message": refusal.message}
 
 
-class Question(NamedTuple):
+class BotJob(NamedTuple):
     """For a house bot that thinks away from the room. Its answer goes to `Room.thought`."""
 
     prompt: int
     game: str
     level: Level
-    sight: Sight
+    observation: Observation
     seed: int
 
 
 @dataclass(slots=True)
-class Outcome:
+class RoomEffects:
     """None of the mail may be sent until these records, and all before them, are durable."""
 
     records: list[Record] = field(default_factory=list)
@@ -59,5 +59,5 @@ class Outcome:
     places: list[tuple[str, int]] = field(default_factory=list)
     """Of the rated match that they decide: each entrant, with 0 for first."""
     events: list[Event] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    mail: list[Mail] = field(default_factory=list)
+    bot_jobs: list[BotJob] = field(default_factory=list)
+    envelopes: list[Envelope] = field(default_factory=list)

@@ -8,25 +8,25 @@ from furtif.protocol.replay import Replay
 from furtif.server.room import records as r
 from furtif.server.room.commands import BOT_NAMES
 from furtif.server.room.effects import Caller
-from furtif.server.room.state import Table
+from furtif.server.room.state import RoomState
 
 
-def set_up(table: Table, replay: Replay, caller: Caller, request: q.PlayOn) -> Iterator[r.Record]:
+def set_up(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn) -> Iterator[r.Record]:
     """Each record, once it is applied to the empty `table`. The replay must have been verified."""
-    for record in _records(table, replay, caller, request):
-        step = table.apply(record)
+    for record in _records(state, replay, caller, request):
+        step = state.apply(record)
         yield record
         if step and step.drawn is not None:
-            table.apply(drawn := r.Drawn(step.drawn))
+            state.apply(drawn := r.Drawn(step.drawn))
             yield drawn
 
 
-def _records(table: Table, replay: Replay, caller: Caller, request: q.PlayOn) -> Iterator[r.Record]:
+def _records(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn) -> Iterator[r.Record]:
     if request.seat not in range(len(replay.seats)):
         raise Refusal("bad_seat", "the replay has no such seat")
     if request.step >= len(replay.inputs):
         raise Refusal("not_playing", "the game is over at that step")
-    options = table.games[replay.game].options.model_validate(replay.options).model_dump(exclude={"rated"})
+    options = state.games[replay.game].options.model_validate(replay.options).model_dump(exclude={"rated"})
     yield r.Configured(replay.game, options | {"timer": 0, "public": False})
     for seat in range(len(replay.seats)):
         mine = seat == request.seat
@@ -36,12 +36,12 @@ def _records(table: Table, replay: Replay, caller: Caller, request: q.PlayOn) ->
             else r.BotAdded(seat, BOT_NAMES[seat], request.level)
         )
     if replay.material:
-        table.materials[replay.material] = replay.material_text
+        state.materials[replay.material] = replay.material_text
     yield r.Started(replay.rules_version, replay.seed, replay.material, branch=request.step)
     for given in replay.inputs[: request.step]:
         if given.seat is None or given.action is None:
             yield r.GaveUp()
         else:
-            prompt = table.prompts.open[given.seat]
+            prompt = state.prompts.open[given.seat]
             legal = prompt.decision.legal
             yield r.Played(given.seat, prompt.id, legal[legal.index(given.action)], given.by)

@@ -32,7 +32,7 @@ class Deal:
 
 
 @dataclass(slots=True)
-class Chronicle:
+class MatchLog:
     started: r.Started
     deal: Deal | None
     game: str

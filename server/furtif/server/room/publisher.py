@@ -5,20 +5,19 @@ from random import Random
 
 from furtif.games.interface import Event, Step
 from furtif.protocol.wire import Json
-from furtif.server.room import messages as telling
+from furtif.server.room import messages, timing
 from furtif.server.room import records as r
-from furtif.server.room import timing
-from furtif.server.room.effects import Mail, Outcome
-from furtif.server.room.state import Table
+from furtif.server.room.effects import Envelope, RoomEffects
+from furtif.server.room.state import RoomState
 
 CROWD = 20
 """Past this many spectators, only the players are told of each one's coming and going."""
 
 
-class Stage:
-    def __init__(self, code: str, table: Table, rng: Random) -> None:
+class Publisher:
+    def __init__(self, code: str, state: RoomState, rng: Random) -> None:
         self.code = code
-        self.table = table
+        self.state = state
         self.rng = rng
         self.present: set[str] = set()
         """The members who have a connection."""
@@ -26,42 +25,42 @@ class Stage:
         """For the next deal, by player. Only those who are present have one: nobody else could reveal."""
         self.time = timing.RoomTime()
         self.timings: dict[int, timing.Timing] = {}
-        self.outcome = Outcome()
-        if table.match:
+        self.effects = RoomEffects()
+        if state.match:
             self._time_prompts(hold=0)
 
-    def take_outcome(self) -> Outcome:
-        outcome, self.outcome = self.outcome, Outcome()
-        return outcome
+    def take_effects(self) -> RoomEffects:
+        effects, self.effects = self.effects, RoomEffects()
+        return effects
 
     def record(self, record: r.Record) -> None:
         """The one way that a room changes."""
-        table = self.table
+        state = self.state
         if isinstance(record, r.Played):
             self._record_play(record)
             return
-        notices = telling.notices(table, record)
+        notices = messages.notices(state, record)
         if isinstance(record, r.Watched):
             self._apply(record)
-            self.outcome.members[record.player] = True
+            self.effects.members[record.player] = True
             self.tell_of(record.player, notices)
             return
-        members = table.members()
+        members = state.members()
         step = self._apply(record)
         if isinstance(record, r.Said):
-            self._to_all(telling.chat_line(self.code, *table.chat[-1]))
+            self._to_all(messages.chat_line(self.code, *state.chat[-1]))
             return
         if isinstance(record, r.Announced | r.Revealed):
-            if isinstance(record, r.Announced) and table.deal:
-                self._to_all(telling.deal(self.code, table.deal))
+            if isinstance(record, r.Announced) and state.deal:
+                self._to_all(messages.deal(self.code, state.deal))
             return
-        for player in table.members() - members:
-            self.outcome.members[player] = True
-        for player in members - table.members():
-            self.outcome.members[player] = False
+        for player in state.members() - members:
+            self.effects.members[player] = True
+        for player in members - state.members():
+            self.effects.members[player] = False
             self.dismiss(player)
             why = "removed" if isinstance(record, r.Vacated) and record.why != "left" else "left"
-            self.outcome.mail.append(Mail({"type": "left", "room": self.code, "why": why}, [player]))
+            self.effects.envelopes.append(Envelope({"type": "left", "room": self.code, "why": why}, [player]))
         if isinstance(record, r.Unwatched):
             self.tell_of(record.player, notices)
         else:
@@ -74,24 +73,24 @@ class Stage:
         self.pledges.pop(player, None)
 
     def state_of(self, player: str) -> Json:
-        return self._states().of(self.table.people().get(player))
+        return self._states().of(self.state.people().get(player))
 
-    def catch_up(self, player: str, link: int | None = None) -> None:
+    def catch_up(self, player: str, connection: int | None = None) -> None:
         """All that a newcomer needs to draw the room, to one of their connections or to all."""
-        messages = [
-            telling.room_info(self.code, self.table, self.present, self.pledges),
-            *([telling.deal(self.code, self.table.deal)] if self.table.deal else []),
+        outgoing = [
+            messages.room_info(self.code, self.state, self.present, self.pledges),
+            *([messages.deal(self.code, self.state.deal)] if self.state.deal else []),
             self.state_of(player),
-            *(telling.chat_line(self.code, line, said) for line, said in self.table.chat),
+            *(messages.chat_line(self.code, line, said) for line, said in self.state.chat),
         ]
-        self.outcome.mail += [Mail(message, [player], link) for message in messages]
+        self.effects.envelopes += [Envelope(message, [player], connection) for message in outgoing]
 
     def tell_room(self, notices: Sequence[Json] = ()) -> None:
         self._tell_room(self.present, notices)
 
     def tell_of(self, player: str, notices: Sequence[Json] = ()) -> None:
         """Tell the others that a member has come or gone."""
-        people = self.table.people()
+        people = self.state.people()
         in_a_crowd = player not in people and len(self.present) > CROWD + len(people)
         self._tell_room(
             (self.present.intersection(people) if in_a_crowd else self.present) - {player}, notices
@@ -99,56 +98,56 @@ class Stage:
 
     def _tell_room(self, readers: set[str], notices: Sequence[Json]) -> None:
         if readers:
-            info = telling.room_info(self.code, self.table, self.present, self.pledges, notices)
-            self.outcome.mail.append(Mail(info, list(readers)))
+            info = messages.room_info(self.code, self.state, self.present, self.pledges, notices)
+            self.effects.envelopes.append(Envelope(info, list(readers)))
 
     def _apply(self, record: r.Record) -> Step | None:
-        awaited = self.table.length and self.table.awaits_rating
-        step = self.table.apply(record)
-        self.outcome.records.append(record)
-        if awaited and not self.table.awaits_rating:
-            self.outcome.places = self.table.places()
+        awaited = self.state.length and self.state.awaits_rating
+        step = self.state.apply(record)
+        self.effects.records.append(record)
+        if awaited and not self.state.awaits_rating:
+            self.effects.places = self.state.places()
         if step:
-            self.outcome.events += step.events
+            self.effects.events += step.events
             self._time_prompts(step.hold)
-            self.outcome.replay = self.table.replay() or self.outcome.replay
+            self.effects.replay = self.state.replay() or self.effects.replay
             if step.drawn is not None:
                 self._apply(r.Drawn(step.drawn))
         return step
 
     def _record_play(self, record: r.Played) -> None:
-        had_offered = self.table.seats[record.seat].gives_up
+        had_offered = self.state.seats[record.seat].gives_up
         step = self._apply(record)
         assert step
-        if had_offered or self.table.status == "over":
+        if had_offered or self.state.status == "over":
             self.tell_room()
         timeout = record.by == "timeout"
         events = [Event({"type": "timeout", "seat": record.seat}), *step.events] if timeout else step.events
         if step.sealed:
-            actor = self.table.lineup[record.seat].id
-            seated = actor in self.present and actor in self.table.people()
+            actor = self.state.lineup[record.seat].id
+            seated = actor in self.present and actor in self.state.people()
             if seated:
-                self.outcome.mail.append(Mail(self._states(events).of(record.seat), [actor]))
-            fields = {"room": self.code, "seq": self.table.seq, "seat": record.seat, "timeout": timeout}
+                self.effects.envelopes.append(Envelope(self._states(events).of(record.seat), [actor]))
+            fields = {"room": self.code, "seq": self.state.seq, "seat": record.seat, "timeout": timeout}
             self._to_all({"type": "committed", **fields}, but=actor if seated else None)
             return
         self._tell_states(events)
 
     def _time_prompts(self, hold: float) -> None:
-        options, prompts = self.table.options, self.table.prompts.open.values()
+        options, prompts = self.state.options, self.state.prompts.open.values()
         starts = self.time.now + (hold if options.pace == "live" else 0)
         self.timings = timing.follow(self.timings, prompts, options, starts, self.rng)
 
-    def _states(self, events: Sequence[Event] = ()) -> telling.States:
-        return telling.States(self.code, self.table, self.timings, self.time.now, events)
+    def _states(self, events: Sequence[Event] = ()) -> messages.States:
+        return messages.States(self.code, self.state, self.timings, self.time.now, events)
 
     def _tell_states(self, events: Sequence[Event]) -> None:
-        states, mail = self._states(events), self.outcome.mail
-        for player, seat in self.table.people().items():
+        states, envelopes = self._states(events), self.effects.envelopes
+        for player, seat in self.state.people().items():
             if player in self.present:
-                mail.append(Mail(states.of(seat), [player]))
-        if watchers := [player for player in self.table.watchers if player in self.present]:
-            mail.append(Mail(states.of(None), watchers))
+                envelopes.append(Envelope(states.of(seat), [player]))
+        if watchers := [player for player in self.state.watchers if player in self.present]:
+            envelopes.append(Envelope(states.of(None), watchers))
 
     def _to_all(self, message: Json, but: str | None = None) -> None:
-        self.outcome.mail.append(Mail(message, [player for player in self.present if player != but]))
+        self.effects.envelopes.append(Envelope(message, [player for player in self.present if player != but]))

@@ -1,4 +1,4 @@
-"""What a room's journal adds up to. Playing live and recovering both go through `Table.apply`."""
+"""What a room's journal adds up to. Playing live and recovering both go through `RoomState.apply`."""
 
 from collections import Counter, deque
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from furtif.protocol.messages import Status
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
 from furtif.server.room import records as r
-from furtif.server.room.match_log import Chronicle, Deal
+from furtif.server.room.match_log import Deal, MatchLog
 from furtif.server.room.prompts import Prompts
 
 CHAT_LINES_KEPT = 50
@@ -35,10 +35,10 @@ class Occupant:
     """The offer stands until it is taken back, or its maker plays on."""
 
 
-class Table:
+class RoomState:
     game: Game
     options: RoomOptions
-    chronicle: Chronicle
+    match_log: MatchLog
     """Of `match`, while there is one."""
 
     def __init__(self, games: Mapping[str, Game]) -> None:
@@ -90,7 +90,7 @@ class Table:
     def replay(self) -> Json | None:
         """Of the match, once it is over."""
         winners = self.match.winners if self.match else None
-        return None if winners is None else self.chronicle.replay(winners)
+        return None if winners is None else self.match_log.replay(winners)
 
     def in_order(self) -> list[Occupant]:
         return [self.seats[seat] for seat in sorted(self.seats)]
@@ -110,7 +110,7 @@ class Table:
     @property
     def awaits_rating(self) -> bool:
         return self.options.is_rated and (
-            bool(self.open_deal) or bool(self.match and not self.chronicle.is_settled)
+            bool(self.open_deal) or bool(self.match and not self.match_log.is_settled)
         )
 
     def places(self) -> list[tuple[str, int]]:
@@ -208,7 +208,7 @@ class Table:
 
     def _settle_if_forfeited(self) -> None:
         if not self.people() or sum(not each.left for each in self.lineup) < 2:
-            self.chronicle.is_settled = True
+            self.match_log.is_settled = True
 
     def _close_ranks(self) -> None:
         self.seats, self._people = dict(enumerate(self.in_order())), None
@@ -234,7 +234,7 @@ class Table:
         seats = [{"name": each.name, "bot": bool(each.bot) or each.program} for each in self.lineup]
         players, options = [each.id for each in self.lineup], self.options.model_dump()
         may_think = len(self.lineup) == 1 or any(each.bot for each in self.lineup)
-        self.chronicle = Chronicle(
+        self.match_log = MatchLog(
             record, deal, self.game.name, options, seats, players, [] if may_think else None
         )
         self._settle_if_forfeited()
@@ -252,7 +252,7 @@ class Table:
         if record.by == "player":
             self.seats[record.seat].gives_up = False
             self.prompts.remember(prompt.id, record.action, self.seq)
-        self.chronicle.inputs.append(record)
+        self.match_log.inputs.append(record)
         self._follow(self.match, step)
         return step
 
@@ -261,16 +261,16 @@ class Table:
             raise JournalMismatch("there is no game to give up")
         step = self.match.give_up()
         self._withdraw_offers()
-        self.chronicle.inputs.append(record)
+        self.match_log.inputs.append(record)
         self._follow(self.match, step)
         return step
 
     def _follow(self, match: Match, step: Step) -> None:
-        if self.chronicle.events is not None:
-            self.chronicle.events += step.events
-        self.prompts.follow(match.decisions, self.chronicle.players)
+        if self.match_log.events is not None:
+            self.match_log.events += step.events
+        self.prompts.follow(match.decisions, self.match_log.players)
         if (winners := match.winners) is not None:
-            self.chronicle.is_settled = True
+            self.match_log.is_settled = True
             self.finished[self.game.name] += 1
             self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
             self.seats = {seat: each for seat, each in self.seats.items() if not each.left}

@@ -16,7 +16,7 @@ from contextlib import suppress
 
 from furtif.protocol.wire import Json
 from furtif.server.room.bots import THINK_WITHIN
-from furtif.server.room.effects import Question
+from furtif.server.room.effects import BotJob
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _TURNED_AWAY_AFTER = (0.1, 0.17)
 at once, or all together, the bots of a few tables would take the whole loop."""
 
 
-class Thinkers:
+class BotPool:
     """Each process is started when first needed, and has a thread that waits on it.
 
     `multiprocessing` would leave its workers behind after a `kill -9`.
@@ -49,7 +49,7 @@ class Thinkers:
         if not self._processes and not self._closed:
             self._threads.submit(self._process)
 
-    def think(self, question: Question, then: Callable[[Json | None], None]) -> None:
+    def think(self, job: BotJob, then: Callable[[Json | None], None]) -> None:
         """`then` is called later, once: with None if there was no time for the question."""
         loop = asyncio.get_running_loop()
         if self._closed or self._queued >= self._size * _QUEUED_A_PROCESS:
@@ -65,7 +65,7 @@ class Thinkers:
 
         self._queued += 1
         deadline = time.monotonic() + THINK_WITHIN - _WAY_BACK
-        loop.run_in_executor(self._threads, self._ask, question, deadline).add_done_callback(answered)
+        loop.run_in_executor(self._threads, self._ask, job, deadline).add_done_callback(answered)
 
     async def aclose(self) -> None:
         self._closed = True
@@ -76,22 +76,20 @@ class Thinkers:
         for process in list(self._processes):
             self._end(process)
 
-    def _ask(self, question: Question, deadline: float) -> Json | None:
+    def _ask(self, job: BotJob, deadline: float) -> Json | None:
         try:
             process = self._process()
             if (seconds := deadline - time.monotonic()) < _LEAST_USEFUL:
                 return None
             assert process.stdin and process.stdout
-            process.stdin.write(
-                pickle.dumps((question.game, question.level, question.sight, question.seed, seconds))
-            )
+            process.stdin.write(pickle.dumps((job.game, job.level, job.observation, job.seed, seconds)))
             process.stdin.flush()
             answer = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             answer = type(error).__name__
             if ended := vars(self._own).pop("process", None):
                 self._end(ended)
-        if answer in question.sight.prompt["legal"]:
+        if answer in job.observation.prompt["legal"]:
             return dict(answer)
         if not self._closed:
             log.error(

@@ -26,11 +26,11 @@ def main() -> None:
         try:
             writer.write(pickle.dumps(answer))
             writer.flush()
-            game, level, sight, seed, seconds = pickle.load(reader)
+            game, level, observation, seed, seconds = pickle.load(reader)
         except (EOFError, OSError, pickle.UnpicklingError):
             os._exit(0)
         try:
-            answer = GAMES[game].think(level, sight, Random(seed), _timer(seconds))
+            answer = GAMES[game].think(level, observation, Random(seed), _timer(seconds))
         except Exception as error:
             answer = type(error).__name__  # its message may quote a hand
 

@@ -3,43 +3,43 @@
 from collections.abc import Iterable
 
 from furtif.protocol.codec import Codec
-from furtif.server.room.effects import Mail
-from furtif.server.transport.connection import Link
+from furtif.server.room.effects import Envelope
+from furtif.server.transport.connection import Connection
 
 
-class Post:
+class Delivery:
     def __init__(self) -> None:
-        self._links: dict[int, Link] = {}
-        self._by_player: dict[str, list[Link]] = {}
+        self._connections: dict[int, Connection] = {}
+        self._by_player: dict[str, list[Connection]] = {}
 
-    def add(self, link: Link, player: str) -> None:
-        self._links[link.id] = link
-        self._by_player.setdefault(player, []).append(link)
+    def add(self, connection: Connection, player: str) -> None:
+        self._connections[connection.id] = connection
+        self._by_player.setdefault(player, []).append(connection)
 
-    def remove(self, link: Link, player: str) -> None:
-        del self._links[link.id]
-        self._by_player[player].remove(link)
+    def remove(self, connection: Connection, player: str) -> None:
+        del self._connections[connection.id]
+        self._by_player[player].remove(connection)
         if not self._by_player[player]:
             del self._by_player[player]
 
     def __len__(self) -> int:
-        return len(self._links)
+        return len(self._connections)
 
-    def links_of(self, player: str) -> list[Link]:
+    def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
 
     def is_online(self, player: str) -> bool:
         return player in self._by_player
 
-    def deliver(self, mail: Iterable[Mail]) -> None:
-        for message, players, only in mail:
+    def deliver(self, envelopes: Iterable[Envelope]) -> None:
+        for message, players, only in envelopes:
             if only is not None:
-                if only in self._links:
-                    self._links[only].send(message)
+                if only in self._connections:
+                    self._connections[only].send(message)
                 continue
             frames: dict[Codec, bytes] = {}
             for player in players:
-                for link in self._by_player.get(player, ()):
-                    if (codec := link.codec) not in frames:
+                for connection in self._by_player.get(player, ()):
+                    if (codec := connection.codec) not in frames:
                         frames[codec] = codec.encode(message)
-                    link.outbox.put(frames[codec])
+                    connection.outbox.put(frames[codec])

@@ -15,7 +15,7 @@ from furtif.server.clock import Alarm
 from furtif.server.limits import Limits
 from furtif.server.room import records
 from furtif.server.room.room import Room
-from furtif.server.room.state import JournalMismatch, Table
+from furtif.server.room.state import JournalMismatch, RoomState
 from furtif.server.runtime.runner import Ending, Runner, log_broken, room_broken
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Entry, Store, StoreDamaged, StoreError
@@ -29,7 +29,7 @@ def no_room() -> Refusal:
     return Refusal("no_room", "there is no room with that code")
 
 
-class Rooms:
+class LoadedRooms:
     def __init__(
         self, games: Mapping[str, Game], store: Store, services: Services, limits: Limits, rng: Random
     ) -> None:
@@ -95,7 +95,7 @@ class Rooms:
     async def _forget(self, code: str, before: float | None) -> None:
         try:
             await self._reserve(code)
-            await self._services.journal.write()  # what the room last recorded must not come after
+            await self._services.commits.write()  # what the room last recorded must not come after
             await self._store.forget_room(code, before)
             self._broken.discard(code)
         finally:
@@ -109,8 +109,8 @@ class Rooms:
         while self.loaded:
             self.loaded.popitem()[1].stop()
 
-    def host(self, code: str, table: Table) -> Runner:
-        room = Room(code, table, self._limits, self._rng)
+    def host(self, code: str, state: RoomState) -> Runner:
+        room = Room(code, state, self._limits, self._rng)
         self.loaded[code] = Runner(room, self._services, self._ended)
         return self.loaded[code]
 
@@ -129,7 +129,7 @@ class Rooms:
     async def _reserve(self, code: str) -> None:
         """Comes before a room is loaded or deleted. A single server has all its rooms to itself."""
 
-    async def _read(self, code: str) -> Table:
+    async def _read(self, code: str) -> RoomState:
         try:
             return await self._replay(await self._store.journal(code))
         except Exception as error:
@@ -143,35 +143,35 @@ class Rooms:
     async def _load(self, code: str) -> None:
         try:
             await self._reserve(code)
-            table = await self._read(code)
+            state = await self._read(code)
         finally:
             del self._loading[code]
-        if not table.length:
+        if not state.length:
             raise no_room()
-        runner = self.host(code, table)
-        if table.deal is None and table.replay():
+        runner = self.host(code, state)
+        if state.deal is None and state.replay():
             runner.keep_replay()  # a database of format 1 has none
-        online = sorted(filter(self._services.post.is_online, table.members()))
+        online = sorted(filter(self._services.delivery.is_online, state.members()))
         runner.run(partial(runner.room.arrive, online))
         for player in online:
             self.attend(player, runner.room)
 
-    async def _replay(self, entries: list[Entry]) -> Table:
-        table = Table(self._games)
+    async def _replay(self, entries: list[Entry]) -> RoomState:
+        state = RoomState(self._games)
         async for entry in in_turns(entries):
             record = records.decode(entry.record)
-            if isinstance(record, records.NamesMaterial) and record.material not in (None, *table.materials):
-                await self._fetch(str(record.material), table)
-            if entry.number != table.length + 1:
-                raise JournalMismatch(f"record {table.length + 1} is missing")
-            table.apply(record)
-        return table
+            if isinstance(record, records.NamesMaterial) and record.material not in (None, *state.materials):
+                await self._fetch(str(record.material), state)
+            if entry.number != state.length + 1:
+                raise JournalMismatch(f"record {state.length + 1} is missing")
+            state.apply(record)
+        return state
 
-    async def _fetch(self, digest: str, table: Table) -> None:
+    async def _fetch(self, digest: str, state: RoomState) -> None:
         text = await self._store.material(digest)
         if text is None or hash_of(text) != digest:
             raise JournalMismatch("a match's material is missing or changed")
-        table.materials[digest] = sys.intern(text)  # one copy, however many rooms play it
+        state.materials[digest] = sys.intern(text)  # one copy, however many rooms play it
 
     def _ended(self, room: Room, ending: Ending) -> None:
         del self.loaded[room.code]

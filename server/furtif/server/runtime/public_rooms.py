@@ -3,15 +3,15 @@
 from itertools import islice
 
 from furtif.protocol.wire import Json
-from furtif.server.transport.connection import Link
+from furtif.server.transport.connection import Connection
 
 MOST_LISTED = 100
 
 
-class Directory:
+class PublicRooms:
     def __init__(self) -> None:
         self._entries: dict[str, Json] = {}
-        self.followers: set[Link] = set()
+        self.followers: set[Connection] = set()
 
     def newest(self) -> list[Json]:
         return list(islice(reversed(self._entries.values()), MOST_LISTED))
@@ -24,6 +24,6 @@ class Directory:
             del self._entries[code]
         else:
             self._entries[code] = entry
-        for link in self.followers:
-            link.send({"type": "listing", "room": code, "entry": entry})
+        for connection in self.followers:
+            connection.send({"type": "listing", "room": code, "entry": entry})
         return True

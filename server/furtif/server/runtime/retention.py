@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from furtif.server.clock import Clock
-from furtif.server.runtime.loaded_rooms import Rooms
+from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.store.interface import Store, StoreError
 
 log = logging.getLogger(__name__)
@@ -14,7 +14,7 @@ _REPLAYS_AT_ONCE = 100
 _ROOMS_A_SWEEP = 100_000
 
 
-async def keep_sweeping(days: float, store: Store, rooms: Rooms, clock: Clock) -> None:
+async def keep_sweeping(days: float, store: Store, rooms: LoadedRooms, clock: Clock) -> None:
     while True:
         due = asyncio.Event()
         alarm = clock.call_at(clock.now() + SWEEP_EVERY, due.set)
@@ -25,7 +25,7 @@ async def keep_sweeping(days: float, store: Store, rooms: Rooms, clock: Clock) -
             alarm.cancel()
 
 
-async def sweep(before: float, store: Store, rooms: Rooms) -> None:
+async def sweep(before: float, store: Store, rooms: LoadedRooms) -> None:
     """In small commits, between which the games go on."""
     try:
         while await store.forget_replays(before, _REPLAYS_AT_ONCE):

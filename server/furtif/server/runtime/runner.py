@@ -11,20 +11,19 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.replay import write_replay
 from furtif.protocol.wire import Json
 from furtif.server.clock import Alarm
-from furtif.server.room import messages as telling
-from furtif.server.room import records
-from furtif.server.room.effects import Caller, Mail, Outcome, error_message
+from furtif.server.room import messages, records
+from furtif.server.room.effects import Caller, Envelope, RoomEffects, error_message
 from furtif.server.room.room import Room
 from furtif.server.room.state import JournalMismatch
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import (
     Change,
     Entry,
-    Kept,
     Material,
     Membership,
     Rated,
     StoreDamaged,
+    StoredReplay,
     Summary,
 )
 
@@ -65,30 +64,30 @@ class Runner:
         self._entry: Json | None = None
         """The room's line in the lobby, as of the last outcome."""
 
-    def run(self, step: Callable[[float], Outcome], caller: Caller | None = None) -> None:
+    def run(self, step: Callable[[float], RoomEffects], caller: Caller | None = None) -> None:
         """`step` is one of the room's methods, lacking only the time."""
         now = self._services.clock.now()
         try:
-            outcome = step(now)
-            changes = self._changes(outcome)
-            entry = telling.listing(self.room.code, self.room.table, self.room.present)
-            is_news = self._services.audience and entry and (outcome.records or entry != self._entry)
-            scene = telling.scene(self.room.code, self.room.table, outcome.events) if is_news else None
+            effects = step(now)
+            changes = self._changes(effects)
+            entry = messages.listing(self.room.code, self.room.state, self.room.present)
+            is_news = self._services.feed and entry and (effects.records or entry != self._entry)
+            scene = messages.scene(self.room.code, self.room.state, effects.events) if is_news else None
         except Exception as error:
             log_broken(self.room.code, error)
             self._break(caller)
             return
         self._entry = entry
-        self._pass_on(outcome)
+        self._pass_on(effects)
         if changes or self._unsent:
             self._unsent += 1
-            self._services.journal.append(changes, partial(self._committed, outcome, entry, scene))
+            self._services.commits.append(changes, partial(self._committed, effects, entry, scene))
         else:
-            self._send(outcome, entry, scene)
+            self._send(effects, entry, scene)
         self._set_alarm(now)
 
     def keep_replay(self) -> None:
-        self.run(lambda _: Outcome(replay=self.room.table.replay()))
+        self.run(lambda _: RoomEffects(replay=self.room.state.replay()))
 
     def stop(self) -> None:
         self._stopped = True
@@ -101,92 +100,93 @@ class Runner:
         self._dismiss("closed")
         self._end("closed", Refusal("no_room", "the server's operator has closed this room"))
 
-    def _changes(self, outcome: Outcome) -> list[Change]:
-        if not (outcome.records or outcome.replay):
+    def _changes(self, effects: RoomEffects) -> list[Change]:
+        if not (effects.records or effects.replay):
             return []
-        code, table, when = self.room.code, self.room.table, self._services.clock.unix_time()
-        numbered = enumerate(outcome.records, table.length - len(outcome.records) + 1)
+        code, state, when = self.room.code, self.room.state, self._services.clock.unix_time()
+        numbered = enumerate(effects.records, state.length - len(effects.records) + 1)
         changes: list[Change] = [Entry(code, number, when, records.encode(each)) for number, each in numbered]
-        changes += [Membership(player, code, member) for player, member in outcome.members.items()]
-        digests = {each.material for each in outcome.records if isinstance(each, records.NamesMaterial)}
-        changes += [Material(digest, table.materials[digest]) for digest in digests if digest]
-        if table.status != "playing" or not all(isinstance(each, records.Played) for each in outcome.records):
-            changes.append(Summary(code, table.status, when))
-        if replay := outcome.replay:
-            changes.append(Kept(replay["digest"], when, write_replay(replay), code))
-        if outcome.places:
-            changes.append(Rated(outcome.places))
+        changes += [Membership(player, code, member) for player, member in effects.members.items()]
+        digests = {each.material for each in effects.records if isinstance(each, records.NamesMaterial)}
+        changes += [Material(digest, state.materials[digest]) for digest in digests if digest]
+        if state.status != "playing" or not all(isinstance(each, records.Played) for each in effects.records):
+            changes.append(Summary(code, state.status, when))
+        if replay := effects.replay:
+            changes.append(StoredReplay(replay["digest"], when, write_replay(replay), code))
+        if effects.places:
+            changes.append(Rated(effects.places))
         return changes
 
-    def _committed(self, outcome: Outcome, entry: Json | None, scene: Json | None, durable: bool) -> None:
+    def _committed(self, effects: RoomEffects, entry: Json | None, scene: Json | None, durable: bool) -> None:
         self._unsent -= 1
         if durable:
-            self._send(outcome, entry, scene)
+            self._send(effects, entry, scene)
             return
-        replies = (mail for mail in outcome.mail if "re" in mail.message)
-        self._services.post.deliver(
-            mail._replace(message=error_message(store_failed(), mail.message["re"])) for mail in replies
+        replies = (envelopes for envelopes in effects.envelopes if "re" in envelopes.message)
+        self._services.delivery.deliver(
+            envelopes._replace(message=error_message(store_failed(), envelopes.message["re"]))
+            for envelopes in replies
         )
         self._end("store_failed", store_failed())
 
-    def _send(self, outcome: Outcome, entry: Json | None, scene: Json | None) -> None:
-        self._services.post.deliver(outcome.mail)
-        self._count(outcome)
+    def _send(self, effects: RoomEffects, entry: Json | None, scene: Json | None) -> None:
+        self._services.delivery.deliver(effects.envelopes)
+        self._count(effects)
         if not self._stopped:
-            self._list(entry, scene, bool(outcome.replay))
+            self._list(entry, scene, bool(effects.replay))
 
     def _list(self, entry: Json | None, scene: Json | None = None, finished: bool = False) -> None:
-        changed = self._services.directory.update(self.room.code, entry)
-        if (audience := self._services.audience) and (scene or changed):
-            audience.follow(self.room.code, entry, scene, finished)
+        changed = self._services.public_rooms.update(self.room.code, entry)
+        if (feed := self._services.feed) and (scene or changed):
+            feed.follow(self.room.code, entry, scene, finished)
 
-    def _count(self, outcome: Outcome) -> None:
-        counts, about = self._services.counts, {"room": self.room.code, "game": self.room.table.game.name}
-        for record in outcome.records:
+    def _count(self, effects: RoomEffects) -> None:
+        counts, about = self._services.counts, {"room": self.room.code, "game": self.room.state.game.name}
+        for record in effects.records:
             if isinstance(record, records.Played):
                 counts[f"actions_by_{record.by}"] += 1
             elif isinstance(record, records.Started):
                 counts["games_started"] += 1
                 log.info("game started", extra=about)
-        if outcome.replay and outcome.records:
+        if effects.replay and effects.records:
             counts["games_finished"] += 1
             log.info("game finished", extra=about)
 
-    def _pass_on(self, outcome: Outcome) -> None:
+    def _pass_on(self, effects: RoomEffects) -> None:
         """What need not wait for the commit, since it shows nobody anything."""
         services, room = self._services, self.room
         if room.seeks_an_opponent:
             services.seekers[room.code] = None
         else:
             services.seekers.pop(room.code, None)
-        for question in outcome.questions:
-            services.thinkers.think(question, partial(self._thought, question.prompt))
+        for job in effects.bot_jobs:
+            services.bot_pool.think(job, partial(self._thought, job.prompt))
         if any(
-            isinstance(each, records.BotAdded) and each.level in room.table.game.slow_levels
-            for each in outcome.records
+            isinstance(each, records.BotAdded) and each.level in room.state.game.slow_levels
+            for each in effects.records
         ):
-            services.thinkers.warm_up()
+            services.bot_pool.warm_up()
 
     def _thought(self, prompt: int, action: Json | None) -> None:
         if not self._stopped:
             self.run(partial(self.room.thought, prompt, action))
 
     def _break(self, caller: Caller | None) -> None:
-        self._services.post.deliver([caller.refused(room_broken())] if caller else [])
+        self._services.delivery.deliver([caller.refused(room_broken())] if caller else [])
         self._dismiss("broken")
         self._end("broken", room_broken())
 
     def _dismiss(self, why: Ending) -> None:
         """Behind the mail that still waits for its commit, which would otherwise bring the room back."""
-        gone = [Mail({"type": "left", "room": self.room.code, "why": why}, list(self.room.present))]
-        self._services.journal.append([], lambda _: self._services.post.deliver(gone))
+        gone = [Envelope({"type": "left", "room": self.room.code, "why": why}, list(self.room.present))]
+        self._services.commits.append([], lambda _: self._services.delivery.deliver(gone))
 
     def _end(self, ending: Ending, refusal: Refusal | None = None) -> None:
         if self._stopped:
             return
         self.stop()
         if refusal:
-            self._services.post.deliver(caller.refused(refusal) for caller in self.room.abandon())
+            self._services.delivery.deliver(caller.refused(refusal) for caller in self.room.abandon())
         self._on_end(self.room, ending)
 
     def _set_alarm(self, now: float) -> None:
@@ -204,7 +204,7 @@ class Runner:
 
     def _leaves_at(self, empty_since: float) -> float:
         """Nobody can come back to the clocks of a room that all have left."""
-        return empty_since + (LINGER if self.room.table.members() else 1)
+        return empty_since + (LINGER if self.room.state.members() else 1)
 
     def _ring(self) -> None:
         self._alarm = None

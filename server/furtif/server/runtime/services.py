@@ -6,13 +6,13 @@ from typing import Protocol
 
 from furtif.protocol.wire import Json
 from furtif.server.clock import Clock
-from furtif.server.runtime.bot_pool import Thinkers
-from furtif.server.runtime.delivery import Post
-from furtif.server.runtime.public_rooms import Directory
-from furtif.server.store.group_commit import Journal
+from furtif.server.runtime.bot_pool import BotPool
+from furtif.server.runtime.delivery import Delivery
+from furtif.server.runtime.public_rooms import PublicRooms
+from furtif.server.store.group_commit import GroupCommit
 
 
-class Audience(Protocol):
+class FeedSink(Protocol):
     """Somebody outside the server who follows its public rooms. It is told only of what is durable."""
 
     def follow(self, code: str, entry: Json | None, scene: Json | None, finished: bool) -> None:
@@ -25,12 +25,12 @@ class Audience(Protocol):
 @dataclass(frozen=True, slots=True)
 class Services:
     clock: Clock
-    journal: Journal
+    commits: GroupCommit
     counts: Counter[str]
     """Since the server started, for its metrics."""
-    thinkers: Thinkers
-    audience: Audience | None = None
-    post: Post = field(default_factory=Post)
-    directory: Directory = field(default_factory=Directory)
+    bot_pool: BotPool
+    feed: FeedSink | None = None
+    delivery: Delivery = field(default_factory=Delivery)
+    public_rooms: PublicRooms = field(default_factory=PublicRooms)
     seekers: dict[str, None] = field(default_factory=dict)
     """The quick matches that wait for an opponent, oldest first."""

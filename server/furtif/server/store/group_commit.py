@@ -13,7 +13,7 @@ BUSY_PACE = 0.003
 """Seconds from one commit to the next while several rooms write. A commit costs as much as two moves."""
 
 
-class Journal:
+class GroupCommit:
     def __init__(self, store: Store, pace: float = 0) -> None:
         self._store, self._pace = store, pace
         self._changes: list[Change] = []

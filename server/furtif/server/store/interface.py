@@ -78,7 +78,7 @@ class Material(NamedTuple):
     text: str
 
 
-class Kept(NamedTuple):
+class StoredReplay(NamedTuple):
     """A replay. It becomes the last one of its `room`, whose `Summary` must come first."""
 
     digest: str
@@ -109,7 +109,18 @@ class Probe(NamedTuple):
 
 
 Change = (
-    Player | Token | Transfer | Ban | Pardon | Entry | Membership | Summary | Material | Kept | Rated | Probe
+    Player
+    | Token
+    | Transfer
+    | Ban
+    | Pardon
+    | Entry
+    | Membership
+    | Summary
+    | Material
+    | StoredReplay
+    | Rated
+    | Probe
 )
 
 

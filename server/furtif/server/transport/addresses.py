@@ -19,7 +19,7 @@ def unmapped(address: IPAddress) -> IPAddress:
     return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
 
 
-class Source:
+class AddressUsage:
     """One address, or one IPv6 /64, since a single machine can use all of that."""
 
     def __init__(self, limits: AddressLimits, clock: Clock, address: str = "unknown") -> None:
@@ -31,7 +31,10 @@ class Source:
         """By link."""
         now = clock.now()
         self.connecting, self.pages = Bucket(limits.connecting, now), Bucket(limits.pages, now)
-        self.chores, self.uploads = Bucket(limits.chores, now), Bucket(limits.uploads, now)
+        self.expensive_requests, self.uploads = (
+            Bucket(limits.expensive_requests, now),
+            Bucket(limits.uploads, now),
+        )
         self.creating, self._guesses = Bucket(limits.creating, now), Bucket(limits.guesses, now)
 
     def spend(self, bucket: Bucket, what: str) -> None:
@@ -56,29 +59,29 @@ class Source:
             self._guesses.give_back(not wrong)
 
 
-class Sources:
+class Addresses:
     def __init__(self, limits: AddressLimits, clock: Clock) -> None:
         self._limits, self._clock = limits, clock
-        self._known: dict[IPAddress | IPv6Network, tuple[Source, float]] = {}
+        self._known: dict[IPAddress | IPv6Network, tuple[AddressUsage, float]] = {}
         """With when each was last seen, the longest ago first."""
 
     def __len__(self) -> int:
         return len(self._known)
 
-    def of(self, address: IPAddress) -> Source:
+    def of(self, address: IPAddress) -> AddressUsage:
         now = self._clock.now()
         self._forget_one(now)
         self._forget_one(now)
         key = address if isinstance(address, IPv4Address) else IPv6Network((int(address), 64), strict=False)
         known = self._known.pop(key, None)
-        source = known[0] if known else Source(self._limits, self._clock, str(key))
-        self._known[key] = source, now
-        return source
+        usage = known[0] if known else AddressUsage(self._limits, self._clock, str(key))
+        self._known[key] = usage, now
+        return usage
 
     def _forget_one(self, now: float) -> None:
-        for key, (source, seen) in self._known.items():
+        for key, (usage, seen) in self._known.items():
             if now - seen > REMEMBERED_FOR:
                 del self._known[key]
-                if source.sockets or source.connections:
-                    self._known[key] = source, now
+                if usage.sockets or usage.connections:
+                    self._known[key] = usage, now
             return

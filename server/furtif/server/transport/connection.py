@@ -9,7 +9,7 @@ from websockets import CloseCode
 from furtif.protocol.codec import Codec
 from furtif.protocol.wire import Json
 from furtif.server.room.effects import Caller
-from furtif.server.transport.addresses import Source
+from furtif.server.transport.addresses import AddressUsage
 
 
 class Outbox(Protocol):
@@ -23,10 +23,10 @@ _ids = itertools.count(1)
 
 
 @dataclass(slots=True, eq=False)
-class Link:
+class Connection:
     codec: Codec
     outbox: Outbox
-    source: Source
+    usage: AddressUsage
     id: int = field(default_factory=_ids.__next__)
     player: str | None = None
     """None until `hello`."""

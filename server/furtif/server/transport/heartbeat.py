@@ -4,7 +4,7 @@ import os
 import time
 
 from furtif.server.clock import Clock
-from furtif.server.transport.connection import Link
+from furtif.server.transport.connection import Connection
 from furtif.server.transport.websocket import Socket
 
 PING_AFTER = 15.0
@@ -14,11 +14,20 @@ PONG_WITHIN = 35.0
 _FIRST_PINGS = 3
 
 
-class Pulse:
-    __slots__ = ("_alarm", "_clock", "_heard_at", "_link", "_ping", "_pings", "_socket", "_unanswered_since")
+class Heartbeat:
+    __slots__ = (
+        "_alarm",
+        "_clock",
+        "_connection",
+        "_heard_at",
+        "_ping",
+        "_pings",
+        "_socket",
+        "_unanswered_since",
+    )
 
-    def __init__(self, socket: Socket, link: Link, clock: Clock) -> None:
-        self._socket, self._link, self._clock = socket, link, clock
+    def __init__(self, socket: Socket, connection: Connection, clock: Clock) -> None:
+        self._socket, self._connection, self._clock = socket, connection, clock
         self._pings = 0
         self.hear()
         self._send_ping()
@@ -32,7 +41,7 @@ class Pulse:
         self.hear()
         if data == self._ping[0]:
             took = time.perf_counter() - self._ping[1]
-            self._link.round_trip = min(took, self._link.round_trip or took)
+            self._connection.round_trip = min(took, self._connection.round_trip or took)
             if self._pings < _FIRST_PINGS:
                 self._send_ping()
 

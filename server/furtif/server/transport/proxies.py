@@ -11,7 +11,7 @@ from furtif.server.transport.addresses import IPAddress, unmapped
 
 
 @dataclass(frozen=True)
-class Front:
+class ProxySettings:
     public_url: str | None = None
     """With no slash at its end."""
     proxies: Sequence[IPv4Network | IPv6Network] = ()

@@ -19,7 +19,7 @@ from furtif.protocol.codec import BY_SUBPROTOCOL, JSON
 from furtif.protocol.limits import MAX_FRAME_BYTES
 from furtif.server.clock import Clock
 from furtif.server.limits import Bucket, Limits
-from furtif.server.transport.addresses import IPAddress, Source, unmapped
+from furtif.server.transport.addresses import AddressUsage, IPAddress, unmapped
 from furtif.server.transport.write_buffer import Writer, header
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Porter(Protocol):
     clock: Clock
     writer: Writer
 
-    def enter(self, socket: "Socket") -> Source | None:
+    def enter(self, socket: "Socket") -> AddressUsage | None:
         """Returns whom an accepted socket counts against, if anybody."""
 
     def leave(self, socket: "Socket") -> None: ...
@@ -94,7 +94,7 @@ class Socket(asyncio.Protocol):
         self.dropped_for: str | None = None
         self._porter, self._loop = porter, asyncio.get_running_loop()
         self._wire = _Wire(max_size=MAX_FRAME_BYTES, logger=_library_log)
-        self._counted: Source | None = None
+        self._counted: AddressUsage | None = None
         self._reader: Reader | None = None
         self._noise = Bucket(porter.limits.noise, porter.clock.now())
         self._unread = _NOTHING
@@ -114,10 +114,10 @@ class Socket(asyncio.Protocol):
             self._transport.abort()
             return
         self.peer = self.client = unmapped(ip_address(name[0]))
-        if source := self._porter.enter(self):
-            self._counted = source
-            source.sockets += 1
-            if source.sockets > self._porter.limits.address.sockets:
+        if usage := self._porter.enter(self):
+            self._counted = usage
+            usage.sockets += 1
+            if usage.sockets > self._porter.limits.address.sockets:
                 self._transport.abort()
 
     def eof_received(self) -> None:

@@ -27,7 +27,7 @@ class _Room:
 
 
 class Outbox:
-    """The server's `Audience`. A retained topic is only marked as due, so a newer state replaces an older."""
+    """The server's `FeedSink`. A retained topic is only marked as due, so a newer state replaces an older."""
 
     def __init__(self) -> None:
         self.news = asyncio.Event()

@@ -12,7 +12,7 @@ from furtif.server.mqtt.feed import topics
 from furtif.server.mqtt.feed.outbox import Outbox
 from furtif.server.mqtt.reconnecting import kept_connected
 from furtif.server.mqtt.url import BrokerAddress
-from furtif.server.runtime.services import Audience
+from furtif.server.runtime.services import FeedSink
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ _OFFLINE = topics.status(online=False)
 
 
 @asynccontextmanager
-async def published(address: BrokerAddress) -> AsyncIterator[Audience]:
+async def published(address: BrokerAddress) -> AsyncIterator[FeedSink]:
     """The server must stop within the block, so that its rooms are taken off the broker."""
     outbox = Outbox()
     publisher = _Publisher(outbox, address.prefix)

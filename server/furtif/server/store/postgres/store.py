@@ -7,7 +7,16 @@ from typing import Any
 from pydantic_core import to_json
 
 from furtif.server.store import ratings
-from furtif.server.store.interface import Change, Entry, Membership, Rated, Standing, Summary, Token
+from furtif.server.store.interface import (
+    Change,
+    Entry,
+    Membership,
+    Rated,
+    Standing,
+    StoredReplay,
+    Summary,
+    Token,
+)
 from furtif.server.store.postgres.database import Contended, Database
 from furtif.server.store.queries import IDLE, Queries, checked_entry, checksum_of
 
@@ -64,7 +73,7 @@ class PostgresStore(Queries):
     async def _write(self, changes: Sequence[Change]) -> None:
         rooms = {each.room for each in changes if isinstance(each, Entry | Summary | Membership)}
         entries = [(*each, checksum_of(each)) for each in changes if isinstance(each, Entry)]
-        others = [(type(each).__name__, *each) for each in changes if not isinstance(each, Entry | Rated)]
+        others = [(_name_of(each), *each) for each in changes if not isinstance(each, Entry | Rated)]
         if rated := [each for each in changes if isinstance(each, Rated)]:
             others += await self._standings(rated)
         await self._database.fetch(
@@ -87,3 +96,8 @@ class PostgresStore(Queries):
         for each in rated:
             standings |= {moved.entrant: moved for moved in ratings.after(standings, each.places)}
         return [("Standing", *standings[entrant], games.get(entrant, 0)) for entrant in entrants]
+
+
+def _name_of(change: Change) -> str:
+    """What `apply_changes` in 1.sql calls it."""
+    return "Kept" if isinstance(change, StoredReplay) else type(change).__name__

@@ -26,7 +26,7 @@ def _apply(database: sqlite3.Connection, change: s.Change) -> None:
     match change:
         case s.Summary():
             execute(_SUMMARISE, change)
-        case s.Kept(digest, unix_time, text, room):
+        case s.StoredReplay(digest, unix_time, text, room):
             execute("REPLACE INTO replays VALUES (?, ?, ?)", (digest, unix_time, text))
             execute("UPDATE rooms SET replay = ? WHERE code = ?", (digest, room))
         case s.Material():

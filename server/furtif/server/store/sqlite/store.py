@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from furtif.server.store.interface import Change, Entry, Probe, StoreDamaged, StoreError, Token
 from furtif.server.store.queries import IDLE, Queries, checked_entry
-from furtif.server.store.sqlite import changes as sqlite_changes
+from furtif.server.store.sqlite.changes import apply_all
 from furtif.server.store.sqlite.file import DATABASE, open_folder
 from furtif.server.store.sqlite.worker import Worker
 
@@ -35,7 +35,7 @@ class SqliteStore(Queries):
             if Probe in map(type, changes) and not self._path.exists():
                 raise StoreError(f"{self._path} is gone")
             with self._database as database:
-                sqlite_changes.apply_all(database, changes)
+                apply_all(database, changes)
 
         await self._run(write)
 
@@ -45,7 +45,7 @@ class SqliteStore(Queries):
                 query = "SELECT player FROM transfers WHERE hash = ? AND expires > ?"
                 for (player,) in database.execute(query, (hash, now)).fetchall():
                     database.execute("DELETE FROM transfers WHERE hash = ?", [hash])
-                    sqlite_changes.apply_all(database, [token._replace(player=player)])
+                    apply_all(database, [token._replace(player=player)])
                     return str(player)
             return None
 
