@@ -11,7 +11,7 @@ from furtif.bots import table
 from furtif.bots.losses import Losses
 from furtif.bots.scores import Scores
 from furtif.bots.table import Series, seated
-from furtif.bots.terms import read_terms
+from furtif.bots.terms import read_setup
 from furtif.cli.commands import app
 from furtif.cli.failure import Failure
 from furtif.games import GAMES
@@ -61,14 +61,14 @@ def test_a_seed_gives_the_same_games_on_any_number_of_cores_and_losses_replay(tm
 
 
 def test_each_deal_is_played_from_every_seat():
-    series = Series(read_terms("rest", {}, None), ["easy"] * 3, 0, None)
+    series = Series(read_setup("rest", {}, None), ["easy"] * 3, 0, None)
     assert len({(series.seed_of(game), series.seating(game).index(0)) for game in range(6)}) == 6
     assert len({series.seed_of(game) for game in range(6)}) == 2
     assert series.seed_of(0) != series._replace(seed=1).seed_of(0)
 
 
 def test_a_bot_is_given_the_events_of_its_seat(tmp_path):
-    with seated(Series(read_terms("rest", {}, None), [written(tmp_path, AUDITOR), "easy"], 0, None)) as play:
+    with seated(Series(read_setup("rest", {}, None), [written(tmp_path, AUDITOR), "easy"], 0, None)) as play:
         assert [play(game).conduct[0].faults for game in range(6)] == [[]] * 6
 
 
@@ -77,7 +77,7 @@ def test_a_lost_adventure_is_saved_with_its_pack(tmp_path):
     bot = written(
         tmp_path, "import random\ndef choose(view, prompt, events): return random.choice(prompt.legal)"
     )
-    series = Series(read_terms(None, {"difficulty": "expert"}, tmp_path / "mine.toml"), [bot], 0, None, True)
+    series = Series(read_setup(None, {"difficulty": "expert"}, tmp_path / "mine.toml"), [bot], 0, None, True)
     with seated(series) as play:
         played = next(each for each in map(play, range(20)) if each.winners == [])
     Losses(tmp_path / "lost", series, ["a long name\n" * 9]).add(played)
@@ -87,7 +87,7 @@ def test_a_lost_adventure_is_saved_with_its_pack(tmp_path):
 
 def test_games_that_never_end_are_stopped_and_then_the_arena(monkeypatch):
     monkeypatch.setattr(table, "MOST_DECISIONS", 3)
-    series = Series(read_terms("rest", {}, None), ["easy", "easy"], 0, None)
+    series = Series(read_setup("rest", {}, None), ["easy", "easy"], 0, None)
     scores = Scores(series)
     with seated(series) as play:
         for game in range(3):

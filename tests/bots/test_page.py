@@ -14,7 +14,7 @@ import pytest
 from furtif.bots import starters
 from furtif.bots.loading import BotFile
 from furtif.bots.table import Series, seated
-from furtif.bots.terms import read_terms
+from furtif.bots.terms import read_setup
 from tests.support.process import FURTIF, serving
 
 ROOT = Path(__file__).parents[2]
@@ -58,7 +58,7 @@ def test_the_javascript_bot_is_under_forty_lines():
 def test_the_starter_for_royaumes_plays_to_the_end_with_a_partner(tmp_path):
     starters.write(tmp_path / "hero.py", "royaumes")
     with seated(
-        Series(read_terms("royaumes", {}, None), [BotFile(tmp_path / "hero.py"), "normal"], 0, None)
+        Series(read_setup("royaumes", {}, None), [BotFile(tmp_path / "hero.py"), "normal"], 0, None)
     ) as play:
         played = play(0)
     assert (played.winners is not None, played.conduct[0].faults) == (True, [])

@@ -23,12 +23,12 @@ class Losses:
             raise Failure(f"cannot write in {folder}: {error.strerror}") from None
 
     def add(self, played: Played) -> None:
-        series, terms = self._series, self._series.terms
+        series, terms = self._series, self._series.setup
         seating = series.seating(played.number)
         if played.winners is None or seating.index(0) in played.winners:
             return
         replay = make_replay(
-            terms.name,
+            terms.game.name,
             terms.game.rules_version,
             terms.options.model_dump(),
             [{"name": self._names[entrant], "bot": True} for entrant in seating],
@@ -38,7 +38,7 @@ class Losses:
             material=hash_of(terms.material) if terms.material else None,
         )
         # With its digest in its name, a replay is never written over by another run's.
-        path = self.folder / f"{terms.name}-{played.number + 1:04}-{replay['digest'][:8]}.json"
+        path = self.folder / f"{terms.game.name}-{played.number + 1:04}-{replay['digest'][:8]}.json"
         try:
             path.write_text(write_replay(replay, terms.material), encoding="utf-8")
         except OSError as error:

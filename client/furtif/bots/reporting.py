@@ -16,7 +16,7 @@ _MOST_FAULTS_SHOWN = 5
 def show(scores: Scores) -> None:
     series = scores.series
     deals = counted(len(scores.deals), "deal")
-    print(f"{counted(scores.games, 'game')} of {series.terms.name}, from {deals}, seed {series.seed}")
+    print(f"{counted(scores.games, 'game')} of {series.setup.game.name}, from {deals}, seed {series.seed}")
     table = Table(box=box.SIMPLE)
     table.add_column("player", overflow="fold")
     for title in ("wins", "rate (95% interval)", "ms a decision", "slowest", "faults"):
@@ -52,8 +52,8 @@ def _show_faults(score: Score) -> None:
 def as_json(scores: Scores, stopped: str | None) -> Json:
     series = scores.series
     return {
-        "game": series.terms.name,
-        "options": series.terms.options.model_dump(),
+        "game": series.setup.game.name,
+        "options": series.setup.options.model_dump(),
         "seed": series.seed,
         "games": scores.games,
         "deals": len(scores.deals),

@@ -16,11 +16,12 @@ from furtif.bots.loading import BotFile
 from furtif.bots.pilot import Pilot
 from furtif.bots.players import FileBot
 from furtif.bots.table import Series, seated
-from furtif.bots.terms import check_seats, read_terms
+from furtif.bots.terms import check_seats, read_setup
 from furtif.cli.failure import Failure
 from furtif.client import Client, ConnectionFailed, Refused
 from furtif.client.address import Address
 from furtif.client.identities import Identity, IdentityError, server_key
+from furtif.games import GAMES
 from furtif.protocol.errors import Refusal
 from furtif.protocol.limits import MAX_NAME
 from furtif.protocol.text import checked_name
@@ -61,14 +62,14 @@ def locally(run: Run, wish: Wish) -> None:
         raise Failure("a ladder is a server's: give its address after the file, such as localhost")
     if wish.seats:
         raise Failure("--seats is for a room on a server; here, repeat --against for more players")
-    terms = read_terms(wish.game, wish.options, wish.pack)
+    terms = read_setup(wish.game, wish.options, wish.pack)
     against = wish.against or ["normal"] * (terms.game.seats[0] - 1)
-    check_seats(terms.name, 1 + len(against))
+    check_seats(terms.game, 1 + len(against))
     series = Series(terms, [run.file, *against], secrets.randbelow(1_000_000), run.time_limit)
     commentary = Commentary()
     with seated(series) as play:
         company = f"with {', '.join(against)}" if against else "alone"
-        print(f"{run.file.name} plays {terms.name} {company}, seed {series.seed}.")
+        print(f"{run.file.name} plays {terms.game.name} {company}, seed {series.seed}.")
         for number in range(run.games or 1):
             played = play(number)
             for fault in played.conduct[0].faults:
@@ -110,7 +111,7 @@ def _way_in(wish: Wish, address: Address) -> ways_in.WayIn:
         raise Failure("--pack is for local games; pick one of a server's with --option pack=ID")
     game, taken = wish.game or "rest", 1 + len(wish.against)
     seats = wish.seats or max(2, taken)
-    check_seats(game, seats)
+    check_seats(GAMES[game], seats)
     if seats < taken:
         raise Failure(f"--seats {seats} is too few for your bot and {len(wish.against)} more")
     return ways_in.Hosting(game, wish.options, wish.against, seats)

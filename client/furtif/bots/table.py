@@ -9,7 +9,7 @@ from typing import NamedTuple
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
-from furtif.bots.terms import Entrant, Terms
+from furtif.bots.terms import Entrant, GameSetup
 from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
 from furtif.protocol.wire import Json
@@ -18,7 +18,7 @@ MOST_DECISIONS = 5000
 
 
 class Series(NamedTuple):
-    terms: Terms
+    setup: GameSetup
     entrants: Sequence[Entrant]
     seed: int
     time_limit: float | None
@@ -69,7 +69,7 @@ class Table:
         self._series, self._players = series, players
 
     def __call__(self, number: int) -> Played:
-        series, (_, options, material), game = self._series, self._series.terms, self._series.terms.game
+        series, (game, options, material) = self._series, self._series.setup
         seating, dumped = series.seating(number), options.model_dump()
         rng = Random(f"{series.seed}:{number}")
         for player in self._players:
@@ -100,7 +100,7 @@ def seated(series: Series) -> Iterator[Table]:
         players: list[Player] = [
             stack.enter_context(FileBot(each))
             if isinstance(each, BotFile)
-            else HouseBot(series.terms.game, each)
+            else HouseBot(series.setup.game, each)
             for each in series.entrants
         ]
         yield Table(series, players)

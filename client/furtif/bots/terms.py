@@ -22,22 +22,17 @@ Entrant = Level | BotFile
 LEVELS: tuple[Level, ...] = get_args(Level)
 
 
-class Terms(NamedTuple):
-    """Of games with no server."""
+class GameSetup(NamedTuple):
+    """A game with its options and its pack, for matches with no server."""
 
-    name: str
+    game: Game
     options: RoomOptions
-    material: str
-
-    @property
-    def game(self) -> Game:
-        return GAMES[self.name]
+    material: str = ""
 
 
-def check_seats(game: str, count: int) -> None:
-    seats = GAMES[game].seats
-    if count not in seats:
-        raise Failure(f"{game} is for {seats[0]} to {seats[-1]} players, not {count}")
+def check_seats(game: Game, count: int) -> None:
+    if count not in game.seats:
+        raise Failure(f"{game.name} is for {game.seats[0]} to {game.seats[-1]} players, not {count}")
 
 
 def read_entrant(typed: str) -> Entrant:
@@ -73,7 +68,7 @@ def read_options(typed: Sequence[str]) -> Json:
     return options
 
 
-def read_terms(name: str | None, given: Json, pack: Path | None) -> Terms:
+def read_setup(name: str | None, given: Json, pack: Path | None) -> GameSetup:
     name = name or ("royaumes" if pack else "rest")
     game = GAMES[name]
     if pack:
@@ -89,7 +84,7 @@ def read_terms(name: str | None, given: Json, pack: Path | None) -> Terms:
         raise Failure(f"{name} has no option {unknown[0]!r} in local games; it has {', '.join(known)}")
     try:
         options = game.options.model_validate(given | {"pace": "instant", "timer": 0})
-        return Terms(name, options, game.material(options))
+        return GameSetup(game, options, game.material(options))
     except ValidationError as error:
         raise Failure(f"option {first_problem(error)}") from None
     except Refusal:

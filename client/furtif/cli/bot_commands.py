@@ -112,6 +112,6 @@ def arena(
 
     _check_time_limit(time_limit)
     entrants = [terms.read_entrant(each) for each in players]
-    agreed = terms.read_terms(game, terms.read_options(option or []), pack)
-    terms.check_seats(agreed.name, len(entrants))
+    agreed = terms.read_setup(game, terms.read_options(option or []), pack)
+    terms.check_seats(agreed.game, len(entrants))
     arena.run(Series(agreed, entrants, seed, time_limit, losses is not None), games, jobs, as_json, losses)

@@ -11,6 +11,7 @@ from furtif.games import GAMES
 from furtif.server.runtime import bot_pool
 from furtif.server.runtime.bot_pool import BotPool
 from tests.server.room.harness import Harness
+from tests.server.runtime.faulty_games import FailingGame
 
 
 class Asking(Harness):
@@ -82,7 +83,7 @@ async def test_a_process_thinks_as_this_one_would_and_a_full_queue_is_turned_awa
 async def test_a_process_that_dies_or_fails_is_logged_without_a_card_and_replaced(unhurried, caplog):
     (job,) = Asking().bot_jobs
     async with aclosing(BotPool(Counter(), 1)) as pool:
-        assert await answer(pool, job._replace(game="KS")) is None
+        assert await answer(pool, job._replace(game=FailingGame)) is None
         (process,) = pool._processes
         process.kill()
         assert await answer(pool, job) is None

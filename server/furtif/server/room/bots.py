@@ -99,6 +99,6 @@ class HouseBots:
                 state.material,
             )
             publisher.effects.bot_jobs.append(
-                BotJob(prompt.id, state.game.name, level, observation, publisher.rng.getrandbits(64))
+                BotJob(prompt.id, type(state.game), level, observation, publisher.rng.getrandbits(64))
             )
         return self._thoughts[prompt.id]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from furtif.games.interface import Event, Observation
+from furtif.games.interface import Event, Game, Observation
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json, Level
 from furtif.server.room.records import Record
@@ -41,7 +41,8 @@ class BotJob(NamedTuple):
     """For a house bot that thinks away from the room. Its answer goes to `Room.thought`."""
 
     prompt: int
-    game: str
+    game: type[Game]
+    """The worker makes its own, with no arguments: the server's may hold megabytes of packs."""
     level: Level
     observation: Observation
     seed: int

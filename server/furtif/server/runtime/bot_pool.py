@@ -101,7 +101,7 @@ class BotPool:
     def _process(self) -> "subprocess.Popen[bytes]":
         if not hasattr(self._own, "process"):
             # -P: a file in the folder where the server was started must not shadow a module.
-            command = [sys.executable, "-P", "-m", "furtif.server.runtime.bot_worker"]
+            command = [sys.executable, "-P", "-m", "furtif.server.runtime.bot_worker", *sys.path]
             started = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from random import Random
 
-from furtif.games import GAMES
+import furtif.games  # noqa: F401
 
 
 def _timer(seconds: float) -> Callable[[], bool]:
@@ -17,6 +17,7 @@ def _timer(seconds: float) -> Callable[[], bool]:
 
 
 def main() -> None:
+    sys.path += sys.argv[1:]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)  # people's tables come first
@@ -30,7 +31,7 @@ def main() -> None:
         except (EOFError, OSError, pickle.UnpicklingError):
             os._exit(0)
         try:
-            answer = GAMES[game].think(level, observation, Random(seed), _timer(seconds))
+            answer = game().think(level, observation, Random(seed), _timer(seconds))
         except Exception as error:
             answer = type(error).__name__  # its message may quote a hand
 
