@@ -5,9 +5,8 @@ from furtif.client import Action, Prompt, RestView, connect
 
 
 def choose(view: RestView, prompt: Prompt) -> Action:
-    if prompt.kind == "move":  # charge: whoever has the most momentum leads the battle
-        return max(zip(prompt.previews, prompt.legal, strict=True), key=lambda pair: pair[0].momentum)[1]
-    return max(prompt.legal, key=lambda action: len(getattr(action, "cards", [])))
+    scores = [p.momentum for p in prompt.previews] or [len(getattr(a, "cards", [])) for a in prompt.legal]
+    return prompt.legal[scores.index(max(scores))]  # move with the most momentum, fight with the most cards
 
 
 async def main() -> None:
@@ -18,4 +17,5 @@ async def main() -> None:
         print("won" if room.seat in (await room.play(choose)).winners else "lost")
 
 
-asyncio.run(main())
+if __name__ == "__main__":  # `furtif arena` and `furtif bot run` import this file, and call `choose`
+    asyncio.run(main())

@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +59,14 @@ def test_a_seed_gives_the_same_games_on_any_number_of_cores_and_losses_replay(tm
     assert [(fault["kind"], fault["where"]) for fault in mine["faults"]] == [("illegal", "mine.py:7")]
     assert len(losses) == normal["wins"] > 0
     assert all(loss.seats[loss.result.winners[0]].name == "normal" for loss in losses.values())
+
+
+def test_the_example_bot_plays_with_no_fault():
+    example = Path(__file__).parents[2] / "examples" / "bot.py"
+    result = furtif("arena", example, "normal", "--games", 4, "--jobs", 1, "--json")
+    assert (result.returncode, result.stderr) == (0, "")
+    report = json.loads(result.stdout)
+    assert (report["games"], report["players"][0]["faults"]) == (4, [])
 
 
 def test_each_deal_is_played_from_every_seat():
