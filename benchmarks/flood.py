@@ -10,6 +10,7 @@ import asyncio
 import math
 import multiprocessing
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
@@ -17,6 +18,8 @@ from benchmarks.flooders import HABITS, misbehave
 from benchmarks.soaking import LOOPBACK, PATIENCE, Server, conclude, cpu_seconds, own_server, resident_mib
 from furtif.client import ConnectionChange, Room, Update, connect
 
+FLOOR = 20
+GROWTH = 0.05
 _READINGS = 10
 
 
@@ -77,6 +80,15 @@ async def measure(title: str, server: Server, table: GoodTable, seconds: float, 
     return p99
 
 
+def broken_bounds(
+    quiet_p99: float, flooded_p99: float, memory: list[float], floor: float = FLOOR, growth: float = GROWTH
+) -> Iterator[str]:
+    if flooded_p99 > max(3 * quiet_p99, floor):
+        yield f"p99 went from {quiet_p99:.1f} to {flooded_p99:.1f} ms"
+    if (grown := memory[-1] / max(memory[: _READINGS // 2 + 1]) - 1) > growth:
+        yield f"memory grew by {grown:.0%} in the flood's second half"
+
+
 async def soak(where: str, arguments: argparse.Namespace) -> list[str]:
     habits = arguments.habits * arguments.each
     pests = [
@@ -107,10 +119,7 @@ async def soak(where: str, arguments: argparse.Namespace) -> list[str]:
         faults += server.complaints()
     print(f"  RSS in MiB, over {arguments.seconds:g} s: {' '.join(f'{each:.1f}' for each in memory)}")
     print(f"  connections: {', '.join(f'{name} {count:,}' for name, count in visits.items())}")
-    if flooded > max(3 * quiet, arguments.floor):
-        faults.append(f"p99 went from {quiet:.1f} to {flooded:.1f} ms")
-    if (growth := memory[-1] / max(memory[: _READINGS // 2 + 1]) - 1) > arguments.growth:
-        faults.append(f"memory grew by {growth:.0%} in the flood's second half")
+    faults += broken_bounds(quiet, flooded, memory, arguments.floor, arguments.growth)
     return [f"{where}: {fault}" for fault in faults]
 
 
@@ -122,8 +131,8 @@ def main() -> None:
     parser.add_argument("--where", nargs="+", choices=["same", "others"], default=["same", "others"])
     parser.add_argument("--habits", nargs="+", choices=list(HABITS), default=list(HABITS))
     parser.add_argument("--each", type=int, default=1, help="flooders of each habit")
-    parser.add_argument("--floor", type=float, default=20, help="milliseconds that a p99 may always take")
-    parser.add_argument("--growth", type=float, default=0.05, help="of memory, in the flood's second half")
+    parser.add_argument("--floor", type=float, default=FLOOR, help="milliseconds that a p99 may always take")
+    parser.add_argument("--growth", type=float, default=GROWTH, help="of memory, in the flood's second half")
     arguments = parser.parse_args()
 
     conclude([fault for where in arguments.where for fault in asyncio.run(soak(where, arguments))])

@@ -12,12 +12,18 @@ from benchmarks.soaking import Server, conclude, own_server, resident_mib
 from benchmarks.speed.filling import fill
 from furtif.client import connect
 
+RATIO = 1.5
+
 
 async def launch_time(server: Server) -> tuple[float, float]:
     """With the memory that it then has."""
     seconds, memory = await server.start(), resident_mib(server.process.pid)
     await server.kill()
     return seconds, memory
+
+
+def broken_bounds(empty_seconds: float, full_seconds: float, ratio: float = RATIO) -> list[str]:
+    return ["a full store slows the start"] if full_seconds > ratio * empty_seconds else []
 
 
 async def soak(games: int, launches: int, ratio: float) -> list[str]:
@@ -33,7 +39,7 @@ async def soak(games: int, launches: int, ratio: float) -> list[str]:
                 f"{count:,} games ({size:,.0f} MiB): healthy in {seconds:.2f} s, with {memory:.0f} MiB of RSS"
             )
             medians.append(seconds)
-        faults = ["a full store slows the start"] if medians[1] > ratio * medians[0] else []
+        faults = broken_bounds(medians[0], medians[1], ratio)
         await full.start()
         async with connect(full.address, "Wim") as client:
             if not (await client.watch(last.room)).state.result:
@@ -45,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100_000)
     parser.add_argument("--launches", type=int, default=7, help="of each; the median counts")
-    parser.add_argument("--ratio", type=float, default=1.5, help="how much longer a full store may take")
+    parser.add_argument("--ratio", type=float, default=RATIO, help="how much longer a full store may take")
     arguments = parser.parse_args()
 
     conclude(asyncio.run(soak(arguments.games, arguments.launches, arguments.ratio)))
