@@ -12,17 +12,17 @@ const KINGDOM = [...Array.from({ length: 12 }, (_, index) => String(index + 1)),
 
 /**
  * In 4 Royaumes: each card seen before the first reshuffle, with how many had then left the deck.
- * @typedef {{seat: number | null, hand: string[], shown: string[]} | {retries: number, turnedUp: Record<string, number>}} Opening
+ * @typedef {{seat: number | null, seats?: number, hand: string[], shown: string[]} | {retries: number, turnedUp: Record<string, number>}} Opening
  */
 /** @typedef {{bound: string, entropy?: string, redealt: boolean, flawed?: boolean, opening?: Opening}} Notes */
 /** @typedef {{verdict: "fair" | "partial" | "redealt" | "failed", leftOut: string[]}} Check */
 
 /** @template T @param {Record<string, T>} record @param {number} most */
 const newest = (record, most) => Object.fromEntries(Object.entries(record).slice(-most));
+/** JSON with sorted keys, since their order means nothing. @param {unknown} value */
+const sortedJson = (value) => JSON.stringify(value, (_, each) => (each?.constructor === Object ? Object.fromEntries(Object.entries(each).sort()) : each));
 /** @param {unknown} a @param {unknown} b */
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-/** @param {string[]} a @param {string[]} b */
-const sameCards = (a, b) => same([...a].sort(), [...b].sort());
+const same = (a, b) => sortedJson(a) === sortedJson(b);
 
 export function pledge() {
   const entropy = hex(crypto.getRandomValues(new Uint32Array(8)));
@@ -37,8 +37,8 @@ function spendOn({ pledges }) {
   return unspent.find(([hash]) => pledges.includes(hash))?.[1];
 }
 
-/** @param {P.Deal} deal */
-const boundBy = (deal) => hashOf(JSON.stringify({ ...deal, open: null }));
+/** The deal's hash, then the one that version 0.1.0 saved. @param {P.Deal} deal */
+const hashesOf = (deal) => [sortedJson, JSON.stringify].map((write) => hashOf(write({ ...deal, open: null })));
 
 /** Follows one deal, from its announcement to its proof. */
 export class Witness {
@@ -54,7 +54,7 @@ export class Witness {
     this.deal = deal;
     // A server that learns the entropy, dislikes the cards and deals again has chosen among decks.
     const redealt = Boolean(deal.open && before?.notes.entropy && !before.check && !before.#wasPlayed);
-    this.notes = latest("deals")[deal.commitment] ?? { bound: boundBy(deal), redealt };
+    this.notes = latest("deals")[deal.commitment] ?? { bound: hashesOf(deal)[0], redealt };
     this.#note({ entropy: this.notes.entropy ?? spendOn(deal) });
     this.seeAgain(deal);
   }
@@ -62,7 +62,7 @@ export class Witness {
   /** @param {P.Deal} deal */
   seeAgain(deal) {
     this.#began ||= !deal.open;
-    if (boundBy(deal) !== this.notes.bound) this.#note({ flawed: true });
+    if (!hashesOf(deal).includes(this.notes.bound)) this.#note({ flawed: true });
   }
 
   /** @param {P.State} state @param {P.RoomInfo} info */
@@ -77,7 +77,7 @@ export class Witness {
     this.#began = this.#wasPlayed = true;
     if (!this.#isAsAnnounced(state, info)) this.#note({ flawed: true });
     if (view.game === "royaumes") this.#noteTiles(view);
-    else if (view.turn === 1 && view.phase === "move") this.#note({ opening: { seat: view.seat, hand: view.hand, shown: view.players.flatMap((player) => player.pyre) } });
+    else if (view.turn === 1 && view.phase === "move") this.#note({ opening: { seat: view.seat, seats: view.players.length, hand: view.hand, shown: view.players.flatMap((player) => player.pyre) } });
   }
 
   /** @param {P.RoyaumesView} view */
@@ -85,7 +85,7 @@ export class Witness {
     const opening = this.notes.opening ?? (turn === 1 ? { retries, turnedUp: {} } : null);
     if (!opening || !("turnedUp" in opening) || fragments || retries !== opening.retries) return;
     const turnedUp = { ...Object.fromEntries(tiles.map((tile) => [tile.id, tiles.length - 1])), ...opening.turnedUp };
-    if (tiles.length > Object.keys(opening.turnedUp).length) this.#note({ opening: { retries, turnedUp } });
+    if (!same(turnedUp, opening.turnedUp)) this.#note({ opening: { retries, turnedUp } });
   }
 
   /** @param {Partial<Notes>} changes */
@@ -129,13 +129,13 @@ function follows(opening, { lineup }, seed) {
     const deck = ["0", ...shuffled(KINGDOM), "ace"];
     return Object.entries(opening.turnedUp).every(([card, count]) => deck.slice(0, count + 1).includes(card));
   }
-  const { seat, hand, shown } = opening;
+  const { seat, seats = lineup.length, hand, shown } = opening;
   for (;;) {
     const deck = shuffled(REST);
     const rest = deck.slice(lineup.length * HAND_SIZE);
     const squares = new Set(rest.map((card) => card[0]).filter((rank) => !"JQK".includes(rank)));
     const dealt = seat === null ? [] : deck.slice(seat * HAND_SIZE, (seat + 1) * HAND_SIZE);
     // With too few squares, it is dealt again.
-    if (squares.size >= lineup.length) return same(shown, rest.slice(0, shown.length)) && sameCards(hand, dealt);
+    if (squares.size >= lineup.length) return seats === lineup.length && same(shown, rest.slice(0, shown.length)) && same([...hand].sort(), dealt.sort());
   }
 }
