@@ -16,7 +16,7 @@ from benchmarks.speed.contenders import IN_PYTHON, ON_NODE
 from benchmarks.speed.plan import TINY, Plan
 from benchmarks.speed.survey import PARTS, Survey
 from furtif.bench.running import prepare_for
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
 
 _PICTURE = Path(__file__).parents[2] / "docs" / "pictures" / "latency.svg"
 _SIZES = {

@@ -9,11 +9,11 @@ from benchmarks.speed.node_servers import own_node_server
 from benchmarks.speed.node_tables import BoardgameTable, ColyseusTable
 from furtif.bench import engine
 from furtif.bench.figures import Figures, Load
+from furtif.bench.load_table import Driver
 from furtif.bench.progress import progress_bar
 from furtif.bench.report import shown
 from furtif.bench.servers import Target, own_furtif
-from furtif.bench.table import Driver
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
 
 FURTIF, FLOOR, BOARDGAME, COLYSEUS = "Furtif", "floor", "boardgame.io", "Colyseus"
 IN_PYTHON, ON_NODE = (FURTIF, FLOOR), (BOARDGAME, COLYSEUS)

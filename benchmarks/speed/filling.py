@@ -12,9 +12,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, cast
 
+from furtif.bench.connections import Dialer
+from furtif.bench.counters import Tally
 from furtif.bench.rest_table import RestTable
-from furtif.bench.sockets import Dialer
-from furtif.bench.tally import Tally
 from furtif.client import connect
 from furtif.client.address import Address
 from furtif.protocol.deals import hash_of

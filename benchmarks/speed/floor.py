@@ -9,11 +9,11 @@ from pathlib import Path
 from time import perf_counter
 
 from benchmarks.speed.floor_server import ORDER
+from furtif.bench.connections import Dialer, Socket
+from furtif.bench.counters import Tally
+from furtif.bench.load_table import SEATS, Driver, Table
 from furtif.bench.rest_table import RestTable
 from furtif.bench.servers import Target, launched
-from furtif.bench.sockets import Dialer, Socket
-from furtif.bench.table import SEATS, Driver, Table
-from furtif.bench.tally import Tally
 
 
 @dataclass(slots=True)

@@ -10,13 +10,13 @@ import msgpack
 
 from benchmarks.soaking import LOOPBACK, Server, own_server
 from benchmarks.speed.filling import Stored, fill
+from furtif.bench.connections import Dialer
+from furtif.bench.counters import Tally
 from furtif.bench.progress import Bar
 from furtif.bench.rest_table import ask, type_of
-from furtif.bench.sockets import Dialer
-from furtif.bench.tally import Tally
-from furtif.cli.failure import Failure
 from furtif.client.address import Address
 from furtif.protocol.codec import MSGPACK
+from furtif.system.failure import Failure
 
 
 class Restarts(NamedTuple):

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from furtif.bench.servers import Target, launched
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
 
 _FOLDER = Path(__file__).with_name("node")
 

@@ -10,11 +10,11 @@ from typing import Any, Self
 import msgpack
 from websockets.frames import Opcode
 
-from furtif.bench.sockets import Dialer, Socket
-from furtif.bench.table import SEATS, Table
-from furtif.bench.tally import Tally
-from furtif.cli.failure import Failure
+from furtif.bench.connections import Dialer, Socket
+from furtif.bench.counters import Tally
+from furtif.bench.load_table import SEATS, Table
 from furtif.client.address import Address
+from furtif.system.failure import Failure
 
 _GAME, _HAND = "commits", 5
 _rng = Random(0)

@@ -7,15 +7,15 @@ from types import SimpleNamespace
 import pytest
 
 from furtif.bench import engine
+from furtif.bench.connections import Dialer
+from furtif.bench.counters import Tally
 from furtif.bench.figures import Load, Spread, generator_of, spread_of
+from furtif.bench.load_table import SEATS, Table
 from furtif.bench.rest_table import RestTable
-from furtif.bench.sockets import Dialer
-from furtif.bench.table import SEATS, Table
-from furtif.bench.tally import Tally
-from furtif.cli.failure import Failure
 from furtif.client.address import Address
 from furtif.server.limits import NO_RATE_LIMITS, Rate
 from furtif.server.store.interface import StoredReplay
+from furtif.system.failure import Failure
 
 NO_BAR = SimpleNamespace(show=lambda *_: None)
 

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 from benchmarks.speed import plot, verdicts
 from benchmarks.speed.floor import own_floor, replaying, taping
-from furtif.bench.sockets import Dialer
-from furtif.bench.tally import Tally
+from furtif.bench.connections import Dialer
+from furtif.bench.counters import Tally
 from furtif.client.address import Address
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from furtif.bots import starters
+from furtif.bots.arena.series import Series, seated
 from furtif.bots.loading import BotFile
-from furtif.bots.table import Series, seated
-from furtif.bots.terms import read_setup
+from furtif.cli.game_flags import read_setup
 from tests.support.process import FURTIF, serving
 
 ROOT = Path(__file__).parents[2]

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from furtif.cli.failure import Failure
-from furtif.cli.server_commands import backup
+from furtif.cli.serve import backup
+from furtif.system.failure import Failure
 from tests.support.peer import finish
 from tests.support.process import furtif
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from furtif.cli.failure import Failure
 from furtif.cli.verifying import verify
 from furtif.protocol.replay import digest_of
+from furtif.system.failure import Failure
 from tests.support.pages import get
 from tests.support.process import furtif
 

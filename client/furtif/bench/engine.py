@@ -11,13 +11,13 @@ from random import Random
 from time import perf_counter
 from typing import Any, TypeVar
 
+from furtif.bench.connections import Dialer, Socket
+from furtif.bench.counters import Tally
 from furtif.bench.figures import Figures, Load, Reading, figures_of
+from furtif.bench.load_table import Driver, Table
 from furtif.bench.progress import Bar
 from furtif.bench.servers import Target
-from furtif.bench.sockets import Dialer, Socket
-from furtif.bench.table import Driver, Table
-from furtif.bench.tally import Tally
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from furtif.bench.counters import Tally, Traffic
+from furtif.bench.load_table import SEATS
 from furtif.bench.servers import Usage
-from furtif.bench.table import SEATS
-from furtif.bench.tally import Tally, Traffic
 
 _KEPT_UP = 0.97
 _BUSY_SHARE = 0.85

@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import msgpack
 
-from furtif.bench.sockets import Dialer, Socket
-from furtif.bench.table import EVERY_SEAT, SEATS, Table
-from furtif.bench.tally import Tally, advice_on
-from furtif.cli.failure import Failure
+from furtif.bench.connections import Dialer, Socket
+from furtif.bench.counters import Tally, advice_on
+from furtif.bench.load_table import EVERY_SEAT, SEATS, Table
 from furtif.protocol.codec import MSGPACK
 from furtif.protocol.deals import hash_of
 from furtif.protocol.limits import MAX_TIMER_SECONDS
+from furtif.system.failure import Failure
 
 # The clocks are set, as in a real game, but none runs out. Instant pace draws its quick fights.
 _OPTIONS = {"pace": "instant", "timer": MAX_TIMER_SECONDS}

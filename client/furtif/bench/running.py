@@ -8,16 +8,16 @@ from dataclasses import asdict
 from functools import partial
 
 from furtif.bench import engine
+from furtif.bench.counters import advice_on
 from furtif.bench.figures import Load
 from furtif.bench.progress import progress_bar
 from furtif.bench.report import report
 from furtif.bench.rest_table import RestTable
 from furtif.bench.servers import Target, family, own_furtif
-from furtif.bench.tally import advice_on
-from furtif.cli.failure import Failure
 from furtif.cli.serving import allow_many_sockets
 from furtif.client import ConnectionFailed
 from furtif.client.address import Address
+from furtif.system.failure import Failure
 
 _OTHER_FILES = 50
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import psutil
 
-from furtif.cli.failure import Failure
 from furtif.client.address import Address
+from furtif.system.failure import Failure
 
 
 class Usage(NamedTuple):

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, Self
 
 from furtif.bots import faults
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
 
 Choose = Callable[..., object]
 

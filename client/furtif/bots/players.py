@@ -8,13 +8,13 @@ import time
 from random import Random
 from typing import NamedTuple, Protocol, Self
 
-from furtif.bots import answering
-from furtif.bots.children import Child
+from furtif.bots import bot_process as answering
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
-from furtif.cli.failure import Failure
 from furtif.games.interface import Game, Observation
 from furtif.protocol.wire import Json, Level
+from furtif.system.failure import Failure
+from furtif.system.workers import Child
 
 LOAD_WITHIN = 60.0
 

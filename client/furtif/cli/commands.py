@@ -8,9 +8,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from furtif.cli import bench_commands, bot_commands, server_commands
-from furtif.cli.failure import Failure
+from furtif.cli import bench as bench_commands
+from furtif.cli import bot as bot_commands
+from furtif.cli import serve as server_commands
 from furtif.cli.flags import Data, Password, data_folder
+from furtif.system.failure import Failure
 
 app = typer.Typer(
     help="Furtif: a card-game server for REST and 4 Royaumes, with web and terminal clients.",
@@ -119,7 +121,7 @@ def replay(
 @pack_app.command()
 def new(file: Annotated[Path, typer.Argument()] = Path("adventure.toml")) -> None:
     """Write a commented pack that plays, to start from."""
-    from furtif.cli import packing
+    from furtif.cli import pack as packing
 
     packing.new(file)
 
@@ -131,7 +133,7 @@ def check(
     games: Annotated[int, typer.Option(min=1, max=100_000, help="For each hero, and for both.")] = 200,
 ) -> None:
     """Name each mistake in a pack. Exits 0 only when all is well."""
-    from furtif.cli import packing
+    from furtif.cli import pack as packing
 
     packing.check(file, games if simulate else None)
 

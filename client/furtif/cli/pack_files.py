@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from furtif.cli.failure import Failure
 from furtif.games.royaumes.packs.model import Pack
 from furtif.games.royaumes.packs.problems import PackError, Problem, folded
 from furtif.games.royaumes.packs.reading import MAX_PACK_BYTES, read_pack
 from furtif.protocol.royaumes import OWN_PACK
+from furtif.system.failure import Failure
 
 MOST_PACKS = 50
 

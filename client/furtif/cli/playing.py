@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from furtif.cli import pack_files, verifying
-from furtif.cli.failure import Failure
 from furtif.client import ConnectionFailed, FurtifError
 from furtif.client.address import Address
 from furtif.client.identities import Identity, IdentityError, server_key
@@ -27,6 +26,7 @@ from furtif.server.app import ListenError, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
 from furtif.server.store.interface import StoredReplay, StoreError, StoreInUse
 from furtif.server.store.sqlite.store import SqliteStore
+from furtif.system.failure import Failure
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.discovery.listing import ALONE, Choice, ServerList

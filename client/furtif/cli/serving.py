@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from furtif.cli.failure import Failure, needing_the_cluster_extra
 from furtif.cli.pack_files import load_folder
 from furtif.games import games
 from furtif.server.app import ListenError, Running, Settings, running
@@ -22,6 +21,7 @@ from furtif.server.ops.mdns import announced
 from furtif.server.runtime.services import FeedSink
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite.store import SqliteStore
+from furtif.system.failure import Failure, needing_the_cluster_extra
 from furtif.web import site
 
 

@@ -5,9 +5,9 @@ import re
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 
-from furtif.cli.failure import Failure
 from furtif.server.mqtt.url import BadBrokerUrl, BrokerAddress
 from furtif.server.transport.proxies import ProxySettings
+from furtif.system.failure import Failure
 
 MAX_PASSWORD = 200
 _DEFAULT_PORTS = {"http": 80, "https": 443}

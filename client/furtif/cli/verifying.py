@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from furtif.cli.failure import Failure
 from furtif.client import FurtifError
 from furtif.client.address import Address
 from furtif.client.replays import download
@@ -10,6 +9,7 @@ from furtif.games import GAMES, replaying
 from furtif.protocol.invitations import read_digest
 from furtif.protocol.limits import MAX_REPLAY_BYTES
 from furtif.protocol.replay import BadReplay, Replay, read_replay
+from furtif.system.failure import Failure
 
 
 def is_link(given: str) -> bool:

@@ -4,7 +4,7 @@ import shlex
 from importlib.resources import files
 from pathlib import Path
 
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
 
 
 def write(path: Path, game: str) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
-from furtif.bots.terms import Entrant, GameSetup
+from furtif.cli.game_flags import Entrant, GameSetup
 from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
 from furtif.protocol.wire import Json

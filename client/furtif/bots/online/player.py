@@ -7,8 +7,8 @@ from collections import defaultdict
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
-from furtif.bots.commentary import Commentary
 from furtif.bots.players import Player
+from furtif.bots.run_log import Commentary
 from furtif.client import Client, ConnectionChange, Left, Prompt, Result, Room, RoomInfo, State, Update, View
 from furtif.games.interface import Observation
 from furtif.protocol.wire import Json

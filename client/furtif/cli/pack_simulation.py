@@ -12,8 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from furtif.bots.intervals import wilson
-from furtif.bots.pool import on_every_core
+from furtif.bots.arena.intervals import wilson
+from furtif.bots.arena.parallel import on_every_core
 from furtif.games.royaumes.packs.model import Pack
 from furtif.games.royaumes.simulation import Party, Place, Report, play
 from furtif.protocol.adventure import CARD_IDS

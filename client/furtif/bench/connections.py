@@ -13,9 +13,9 @@ from typing import cast
 
 from websockets.frames import Frame, Opcode
 
-from furtif.bench.tally import Tally, Traffic
-from furtif.cli.failure import Failure
+from furtif.bench.counters import Tally, Traffic
 from furtif.client.address import Address
+from furtif.system.failure import Failure
 
 _FINAL, _CLOSE, _PING = 0x80, int(Opcode.CLOSE), int(Opcode.PING)
 

@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from furtif.bots.scores import Score, Scores
-from furtif.bots.table import MOST_DECISIONS
+from furtif.bots.arena.scores import Score, Scores
+from furtif.bots.arena.series import MOST_DECISIONS
 from furtif.bots.wording import counted
 from furtif.protocol.wire import Json
 

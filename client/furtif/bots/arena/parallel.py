@@ -11,8 +11,8 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from furtif.bots.children import Child, Pipe
-from furtif.cli.failure import Failure
+from furtif.system.failure import Failure
+from furtif.system.workers import Child, Pipe
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")

@@ -7,11 +7,12 @@ import socket
 import pytest
 import typer
 
-from furtif.cli import operating, serving_flags
+from furtif.cli import admin as operating
+from furtif.cli import serving_flags
 from furtif.cli.commands import app
-from furtif.cli.failure import Failure
 from furtif.client import Refused, connect
 from furtif.server.ops.admin import Operator, operable
+from furtif.system.failure import Failure
 from tests.support.pages import get
 from tests.support.peer import finish
 from tests.support.process import furtif, serving

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from furtif.cli.failure import Failure, needing_the_cluster_extra
 from furtif.cli.flags import Data, data_folder
 from furtif.protocol.invitations import DEFAULT_PORT
+from furtif.system.failure import Failure, needing_the_cluster_extra
 
 app = typer.Typer()
 admin = typer.Typer(help="List and close a running server's rooms, and ban players.", no_args_is_help=True)
@@ -122,7 +122,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 @admin.command()
 def rooms(data: Data = None, as_json: AsJson = False) -> None:
     """List the rooms in use, and the games that wait for their players."""
-    from furtif.cli import operating
+    from furtif.cli import admin as operating
 
     operating.show(operating.ask(data_folder(data), "rooms"), as_json)
 
@@ -130,7 +130,7 @@ def rooms(data: Data = None, as_json: AsJson = False) -> None:
 @admin.command()
 def close(room: Annotated[str, typer.Argument(help="Its code.")], data: Data = None) -> None:
     """Send a room's members away, and delete it with its game."""
-    from furtif.cli import operating
+    from furtif.cli import admin as operating
 
     operating.ask(data_folder(data), "close", room)
     print("The room is closed.")
@@ -143,7 +143,7 @@ def players(
     as_json: AsJson = False,
 ) -> None:
     """List players, newest first."""
-    from furtif.cli import operating
+    from furtif.cli import admin as operating
 
     operating.show(operating.ask(data_folder(data), "players", named), as_json)
 
@@ -157,7 +157,7 @@ def ban(
     data: Data = None,
 ) -> None:
     """Take a player out of their rooms, and keep them out of the server."""
-    from furtif.cli import operating
+    from furtif.cli import admin as operating
 
     (row,) = operating.ask(data_folder(data), "ban", who, address)
     print(f"{row['name']} ({row['player']}) is banned.")
@@ -172,7 +172,7 @@ def ban(
 @admin.command()
 def unban(who: Who, data: Data = None) -> None:
     """Let a player, and the addresses banned with them, back in."""
-    from furtif.cli import operating
+    from furtif.cli import admin as operating
 
     (row,) = operating.ask(data_folder(data), "unban", who)
     print(f"{row['name']} ({row['player']}) may come back.")
@@ -181,7 +181,7 @@ def unban(who: Who, data: Data = None) -> None:
 @admin.command()
 def code(who: Who, data: Data = None) -> None:
     """Make the code that gives a player their games back, at a new address or on a new device."""
-    from furtif.cli import operating
+    from furtif.cli import admin as operating
 
     (row,) = operating.ask(data_folder(data), "code", who)
     print(f"{row['code']} works once, for {row['seconds'] // 60} minutes. Give it to {row['name']} alone.")

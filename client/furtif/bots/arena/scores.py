@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from furtif.bots.arena.intervals import Rate, over_deals
+from furtif.bots.arena.series import MOST_DECISIONS, Conduct, Played, Series
 from furtif.bots.faults import Fault
-from furtif.bots.intervals import Rate, over_deals
-from furtif.bots.table import MOST_DECISIONS, Conduct, Played, Series
-from furtif.bots.terms import name_of
+from furtif.cli.game_flags import name_of
 
 PATIENCE = 3
 """Games in a row that a bot hangs or dies in, or that never end, before the arena stops."""

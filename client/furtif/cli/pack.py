@@ -5,9 +5,9 @@ from pathlib import Path
 import typer
 
 from furtif.cli import pack_files
-from furtif.cli.failure import Failure
 from furtif.games.royaumes import packs
 from furtif.games.royaumes.packs.problems import PackError
+from furtif.system.failure import Failure
 
 
 def new(path: Path) -> None:
@@ -35,7 +35,7 @@ def check(path: Path, games: int | None) -> None:
             f"{pack.title.en}: all is well. 72 cards, {len(pack.items)} items, {len(pack.bonuses)} bonuses."
         )
     if games:
-        from furtif.cli import simulating
+        from furtif.cli import pack_simulation as simulating
 
         simulating.report(pack, games)
     if flaws:

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from time import perf_counter
 
-from furtif.bench.sockets import Dialer, Socket
-from furtif.bench.tally import Tally
+from furtif.bench.connections import Dialer, Socket
+from furtif.bench.counters import Tally
 
 SEATS = 4
 EVERY_SEAT = (1 << SEATS) - 1

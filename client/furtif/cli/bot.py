@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from furtif.cli.failure import Failure
 from furtif.cli.flags import Data, Password, data_folder
+from furtif.system.failure import Failure
 
 app = typer.Typer()
 bot_app = typer.Typer(help="Write a bot, and run it here or on a server.", no_args_is_help=True)
@@ -73,8 +73,9 @@ def run(
     data: Data = None,
 ) -> None:
     """Have a bot play: here, or on a server."""
-    from furtif.bots import running, terms
     from furtif.bots.loading import BotFile
+    from furtif.cli import bot_running as running
+    from furtif.cli import game_flags as terms
 
     _check_time_limit(time_limit)
     levels = [terms.read_level(each) for each in against or []]
@@ -107,8 +108,9 @@ def arena(
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Measure bots against each other, with no server. Each deal is played from every seat."""
-    from furtif.bots import arena, terms
-    from furtif.bots.table import Series
+    from furtif.bots.arena.series import Series
+    from furtif.cli import arena
+    from furtif.cli import game_flags as terms
 
     _check_time_limit(time_limit)
     entrants = [terms.read_entrant(each) for each in players]

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from furtif.bots import table
-from furtif.bots.losses import Losses
-from furtif.bots.scores import Scores
-from furtif.bots.table import Series, seated
-from furtif.bots.terms import read_setup
+from furtif.bots.arena import series as table
+from furtif.bots.arena.losses import Losses
+from furtif.bots.arena.scores import Scores
+from furtif.bots.arena.series import Series, seated
 from furtif.cli.commands import app
-from furtif.cli.failure import Failure
+from furtif.cli.game_flags import read_setup
 from furtif.games import GAMES
 from furtif.games.royaumes.packs import starter
 from furtif.protocol.deals import hash_of
 from furtif.protocol.replay import digest_of, read_replay
+from furtif.system.failure import Failure
 from tests.bots.samples import AUDITOR, written
 from tests.support.process import FURTIF, furtif
 
@@ -62,7 +62,7 @@ def test_a_seed_gives_the_same_games_on_any_number_of_cores_and_losses_replay(tm
 
 
 def test_the_example_bot_plays_with_no_fault():
-    example = Path(__file__).parents[2] / "examples" / "bot.py"
+    example = Path(__file__).parents[3] / "examples" / "bot.py"
     result = furtif("arena", example, "normal", "--games", 4, "--jobs", 1, "--json")
     assert (result.returncode, result.stderr) == (0, "")
     report = json.loads(result.stdout)

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import typer
 
-from furtif.bots import reporting
-from furtif.bots.losses import Losses
-from furtif.bots.pool import on_every_core
-from furtif.bots.scores import Scores
-from furtif.bots.table import Series, seated
+from furtif.bots.arena.losses import Losses
+from furtif.bots.arena.parallel import on_every_core
+from furtif.bots.arena.scores import Scores
+from furtif.bots.arena.series import Series, seated
 from furtif.bots.wording import counted
-from furtif.cli.failure import Failure
+from furtif.cli import arena_report as reporting
+from furtif.system.failure import Failure
 
 _INTERRUPTED = "interrupted"
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from furtif.bots.intervals import over_deals, wilson
+from furtif.bots.arena.intervals import over_deals, wilson
 
 
 def test_wilson_gives_the_textbook_values():

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from furtif.cli.failure import Failure
 from furtif.cli.flags import Password
+from furtif.system.failure import Failure
 
 app = typer.Typer()
 

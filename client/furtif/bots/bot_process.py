@@ -14,12 +14,12 @@ from typing import NamedTuple
 from pydantic import BaseModel, TypeAdapter
 
 from furtif.bots import faults
-from furtif.bots.children import Pipe
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile, Choose, load
-from furtif.cli.failure import Failure
 from furtif.protocol.messages import Event, Prompt, View
 from furtif.protocol.wire import Json
+from furtif.system.failure import Failure
+from furtif.system.workers import Pipe
 
 _MOST_LISTED = 12
 

@@ -9,13 +9,13 @@ from pydantic import ValidationError
 
 from furtif.bots.loading import BotFile
 from furtif.cli import pack_files
-from furtif.cli.failure import Failure
 from furtif.games import GAMES, games
 from furtif.games.interface import Game
 from furtif.games.royaumes.packs.problems import PackError
 from furtif.protocol.errors import Refusal, first_problem
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
+from furtif.system.failure import Failure
 
 Entrant = Level | BotFile
 

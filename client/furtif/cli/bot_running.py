@@ -10,14 +10,13 @@ from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from furtif.bots import ways_in
-from furtif.bots.commentary import Commentary
+from furtif.bots.arena.series import Series, seated
 from furtif.bots.loading import BotFile
-from furtif.bots.pilot import Pilot
+from furtif.bots.online import joining as ways_in
+from furtif.bots.online.player import Pilot
 from furtif.bots.players import FileBot
-from furtif.bots.table import Series, seated
-from furtif.bots.terms import check_seats, read_setup
-from furtif.cli.failure import Failure
+from furtif.bots.run_log import Commentary
+from furtif.cli.game_flags import check_seats, read_setup
 from furtif.client import Client, ConnectionFailed, Refused
 from furtif.client.address import Address
 from furtif.client.identities import Identity, IdentityError, server_key
@@ -26,6 +25,7 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.limits import MAX_NAME
 from furtif.protocol.text import checked_name
 from furtif.protocol.wire import Json, Level
+from furtif.system.failure import Failure
 
 
 class Wish(NamedTuple):

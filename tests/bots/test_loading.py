@@ -7,9 +7,9 @@ import pytest
 
 from furtif.bots.loading import BotFile, load
 from furtif.bots.players import FileBot
-from furtif.cli.failure import Failure
 from furtif.games import GAMES
 from furtif.games.interface import Observation, prompt_of, view_of
+from furtif.system.failure import Failure
 from tests.bots.samples import written
 
 

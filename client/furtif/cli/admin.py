@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from furtif.cli.failure import Failure
 from furtif.protocol.wire import Json
 from furtif.server.ops.admin import KEY_FILE
+from furtif.system.failure import Failure
 
 _ANSWER_WITHIN = 30
 

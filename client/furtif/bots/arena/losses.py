@@ -3,12 +3,12 @@
 import tempfile
 from pathlib import Path
 
-from furtif.bots.table import Played, Series
-from furtif.cli.failure import Failure
+from furtif.bots.arena.series import Played, Series
 from furtif.protocol.deals import hash_of
 from furtif.protocol.limits import MAX_NAME
 from furtif.protocol.replay import make_replay, write_replay
 from furtif.protocol.text import is_disturbing
+from furtif.system.failure import Failure
 
 
 class Losses:

@@ -1,0 +1,1 @@
+"""Games between bots with no server, and their scores."""

@@ -1,0 +1,1 @@
+"""A bot file that plays on a server."""
