@@ -26,7 +26,7 @@ def swap_the_secret(monkeypatch):
 
 
 def hide_the_seed(monkeypatch):
-    monkeypatch.setattr(match_log.Chronicle, "proof", lambda *_: None)
+    monkeypatch.setattr(match_log.MatchLog, "proof", lambda *_: None)
 
 
 def announce_other_options(monkeypatch):
