@@ -1,9 +1,8 @@
-"""A bot's own process: it loads the file, then answers questions until it is ended."""
+"""What runs in a bot file's own worker process."""
 
 import asyncio
 import inspect
 import json
-import os
 import random
 import sys
 import time
@@ -18,19 +17,19 @@ from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile, Choose, load
 from furtif.protocol.messages import Event, Prompt, View
 from furtif.protocol.wire import Json
-from furtif.system.failure import Failure
-from furtif.system.workers import Pipe
 
 _MOST_LISTED = 12
 
 
-class Question(NamedTuple):
+class Request(NamedTuple):
+    """One decision for the bot to make."""
+
     new_game: int | None
-    """The seed for `random`, if this is the first question of a game."""
+    """The seed for `random`, if this is the first request of a game."""
     view: Json
     prompt: Json
     events: Sequence[Json]
-    """Since the last question."""
+    """Since the last request."""
 
 
 class Reply(NamedTuple):
@@ -39,64 +38,53 @@ class Reply(NamedTuple):
     seconds: float
 
 
-def serve(pipe: Pipe, file: BotFile) -> None:
-    """Sends whether the bot takes events, or the `Failure` to load it; then a `Reply` to each `Question`."""
-    os.dup2(2, 1)  # what a bot prints must not spoil `--json`
-    sys.stdout = sys.stderr
-    _seed(0)
-    try:
-        seat = _Seat(file)
-    except Failure as failure:
-        pipe.send(failure)
-        return
-    pipe.send(seat.bot.takes_events)
-    while True:
-        pipe.send(seat.answer(pipe.recv()))
+class BotRunner:
+    """Loads a bot file, or raises `Failure`; then calls its `choose` for each `Request`."""
 
-
-class _Seat:
     def __init__(self, file: BotFile) -> None:
         # Before the bot's folder is on the path, where a file of theirs may hide a module that these import.
-        self._views: TypeAdapter[View] = TypeAdapter(View)
-        self._news = TypeAdapter(list[Event])
+        self._view_type: TypeAdapter[View] = TypeAdapter(View)
+        self._events_type = TypeAdapter(list[Event])
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
-        self._file, self.bot = file, load(file)
+        _seed(0)
+        self._file, self._bot = file, load(file)
         self._choose: Choose | None = None
         self._events: list[Event] = []
 
-    def answer(self, question: Question) -> Reply:
-        if question.new_game is not None:
-            _seed(question.new_game)
+    def __call__(self, request: Request) -> Reply:
+        if request.new_game is not None:
+            _seed(request.new_game)
             self._choose, self._events = None, []
-        self._events += self._news.validate_python(question.events)
-        view, prompt = self._views.validate_python(question.view), Prompt.model_validate(question.prompt)
+        if self._bot.takes_events:
+            self._events += self._events_type.validate_python(request.events)
+        extra = {"events": self._events[:]} if self._bot.takes_events else {}
+        view, prompt = self._view_type.validate_python(request.view), Prompt.model_validate(request.prompt)
         began = time.perf_counter()
         try:
-            self._choose = self._choose or self.bot.for_a_game()
-            with _Exit(self._choose) as left:
-                answer = self._call(self._choose, view, prompt)
-            choice: int | Fault | None = _index_of(answer, question.prompt["legal"])
+            self._choose = self._choose or self._bot.for_a_game()
+            with _ReturnLine(self._choose) as returned:
+                answer = self._choose(view, prompt, **extra)
+                if inspect.isawaitable(answer):
+                    answer = self._loop.run_until_complete(answer)
+            choice: int | Fault | None = _index_of(answer, request.prompt["legal"])
             if choice is None:
-                choice = Fault("illegal", left.where or str(self._file.path), _why(answer, question.prompt))
+                choice = Fault(
+                    "illegal", returned.where or str(self._file.path), _why(answer, request.prompt)
+                )
         except BaseException as error:
             choice = faults.raised(error, self._file.path)
         return Reply(choice, time.perf_counter() - began)
 
-    def _call(self, choose: Choose, view: View, prompt: Prompt) -> object:
-        extra = {"events": self._events[:]} if self.bot.takes_events else {}
-        answer = choose(view, prompt, **extra)
-        return self._loop.run_until_complete(answer) if inspect.isawaitable(answer) else answer
 
-
-class _Exit:
+class _ReturnLine:
     """Finds the line that a function returned from, by keeping its frame. Only the call itself is traced."""
 
     def __init__(self, function: Choose) -> None:
         self._code = getattr(inspect.unwrap(function), "__code__", None)
         self._frame: FrameType | None = None
 
-    def __enter__(self) -> "_Exit":
+    def __enter__(self) -> "_ReturnLine":
         if self._code and not sys.getprofile():
             sys.setprofile(self._catch)
         return self

@@ -5,16 +5,17 @@ two bots share no modules and no `random`.
 """
 
 import time
+from functools import partial
 from random import Random
 from typing import NamedTuple, Protocol, Self
 
-from furtif.bots import bot_process as answering
+from furtif.bots.bot_process import BotRunner, Request
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
 from furtif.games.interface import Game, Observation
 from furtif.protocol.wire import Json, Level
 from furtif.system.failure import Failure
-from furtif.system.workers import Child
+from furtif.system.workers import Worker, WorkerDied
 
 LOAD_WITHIN = 60.0
 
@@ -23,11 +24,13 @@ class Answer(NamedTuple):
     action: Json
     """Always legal: after a fault it is picked at random, so that a broken bot does not look strong."""
     seconds: float | None
-    """None if the bot gave no answer to time."""
+    """None if the bot hung or died."""
     fault: Fault | None = None
 
 
 class Player(Protocol):
+    """Whatever decides for a seat."""
+
     def begin(self, seed: int) -> None:
         """A new game."""
 
@@ -48,75 +51,57 @@ class HouseBot:
 
 
 class FileBot:
-    """Entering loads the file, or raises `Failure`. After a fatal fault, the next question loads it again."""
+    """A bot file in a worker process. Entering loads it, or raises `Failure`.
+
+    After a fatal fault, the next decision loads it again.
+    """
 
     def __init__(self, file: BotFile) -> None:
-        self._file = file
-        self._child: Child | None = None
-        self._takes_events = False
-        self._rng = Random()
-        self._told: int | None = None
-        """How many of this game's events the process has; None if it has not heard of this game."""
+        self._file, self._rng = file, Random()
+        self._worker: Worker | None = None
+        self._events_sent: int | None = None
+        """How many of this game's events the worker has; None if it has not heard of this game."""
 
     def __enter__(self) -> Self:
         self._load()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._kill()
+        if self._worker:
+            self._worker.kill()
 
     def begin(self, seed: int) -> None:
         self._rng.seed(seed)
-        self._told = None
+        self._events_sent = None
 
     def answer(self, observation: Observation, within: float | None) -> Answer:
-        legal = observation.prompt["legal"]
-        choice, seconds = self._ask(observation, within)
-        if isinstance(choice, Fault):
-            return Answer(self._rng.choice(legal), None if choice.is_fatal else seconds, choice)
-        return Answer(legal[choice], seconds)
-
-    def _ask(self, observation: Observation, within: float | None) -> answering.Reply:
-        where = str(self._file.path)
+        prompt, where = observation.prompt, str(self._file.path)
         try:
-            child = self._child or self._load()
+            worker = self._worker or self._load()
+            new_game = self._rng.getrandbits(32) if self._events_sent is None else None
+            events, self._events_sent = observation.events[self._events_sent :], len(observation.events)
+            choice, seconds = worker.call(Request(new_game, observation.view, prompt, events), within)
         except Failure as failure:
-            return answering.Reply(Fault("died", where, f"it could not be started again: {failure}"), 0)
-        new_game = self._rng.getrandbits(32) if self._told is None else None
-        news = observation.events[self._told :] if self._takes_events else []
-        self._told = len(observation.events)
-        child.send(answering.Question(new_game, observation.view, observation.prompt, news))
-        try:
-            reply: answering.Reply = child.receive(within)
-            return reply
+            fault = Fault("died", where, f"it could not be started again: {failure}")
         except TimeoutError:
-            fault = Fault(
-                "hung", where, f"no answer to a {observation.prompt['kind']} prompt in {within:.3g} s"
-            )
-        except EOFError:
-            fault = Fault("died", where, f"its process died ({child.cause_of_death()})")
-        self._kill()
-        return answering.Reply(fault, 0)
+            fault = Fault("hung", where, f"no answer to a {prompt['kind']} prompt in {within:.3g} s")
+        except WorkerDied as death:
+            fault = Fault("died", where, f"its process died ({death})")
+        else:
+            if isinstance(choice, Fault):
+                return Answer(self._rng.choice(prompt["legal"]), seconds, choice)
+            return Answer(prompt["legal"][choice], seconds)
+        self._worker = None
+        return Answer(self._rng.choice(prompt["legal"]), None, fault)
 
-    def _load(self) -> Child:
-        self._child = child = Child(answering.serve, self._file)
-        self._told = None
+    def _load(self) -> Worker:
+        self._worker, self._events_sent = Worker(), None
         try:
-            loaded = child.receive(LOAD_WITHIN)
+            self._worker.call(partial(BotRunner, self._file), LOAD_WITHIN)
         except TimeoutError:
-            loaded = Failure(f"cannot load {self._file.path}: it was still running after {LOAD_WITHIN:g} s")
-        except EOFError:
-            loaded = Failure(f"cannot load {self._file.path}: its process died ({child.cause_of_death()})")
-        except BaseException:
-            self._kill()
-            raise
-        if isinstance(loaded, Failure):
-            self._kill()
-            raise loaded
-        self._takes_events = loaded
-        return child
-
-    def _kill(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.kill()
+            raise Failure(
+                f"cannot load {self._file.path}: it was still running after {LOAD_WITHIN:g} s"
+            ) from None
+        except WorkerDied as death:
+            raise Failure(f"cannot load {self._file.path}: its process died ({death})") from None
+        return self._worker

@@ -11,7 +11,7 @@ import typer
 from furtif.bots.arena.losses import Losses
 from furtif.bots.arena.parallel import on_every_core
 from furtif.bots.arena.scores import Scores
-from furtif.bots.arena.series import Series, seated
+from furtif.bots.arena.series import Referee, Series
 from furtif.bots.wording import counted
 from furtif.cli import arena_report as reporting
 from furtif.system.failure import Failure
@@ -41,7 +41,7 @@ def run(series: Series, games: int, jobs: int | None, as_json: bool, losses_in: 
 def _play(scores: Scores, games: int, jobs: int | None, losses: Losses | None) -> str | None:
     """Returns why it stopped early, if it did."""
     try:
-        with closing(on_every_core(partial(seated, scores.series), range(games), jobs)) as results:
+        with closing(on_every_core(partial(Referee, scores.series), range(games), jobs)) as results:
             for played in results:
                 scores.add(played)
                 if losses:

@@ -6,11 +6,11 @@ import secrets
 import sys
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, aclosing, suppress
+from contextlib import AbstractAsyncContextManager, aclosing, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from furtif.bots.arena.series import Series, seated
+from furtif.bots.arena.series import Referee, Series
 from furtif.bots.loading import BotFile
 from furtif.bots.online import joining as ways_in
 from furtif.bots.online.player import Pilot
@@ -67,7 +67,7 @@ def locally(run: Run, wish: Wish) -> None:
     check_seats(terms.game, 1 + len(against))
     series = Series(terms, [run.file, *against], secrets.randbelow(1_000_000), run.time_limit)
     commentary = Commentary()
-    with seated(series) as play:
+    with closing(Referee(series)) as play:
         company = f"with {', '.join(against)}" if against else "alone"
         print(f"{run.file.name} plays {terms.game.name} {company}, seed {series.seed}.")
         for number in range(run.games or 1):

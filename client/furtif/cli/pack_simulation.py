@@ -1,8 +1,8 @@
 """`furtif pack check --simulate`: games on every core, and their tables."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from statistics import median
 from typing import get_args
@@ -22,10 +22,9 @@ _DIFFICULTIES = ("expert", "medium", "easy")
 _Job = tuple[Party, int, bool]
 
 
-@contextmanager
-def _playing(stored: str) -> Iterator[Callable[[_Job], Report]]:
+def _set_up_worker(stored: str) -> Callable[[_Job], Report]:
     pack = Pack.model_validate_json(stored)
-    yield lambda job: play(pack, *job)
+    return lambda job: play(pack, *job)
 
 
 def report(pack: Pack, games: int) -> None:
@@ -36,7 +35,7 @@ def report(pack: Pack, games: int) -> None:
     ]
     jobs.sort(key=lambda job: job[1])  # so that the progress bar moves evenly
     results: dict[tuple[Party, bool], list[Report]] = {}
-    with closing(on_every_core(partial(_playing, pack.stored), jobs)) as done:
+    with closing(on_every_core(partial(_set_up_worker, pack.stored), jobs)) as done:
         for result, (party, _, at_random) in zip(done, jobs, strict=True):
             results.setdefault((party, at_random), []).append(result)
     console = Console(highlight=False)

@@ -1,111 +1,182 @@
-"""Child processes that never outlive their parent, and leave Ctrl+C to it."""
+"""Worker processes, for the server's house bots, the arena and bot files.
 
-import multiprocessing
+Jobs and results are pickled over a worker's standard streams. A worker exits when its input closes, so it
+does not outlive its parent, even after `kill -9`. `multiprocessing` would leave it behind, import the
+parent's main script again, and let a file in the current folder shadow a module.
+"""
+
+import math
 import os
+import pickle
 import signal
+import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
-from typing import Any, NoReturn
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any, Generic, TypeVar
 
-if sys.platform == "win32":
-    from multiprocessing.connection import PipeConnection as Connection
-else:
-    from multiprocessing.connection import Connection
+import psutil
 
-Pipe = Connection
+from furtif.system.failure import Failure
 
-_GRACE = 2.0
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+Setup = Callable[[], Callable[[Job], Result]]
+"""Called once in a worker, to make the function that does its jobs. It must pickle."""
 
 
-class Child:
-    """Runs `main(pipe, *arguments)`, and holds the other end of that pipe."""
+class WorkerDied(Exception):
+    """A worker ended without replying. The argument is its exit status."""
 
-    def __init__(self, main: Callable[..., None], *arguments: object) -> None:
-        # Otherwise a bot that loops over a set of cards would play differently in each process.
-        os.environ.setdefault("PYTHONHASHSEED", "0")
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_run, args=(main, theirs, *arguments))
+    def __str__(self) -> str:
+        (status,) = self.args
+        return f"signal {-status}, {signal.strsignal(-status)}" if status < 0 else f"exit status {status}"
+
+
+class Worker:
+    """A child process that does one job at a time. The first thing that it is sent is its `Setup`."""
+
+    def __init__(self, *, quiet: bool = False) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()", *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
+            # Otherwise a bot that loops over a set of cards would play differently in each process.
+            env={"PYTHONHASHSEED": "0", **os.environ},
+            # In a process group of its own, it is not sent the terminal's Ctrl+C.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            process_group=None if sys.platform == "win32" else 0,
+        )
+        assert self.process.stdin and self.process.stdout
+        self._jobs, self._replies = self.process.stdin, _read_in_a_thread(self.process.stdout, lambda: None)
+        self._killing = threading.Lock()
+
+    def call(self, job: object, within: float | None = None) -> Any:
+        """Raises `TimeoutError`, `WorkerDied`, or the worker's own `Failure`; it has then been killed."""
+        deadline = time.monotonic() + (within or math.inf)
         try:
-            with theirs, _interrupts_held():
-                self._process.start()
-        except KeyboardInterrupt:
-            if self._process.pid:
-                self.kill()
+            _write(self._jobs, job)
+            while (left := deadline - time.monotonic()) > 0 or not self._replies.empty():
+                with suppress(Empty):  # Windows notices Ctrl+C only between waits
+                    if not (pickled := self._replies.get(timeout=min(max(left, 0), 0.25))):
+                        raise WorkerDied(self.kill())
+                    if isinstance(reply := pickle.loads(pickled), Failure):
+                        raise reply
+                    return reply
+            raise TimeoutError
+        except BaseException:
+            self.kill()
             raise
 
-    def receive(self, within: float | None = None) -> Any:
-        """Raises `TimeoutError`, or `EOFError` if the child is gone."""
-        try:
-            if self.pipe.poll(within):
-                return self.pipe.recv()
-        except OSError:
-            raise EOFError from None
-        raise TimeoutError
-
-    def send(self, message: object) -> None:
-        with suppress(OSError):  # the next `receive` tells that the child is gone
-            self.pipe.send(message)
-
-    def cause_of_death(self) -> str:
-        self._process.join(_GRACE)
-        code = self._process.exitcode
-        if code is not None and code < 0:
-            return f"signal {-code}, {signal.strsignal(-code)}"
-        return "it closed its pipe" if code is None else f"exit status {code}"
-
-    def stop(self) -> None:
-        """Leaves it a moment to end its own children."""
-        self._process.terminate()
-        self._process.join(_GRACE)
-        self.kill()
-
-    def kill(self) -> None:
-        """With whatever it has started."""
-        if sys.platform != "win32" and self._process.pid:
+    def kill(self) -> int:
+        """Kills it with all that it has started, and returns its exit status."""
+        with self._killing:
+            if self.process.returncode is None:  # once it is reaped, its id may be another process's
+                _kill_descendants(self.process.pid)
+                if sys.platform != "win32":
+                    with suppress(OSError):
+                        os.killpg(self.process.pid, signal.SIGKILL)
+                self.process.kill()
             with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.join()
+                self._jobs.close()
+            return self.process.wait()
 
 
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A child inherits this, or Ctrl+C during its imports would print a traceback."""
-    if sys.platform == "win32":
-        yield
-    else:
-        resource_tracker.ensure_running()  # which would undo the mask, were it started under it
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+class WorkerPool(Generic[Job, Result]):
+    """Up to `size` workers, each with a thread that starts it when needed, and again if it was killed."""
+
+    def __init__(self, setup: Setup[Job, Result], size: int, *, quiet: bool = False) -> None:
+        self._setup, self._quiet = setup, quiet
+        self._threads = ThreadPoolExecutor(size, "furtif-worker")
+        self._starting = threading.Lock()
+        self.workers: dict[threading.Thread, Worker] = {}
+        self.closed = False
+
+    def warm_up(self) -> None:
+        if not self.workers and not self.closed:
+            self._threads.submit(self._own_worker)
+
+    def submit(self, job: Job, within: float | None = None) -> Future[Result]:
+        """`within` counts from when a worker is given the job. The future fails as `Worker.call` does."""
+        return self._threads.submit(lambda: self._own_worker().call(job, within))
+
+    def close(self) -> None:
+        with self._starting:
+            self.closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self.workers.values():
+            worker.kill()
+        self._threads.shutdown()
+
+    def _own_worker(self) -> Worker:
+        worker = self.workers.get(threading.current_thread())
+        if worker is None or worker.process.returncode is not None:
+            with self._starting:
+                if self.closed:
+                    raise Failure("the pool is closed")
+                worker = self.workers[threading.current_thread()] = Worker(quiet=self._quiet)
+            worker.call(self._setup)
+        return worker
 
 
-def _run(main: Callable[..., None], pipe: Pipe, *arguments: object) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.setsid()
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        main(pipe, *arguments)
-    _vanish()
+def _serve() -> None:
+    """A worker's main function."""
+    sys.path += [each for each in sys.argv[1:] if each not in sys.path]  # last, so they shadow nothing
+    jobs, replies = _read_in_a_thread(os.fdopen(os.dup(0), "rb"), _exit), os.fdopen(os.dup(1), "wb")
+    # What a job reads or prints must touch neither these pipes nor the parent's own output.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    try:
+        do = pickle.loads(jobs.get())()
+        _write(replies, None)
+        while True:
+            _write(replies, do(pickle.loads(jobs.get())))
+    except Failure as failure:
+        _write(replies, failure)
+    except Exception:
+        traceback.print_exc()
+    finally:
+        _exit(1)
 
 
-def _follow_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    _vanish()
+def _exit(status: int = 0) -> None:
+    _kill_descendants(os.getpid())
+    os._exit(status)
 
 
-def _vanish() -> NoReturn:
-    for child in multiprocessing.active_children():  # one that is stuck in C code cannot follow by itself
-        child.kill()
-    if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)
-    os._exit(0)
+def _write(stream: IO[bytes], message: object) -> None:
+    """Pickled twice, so that the reading thread imports nothing."""
+    data = pickle.dumps(pickle.dumps(message))
+    with suppress(OSError, ValueError):  # the reading thread sees that the other end is gone
+        stream.write(data)
+        stream.flush()
+
+
+def _read_in_a_thread(stream: IO[bytes], at_end: Callable[[], None]) -> SimpleQueue[bytes]:
+    """The queue gets each message, and empty bytes at the end."""
+    messages: SimpleQueue[bytes] = SimpleQueue()
+
+    def read() -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError), stream:
+            while True:
+                messages.put(pickle.load(stream))
+        at_end()
+        messages.put(b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    return messages
+
+
+def _kill_descendants(pid: int) -> None:
+    """One that is stuck in C code cannot see its input close."""
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()

@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from furtif.bots.arena import series as table
 from furtif.bots.arena.losses import Losses
 from furtif.bots.arena.scores import Scores
-from furtif.bots.arena.series import Series, seated
+from furtif.bots.arena.series import Referee, Series
 from furtif.cli.commands import app
 from furtif.cli.game_flags import read_setup
 from furtif.games import GAMES
@@ -77,7 +78,9 @@ def test_each_deal_is_played_from_every_seat():
 
 
 def test_a_bot_is_given_the_events_of_its_seat(tmp_path):
-    with seated(Series(read_setup("rest", {}, None), [written(tmp_path, AUDITOR), "easy"], 0, None)) as play:
+    with closing(
+        Referee(Series(read_setup("rest", {}, None), [written(tmp_path, AUDITOR), "easy"], 0, None))
+    ) as play:
         assert [play(game).conduct[0].faults for game in range(6)] == [[]] * 6
 
 
@@ -87,7 +90,7 @@ def test_a_lost_adventure_is_saved_with_its_pack(tmp_path):
         tmp_path, "import random\ndef choose(view, prompt, events): return random.choice(prompt.legal)"
     )
     series = Series(read_setup(None, {"difficulty": "expert"}, tmp_path / "mine.toml"), [bot], 0, None, True)
-    with seated(series) as play:
+    with closing(Referee(series)) as play:
         played = next(each for each in map(play, range(20)) if each.winners == [])
     Losses(tmp_path / "lost", series, ["a long name\n" * 9]).add(played)
     (replay,) = map(replayed, (tmp_path / "lost").iterdir())
@@ -98,7 +101,7 @@ def test_games_that_never_end_are_stopped_and_then_the_arena(monkeypatch):
     monkeypatch.setattr(table, "MOST_DECISIONS", 3)
     series = Series(read_setup("rest", {}, None), ["easy", "easy"], 0, None)
     scores = Scores(series)
-    with seated(series) as play:
+    with closing(Referee(series)) as play:
         for game in range(3):
             assert not scores.hopeless
             scores.add(play(game))

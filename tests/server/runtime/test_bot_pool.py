@@ -1,6 +1,7 @@
 """The `hard` bot thinks in other processes, and no table depends on them."""
 
 import asyncio
+import os
 from collections import Counter
 from contextlib import aclosing
 from random import Random
@@ -11,7 +12,7 @@ from furtif.games import GAMES
 from furtif.server.runtime import bot_pool
 from furtif.server.runtime.bot_pool import BotPool
 from tests.server.room.harness import Harness
-from tests.server.runtime.faulty_games import FailingGame
+from tests.server.runtime.faulty_games import EndlessGame, FailingGame, FirstActionGame
 
 
 class Asking(Harness):
@@ -32,6 +33,10 @@ async def answer(pool, job):
     answered = asyncio.get_running_loop().create_future()
     pool.think(job, answered.set_result)
     return await answered
+
+
+def processes_of(pool):
+    return [worker.process for worker in pool._pool.workers.values()]
 
 
 @pytest.fixture
@@ -84,14 +89,35 @@ async def test_a_process_that_dies_or_fails_is_logged_without_a_card_and_replace
     (job,) = Asking().bot_jobs
     async with aclosing(BotPool(Counter(), 1)) as pool:
         assert await answer(pool, job._replace(game=FailingGame)) is None
-        (process,) = pool._processes
+        (process,) = processes_of(pool)
         process.kill()
         assert await answer(pool, job) is None
         assert await answer(pool, job) in job.observation.prompt["legal"]
-        (process,) = pool._processes
+        (process,) = processes_of(pool)
         process.stdin.close()  # as when its server is killed
         assert await asyncio.to_thread(process.wait) == 0
     assert "KeyError" in caplog.text and "KS" not in caplog.text
+
+
+@pytest.mark.logs_errors
+async def test_a_worker_that_overruns_is_killed_and_replaced(unhurried, monkeypatch, caplog):
+    (job,) = Asking().bot_jobs
+    async with aclosing(BotPool(Counter(), 1)) as pool:
+        with monkeypatch.context() as patch:
+            patch.setattr(bot_pool, "OVERRUN_SECONDS", 0.1 - bot_pool.THINK_WITHIN)
+            assert await answer(pool, job._replace(game=EndlessGame)) is None
+        (process,) = processes_of(pool)
+        assert process.returncode is not None
+        assert await answer(pool, job) in job.observation.prompt["legal"]
+    assert "TimeoutError" in caplog.text
+
+
+async def test_a_worker_thinks_at_a_lower_priority_for_a_game_that_is_not_built_in(unhurried):
+    (job,) = Asking().bot_jobs
+    async with aclosing(BotPool(Counter(), 1)) as pool:
+        assert await answer(pool, job._replace(game=FirstActionGame)) == job.observation.prompt["legal"][0]
+        (process,) = processes_of(pool)
+        assert os.getpriority(os.PRIO_PROCESS, process.pid) == min(19, os.nice(0) + 10)
 
 
 async def test_a_game_against_hard_is_played_by_following_hints(site, unhurried):

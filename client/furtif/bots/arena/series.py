@@ -1,7 +1,7 @@
 """Games with no server. Game `n` is deal `n // players`, with everyone moved on by `n % players` seats."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -64,9 +64,19 @@ class Played(NamedTuple):
     inputs: list[Json]
 
 
-class Table:
-    def __init__(self, series: Series, players: Sequence[Player]) -> None:
-        self._series, self._players = series, players
+class Referee:
+    """Plays a series' games when called with their numbers. It holds the bots' processes until closed."""
+
+    def __init__(self, series: Series) -> None:
+        self._series = series
+        with ExitStack() as stack:
+            self._players: list[Player] = [
+                stack.enter_context(FileBot(each))
+                if isinstance(each, BotFile)
+                else HouseBot(series.setup.game, each)
+                for each in series.entrants
+            ]
+            self.close = stack.pop_all().close
 
     def __call__(self, number: int) -> Played:
         series, (game, options, material) = self._series, self._series.setup
@@ -92,15 +102,3 @@ class Table:
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
         return Played(number, match.winners, conduct, inputs if series.keeps_inputs else [])
-
-
-@contextmanager
-def seated(series: Series) -> Iterator[Table]:
-    with ExitStack() as stack:
-        players: list[Player] = [
-            stack.enter_context(FileBot(each))
-            if isinstance(each, BotFile)
-            else HouseBot(series.setup.game, each)
-            for each in series.entrants
-        ]
-        yield Table(series, players)

@@ -1,40 +1,30 @@
-"""A process in which house bots think. It ends when its server does, however that ends."""
+"""What runs in a worker of the `BotPool`."""
 
 import os
-import pickle
-import signal
 import sys
 import time
 from collections.abc import Callable
 from random import Random
 
-import furtif.games  # noqa: F401
+from furtif.protocol.wire import Json
+from furtif.server.room.effects import BotJob
+
+_LEAST_USEFUL_SECONDS = 0.02
 
 
-def _timer(seconds: float) -> Callable[[], bool]:
-    deadline = time.monotonic() + seconds
-    return lambda: time.monotonic() > deadline
-
-
-def main() -> None:
-    sys.path += sys.argv[1:]
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def set_up() -> Callable[[tuple[BotJob, float]], Json | str | None]:
     if sys.platform != "win32":
         os.nice(10)  # people's tables come first
-    reader, writer = sys.stdin.buffer, sys.stdout.buffer
-    answer: object = None  # the first says that it is ready
-    while True:
-        try:
-            writer.write(pickle.dumps(answer))
-            writer.flush()
-            game, level, observation, seed, seconds = pickle.load(reader)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            os._exit(0)
-        try:
-            answer = game().think(level, observation, Random(seed), _timer(seconds))
-        except Exception as error:
-            answer = type(error).__name__  # its message may quote a hand
+    return lambda timed_job: _think(*timed_job)
 
 
-if __name__ == "__main__":
-    main()
+def _think(job: BotJob, deadline: float) -> Json | str | None:
+    """An action, the name of an error, or None if it is too late. Processes share the monotonic clock."""
+    if deadline - time.monotonic() < _LEAST_USEFUL_SECONDS:
+        return None
+    try:
+        return job.game().think(
+            job.level, job.observation, Random(job.seed), lambda: time.monotonic() > deadline
+        )
+    except Exception as error:
+        return type(error).__name__  # its message may quote a hand
