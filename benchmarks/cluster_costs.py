@@ -16,7 +16,7 @@ from furtif.bench import engine
 from furtif.bench.figures import Load
 from furtif.bench.progress import progress_bar
 from furtif.bench.rest_table import RestTable
-from furtif.bench.servers import Target, family
+from furtif.bench.servers import Target, process_tree
 from furtif.client import connect
 from furtif.client.address import Address
 from scripts.topology import Cluster, Program, local_cluster
@@ -43,7 +43,7 @@ async def round_trips(cluster: Cluster, actions: int) -> list[list[float]]:
 
 def cpu_seconds(programs: Sequence[Program]) -> float:
     processes: list[psutil.Process] = [
-        one for each in programs if each.process for one in family(each.process.pid)
+        one for each in programs if each.process for one in process_tree(each.process.pid)
     ]
     return sum(sum(one.cpu_times()[:4]) for one in processes)
 

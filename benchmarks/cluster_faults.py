@@ -17,7 +17,7 @@ from itertools import cycle, islice
 from random import Random
 
 from benchmarks.soaking import PATIENCE, conclude
-from benchmarks.witnesses import LINEUPS, Table, audit, report, seat
+from benchmarks.witnesses import LINEUPS, WitnessedRoom, audit, report, seat
 from furtif.client import connect
 from furtif.client import connection as sdk_connection
 from scripts.topology import Cluster, Program, local_cluster
@@ -104,7 +104,7 @@ async def time_a_move_across(fault: Fault, cluster: Cluster, victim: Program, ot
         return took
 
 
-async def all_act_again(tables: list[Table]) -> None:
+async def all_act_again(tables: list[WitnessedRoom]) -> None:
     for table in tables:
         table.acted.clear()
     await asyncio.gather(*(table.acted.wait() for table in tables))

@@ -13,11 +13,11 @@ from itertools import cycle, islice
 from random import Random
 
 from benchmarks.soaking import PATIENCE, Server, conclude, own_server
-from benchmarks.witnesses import LINEUPS, Table, audit, report, seat
+from benchmarks.witnesses import LINEUPS, WitnessedRoom, audit, report, seat
 from furtif.client import connection as sdk_connection
 
 
-async def keep_killing(server: Server, tables: list[Table], kills: int, rng: Random) -> Counter[str]:
+async def keep_killing(server: Server, tables: list[WitnessedRoom], kills: int, rng: Random) -> Counter[str]:
     """Each of `kills` comes once every room has acted again. Others come on top, before they are back."""
     moments: Counter[str] = Counter()
     start_up = 0.5

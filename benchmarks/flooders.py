@@ -32,7 +32,9 @@ def request(kind: str, **fields: object) -> bytes:
     return frame(_TEXT, json.dumps({"type": kind, "id": 1, **fields}).encode())
 
 
-class Line:
+class RawConnection:
+    """A websocket on which any bytes can be written."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader, self.writer = reader, writer
 
@@ -66,7 +68,7 @@ class Line:
         await self.ask("start", room=room)
         return str(room)
 
-    async def pour(self, frames: bytes) -> None:
+    async def send_forever(self, frames: bytes) -> None:
         """As fast as the server takes them, until it hangs up."""
         batch = frames * (1 + _BATCH_BYTES // len(frames))
         while True:
@@ -82,65 +84,65 @@ class Line:
     async def flood(self, frames: bytes) -> None:
         async with asyncio.TaskGroup() as group:
             group.create_task(self.discard())
-            group.create_task(self.pour(frames))
+            group.create_task(self.send_forever(frames))
 
 
-Habit = Callable[[Line], Awaitable[None]]
+Behaviour = Callable[[RawConnection], Awaitable[None]]
 
 
-def floods(frames: bytes, first: bytes = b"") -> Habit:
-    async def habit(line: Line) -> None:
-        await line.greet()
-        line.writer.write(first)
-        await line.flood(frames)
+def floods(frames: bytes, first: bytes = b"") -> Behaviour:
+    async def habit(connection: RawConnection) -> None:
+        await connection.greet()
+        connection.writer.write(first)
+        await connection.flood(frames)
 
     return habit
 
 
-async def floods_syncs(line: Line) -> None:
-    await line.flood(request("sync", room=await line.enter_a_room()))
+async def floods_syncs(connection: RawConnection) -> None:
+    await connection.flood(request("sync", room=await connection.enter_a_room()))
 
 
-async def floods_acts(line: Line) -> None:
-    room = await line.enter_a_room()
-    prompt = (await line.ask("sync", room=room))["prompt"]
-    await line.flood(request("act", room=room, prompt=prompt["id"], action=prompt["legal"][0]))
+async def floods_acts(connection: RawConnection) -> None:
+    room = await connection.enter_a_room()
+    prompt = (await connection.ask("sync", room=room))["prompt"]
+    await connection.flood(request("act", room=room, prompt=prompt["id"], action=prompt["legal"][0]))
 
 
-async def never_reads(line: Line) -> None:
+async def never_reads(connection: RawConnection) -> None:
     """It keeps within the rates, and each `join` has the whole room sent again."""
-    room = await line.enter_a_room()
+    room = await connection.enter_a_room()
     for _ in range(10):
-        await line.ask("chat", room=room, text="𝕏" * 300)
+        await connection.ask("chat", room=room, text="𝕏" * 300)
     while True:
-        line.writer.write(request("join", room=room) * 4)
-        await line.writer.drain()
+        connection.writer.write(request("join", room=room) * 4)
+        await connection.writer.drain()
         await asyncio.sleep(0.1)
 
 
-async def never_shakes_hands(line: Line) -> None:
-    line.writer.write(HANDSHAKE[:40])
-    await line.discard()
+async def never_shakes_hands(connection: RawConnection) -> None:
+    connection.writer.write(HANDSHAKE[:40])
+    await connection.discard()
 
 
-async def never_says_hello(line: Line) -> None:
-    await line.shake_hands()
-    await line.discard()
+async def never_says_hello(connection: RawConnection) -> None:
+    await connection.shake_hands()
+    await connection.discard()
 
 
-async def guesses_codes(line: Line) -> None:
-    await line.greet()
+async def guesses_codes(connection: RawConnection) -> None:
+    await connection.greet()
     rng = Random()
     codes = ("".join(rng.choices(CODE_ALPHABET, k=CODE_LENGTH)) for _ in range(200))
-    await line.flood(b"".join(request("watch", room=code) for code in codes))
+    await connection.flood(b"".join(request("watch", room=code) for code in codes))
 
 
-async def churns_rooms(line: Line) -> None:
-    await line.greet()
+async def churns_rooms(connection: RawConnection) -> None:
+    await connection.greet()
     for game in itertools.cycle(("rest", "royaumes")):
-        if room := (await line.ask("create", game=game, options={"public": True})).get("room"):
+        if room := (await connection.ask("create", game=game, options={"public": True})).get("room"):
             for kind in ("add_bot", "start", "leave"):
-                await line.ask(kind, room=room)
+                await connection.ask(kind, room=room)
 
 
 _MALFORMED = (
@@ -150,7 +152,7 @@ _MALFORMED = (
     json.dumps({"id": 1, "x": [[0] * 64] * 64}).encode(),
 )
 
-HABITS: dict[str, Habit] = {
+HABITS: dict[str, Behaviour] = {
     "requests": floods_syncs,
     "acts": floods_acts,
     "tiny-frames": floods(frame(_TEXT)),
@@ -172,7 +174,7 @@ async def _keep_coming(port: int, host: str, habit: str, visits: Counter[str]) -
             reader, writer = await asyncio.open_connection(LOOPBACK, port, local_addr=(host, 0))
             visits[habit] += 1
             try:
-                await HABITS[habit](Line(reader, writer))
+                await HABITS[habit](RawConnection(reader, writer))
             finally:
                 writer.transport.abort()
         except* (OSError, EOFError):

@@ -1,4 +1,4 @@
-"""The clients of `abandoned.py`. Each scene brings a new room to one phase, and stops there."""
+"""The clients of `abandoned.py`. Each `Phase` brings a new room to one phase, and stops there."""
 
 import itertools
 import json
@@ -45,7 +45,7 @@ class StagedRest(Rest):
 
 @dataclass
 class Guest:
-    """Not the SDK, which would reveal its entropy, and come back when cut off."""
+    """A bare websocket client. The SDK would reveal its entropy, and come back when cut off."""
 
     socket: ClientConnection
     scene: "Scene"
@@ -76,6 +76,8 @@ class Guest:
 
 @dataclass
 class Scene:
+    """One room, and the clients in it."""
+
     url: str
     game: str
     rng: Random

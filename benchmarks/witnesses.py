@@ -25,7 +25,7 @@ def fingerprint(view: Json) -> int:
 
 
 @dataclass
-class Memory:
+class GameLog:
     """What one client was told of one game, each thing with its `seq`."""
 
     acknowledged: list[tuple[int, Json]] = field(default_factory=list)
@@ -36,12 +36,14 @@ class Memory:
     check: Check | None = None
 
 
-class Player:
+class Witness:
+    """Plays at random, and logs what it is told."""
+
     def __init__(self, client: Client, room: Room, rng: Random) -> None:
         self.room, self._rng = room, rng
-        self.games: list[Memory] = []
-        self.setbacks: list[str] = []
-        self._now, self._seq = Memory(), 0
+        self.games: list[GameLog] = []
+        self.rollbacks: list[str] = []
+        self._now, self._seq = GameLog(), 0
         client.listen(self._note)
 
     async def play(self, think: float, acted: asyncio.Event) -> None:
@@ -56,7 +58,7 @@ class Player:
             self._now.acknowledged.append((seq, action.model_dump(exclude_unset=True)))
             acted.set()
         assert room.state.proof
-        game, self._now = self._now, Memory()
+        game, self._now = self._now, GameLog()
         game.last_seq, game.digest, game.check = room.state.seq, room.state.proof.digest, room.check
         self.games.append(game)
 
@@ -84,7 +86,7 @@ class Player:
         if not isinstance(update, State | Committed):
             return
         if update.seq < self._seq:
-            self.setbacks.append(f"room {update.room} went back from seq {self._seq} to {update.seq}")
+            self.rollbacks.append(f"room {update.room} went back from seq {self._seq} to {update.seq}")
         self._seq = update.seq
         game = self._now if self._is_of_this_game(update.seq) else self.games[-1]
         if isinstance(update, Committed):
@@ -94,8 +96,10 @@ class Player:
 
 
 @dataclass
-class Table:
-    players: list[Player]
+class WitnessedRoom:
+    """The witnesses in one room, who play game after game."""
+
+    players: list[Witness]
     acted: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def play(self, think: float, enough: asyncio.Event) -> None:
@@ -106,57 +110,59 @@ class Table:
             await asyncio.gather(*(player.ask_for_a_rematch() for player in self.players))
 
 
-async def seat(stack: AsyncExitStack, address: str, lineup: tuple[str, int, int], rng: Random) -> Table:
+async def seat(
+    stack: AsyncExitStack, address: str, lineup: tuple[str, int, int], rng: Random
+) -> WitnessedRoom:
     game, people, bots = lineup
     clients = [await stack.enter_async_context(connect(address, f"Player {n}")) for n in range(people)]
     rooms = [await clients[0].create(game, pace="instant", timer=0)]
     rooms += [await client.join(rooms[0].code) for client in clients[1:]]
     for _ in range(bots):
         await rooms[0].add_bot()
-    players = [Player(*pair, Random(rng.random())) for pair in zip(clients, rooms, strict=True)]
+    players = [Witness(*pair, Random(rng.random())) for pair in zip(clients, rooms, strict=True)]
     await rooms[0].start()
-    return Table(players)
+    return WitnessedRoom(players)
 
 
-def contradictions(replay: Replay, seat: int, memory: Memory) -> Iterator[str]:
+def contradictions(replay: Replay, seat: int, log: GameLog) -> Iterator[str]:
     """Between the deal and the end only inputs move `seq`, which therefore names each of them."""
-    dealt_at = memory.last_seq - len(replay.inputs)
+    dealt_at = log.last_seq - len(replay.inputs)
     inputs = dict(enumerate(replay.inputs, dealt_at + 1))
     steps = enumerate(replaying.steps(GAMES, replay), dealt_at)
     views = {(seq, fingerprint(view_of(match, seat))) for seq, (match, _) in steps}
-    told = [(seq, Input(seat=seat, action=action, by="player")) for seq, action in memory.acknowledged]
+    told = [(seq, Input(seat=seat, action=action, by="player")) for seq, action in log.acknowledged]
     if told != [(seq, each) for seq, each in inputs.items() if each.seat == seat]:
         yield "its inputs in the replay are not the actions that were acknowledged"
-    if memory.views - views:
+    if log.views - views:
         yield "it was shown a view that the replay does not have"
-    if any(seq not in inputs or inputs[seq].seat != other for seq, other in memory.commits):
+    if any(seq not in inputs or inputs[seq].seat != other for seq, other in log.commits):
         yield "it was shown a commit that the replay does not have"
-    if memory.digest != replay.digest:
+    if log.digest != replay.digest:
         yield "it was given another digest than the replay's"
-    if not memory.check or memory.check.verdict not in ("fair", "partial"):
-        yield f"its check of the deal gave {memory.check}"
+    if not log.check or log.check.verdict not in ("fair", "partial"):
+        yield f"its check of the deal gave {log.check}"
 
 
-def audit(address: str, table: Table) -> Iterator[str]:
+def audit(address: str, table: WitnessedRoom) -> Iterator[str]:
     for player in table.players:
-        yield from player.setbacks
-    for number, memories in enumerate(zip(*(player.games for player in table.players), strict=True), 1):
+        yield from player.rollbacks
+    for number, logs in enumerate(zip(*(player.games for player in table.players), strict=True), 1):
         where = f"room {table.players[0].room.code}, game {number}"
         try:
-            replay = read_replay(download(Address.parse(address), memories[0].digest))
+            replay = read_replay(download(Address.parse(address), logs[0].digest))
             replaying.verify(GAMES, replay)
         except (Refused, BadReplay) as error:
             yield f"{where}: {error}"
             continue
-        for seat, memory in enumerate(memories):
-            yield from (f"{where}, seat {seat}: {each}" for each in contradictions(replay, seat, memory))
+        for seat, log in enumerate(logs):
+            yield from (f"{where}, seat {seat}: {each}" for each in contradictions(replay, seat, log))
 
 
-def report(tables: list[Table], moments: Counter[str], title: str = "kills") -> None:
-    memories = [game for table in tables for player in table.players for game in player.games]
+def report(tables: list[WitnessedRoom], moments: Counter[str], title: str = "kills") -> None:
+    logs = [game for table in tables for player in table.players for game in player.games]
     games = Counter(table.players[0].room.info.game for table in tables for _ in table.players[0].games)
-    verdicts = Counter(str(each.check and each.check.verdict) for each in memories)
+    verdicts = Counter(str(each.check and each.check.verdict) for each in logs)
     for heading, counts in ((title, moments), ("games finished", games), ("checks of deals", verdicts)):
         print(f"{heading}: {', '.join(f'{count:,} {name}' for name, count in counts.most_common())}")
-    print(f"acknowledged actions: {sum(len(each.acknowledged) for each in memories):,}")
-    print(f"views and commits shown: {sum(len(each.views) + len(each.commits) for each in memories):,}")
+    print(f"acknowledged actions: {sum(len(each.acknowledged) for each in logs):,}")
+    print(f"views and commits shown: {sum(len(each.views) + len(each.commits) for each in logs):,}")

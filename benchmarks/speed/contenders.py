@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
-from benchmarks.speed.floor import Beat, own_floor, replaying, taping
+from benchmarks.speed.floor import RecordedAction, own_floor, recording, replaying
 from benchmarks.speed.node_servers import own_node_server
 from benchmarks.speed.node_tables import BoardgameTable, ColyseusTable
 from furtif.bench import engine
@@ -19,9 +19,9 @@ FURTIF, FLOOR, BOARDGAME, COLYSEUS = "Furtif", "floor", "boardgame.io", "Colyseu
 IN_PYTHON, ON_NODE = (FURTIF, FLOOR), (BOARDGAME, COLYSEUS)
 
 
-class Contenders:
+class ComparedServers:
     def __init__(self) -> None:
-        self.tape: list[Beat] = []
+        self.recorded: list[RecordedAction] = []
         """Of Furtif's last run."""
 
     def run(self, name: str, loads: Sequence[Load], *, until_behind: bool = False) -> list[Figures]:
@@ -43,12 +43,12 @@ class Contenders:
 
     def _driver(self, name: str) -> Driver:
         if name == FURTIF:
-            self.tape = []
-            return taping(self.tape)
+            self.recorded = []
+            return recording(self.recorded)
         if name == FLOOR:
-            if not self.tape:
+            if not self.recorded:
                 raise Failure("the floor sends what Furtif was measured to send, and that was nothing")
-            return replaying(self.tape)
+            return replaying(self.recorded)
         return BoardgameTable.open if name == BOARDGAME else ColyseusTable.open
 
 

@@ -12,8 +12,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, cast
 
-from furtif.bench.connections import Dialer
-from furtif.bench.counters import Tally
+from furtif.bench.connections import Connector
+from furtif.bench.counters import Counters
 from furtif.bench.rest_table import RestTable
 from furtif.client import connect
 from furtif.client.address import Address
@@ -29,18 +29,18 @@ _LIVE_ACTIONS = 30
 _GAMES_A_COMMIT = 1000
 
 
-class Stored(NamedTuple):
+class StoredGame(NamedTuple):
     room: str
     tokens: list[str]
     """By seat."""
 
 
 class Filled(NamedTuple):
-    finished: list[Stored]
-    live: list[Stored]
+    finished: list[StoredGame]
+    live: list[StoredGame]
 
 
-class _Notes:
+class _RecordingStore:
     """A store that remembers what is written to it."""
 
     def __init__(self, store: Store) -> None:
@@ -56,15 +56,15 @@ class _Notes:
 
 
 class _Original:
-    def __init__(self, game: Stored, changes: list[Change]) -> None:
+    def __init__(self, game: StoredGame, changes: list[Change]) -> None:
         self._game = game
         self._keys = [each.id for each in changes if isinstance(each, Player)]
         self._keys += [each.digest for each in changes if isinstance(each, StoredReplay)]
         names = self._names_of(game)
         self._changes = [(change, list(_mentions(change, names))) for change in changes]
 
-    def copy(self, room: str, into: list[Change]) -> Stored:
-        game = Stored(room, [f"{room}{token[len(room) :]}" for token in self._game.tokens])
+    def copy(self, room: str, into: list[Change]) -> StoredGame:
+        game = StoredGame(room, [f"{room}{token[len(room) :]}" for token in self._game.tokens])
         old, new = self._names_of(self._game), self._names_of(game)
         for change, mentions in self._changes:
             fields: list[Any] = list(change)
@@ -73,7 +73,7 @@ class _Original:
             into.append(type(change)(*fields))
         return game
 
-    def _names_of(self, game: Stored) -> list[str]:
+    def _names_of(self, game: StoredGame) -> list[str]:
         """All that must differ from one copy to the next."""
         keys = self._keys
         if game is not self._game:
@@ -116,20 +116,20 @@ async def _finished_game() -> _Original:
         await room.start()
         await room.play(lambda _, prompt: rng.choice(prompt.legal))
         assert client.token
-        return _Original(Stored(room.code, [client.token]), changes)
+        return _Original(StoredGame(room.code, [client.token]), changes)
 
 
 async def _live_game() -> _Original:
     async with _noted_server() as (address, changes):
-        with closing(Dialer(Address.parse(address), Tally())) as dialer:
-            table = await RestTable.open(dialer, 0)
+        with closing(Connector(Address.parse(address), Counters())) as connector:
+            table = await RestTable.open(connector, 0)
             await table.play(_LIVE_ACTIONS)
-            return _Original(Stored(table.room, table.tokens), changes)
+            return _Original(StoredGame(table.room, table.tokens), changes)
 
 
 @asynccontextmanager
 async def _noted_server() -> AsyncIterator[tuple[str, list[Change]]]:
     with TemporaryDirectory() as folder:
-        notes = _Notes(await SqliteStore.open(Path(folder)))
+        notes = _RecordingStore(await SqliteStore.open(Path(folder)))
         async with running(cast(Store, notes), Settings(limits=NO_RATE_LIMITS, rng=Random(1))) as server:
             yield server.address, notes.changes

@@ -1,4 +1,4 @@
-"""The floor's driver. It tapes Furtif's frames for each action, and has the floor send the same."""
+"""The floor's driver. It records Furtif's frames for each action, and has the floor send the same."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,15 +9,15 @@ from pathlib import Path
 from time import perf_counter
 
 from benchmarks.speed.floor_server import ORDER
-from furtif.bench.connections import Dialer, Socket
-from furtif.bench.counters import Tally
-from furtif.bench.load_table import SEATS, Driver, Table
+from furtif.bench.connections import Connector, LoadConnection
+from furtif.bench.counters import Counters
+from furtif.bench.load_table import SEATS, Driver, LoadTable
 from furtif.bench.rest_table import RestTable
 from furtif.bench.servers import Target, launched
 
 
 @dataclass(slots=True)
-class Beat:
+class RecordedAction:
     """One action, and all that its table was sent until the next: after a game's last, the new deal too."""
 
     actor: int = 0
@@ -31,63 +31,70 @@ class Beat:
         return (bytes([len(self.frames)]) + orders).ljust(self.request_bytes, b"\0")
 
 
-def taping(tape: list[Beat]) -> Driver:
-    """Furtif's driver, which also adds each action of the measured part to `tape`."""
+def recording(recorded: list[RecordedAction]) -> Driver:
+    """Furtif's driver, which also adds each action of the measured part to `recorded`."""
 
-    class TapedTable(RestTable):
-        _beat: Beat | None = None
+    class RecordingTable(RestTable):
+        _action: RecordedAction | None = None
 
         def act(self) -> bool:
-            self._beat = beat = Beat() if perf_counter() >= self.tally.measured_from else None
+            self._action = action = (
+                RecordedAction() if perf_counter() >= self.counters.measured_from else None
+            )
             reveals = super().act()
-            if beat:
-                beat.reveals = reveals
-                tape.append(beat)
+            if action:
+                action.reveals = reveals
+                recorded.append(action)
             return reveals
 
         def send(self, seat: int, request: bytes) -> None:
             super().send(seat, request)
-            if self._beat and not self._beat.request_bytes:
-                self._beat.actor, self._beat.request_bytes = seat, len(request)
+            if self._action and not self._action.request_bytes:
+                self._action.actor, self._action.request_bytes = seat, len(request)
 
-        def hear(self, seat: int, message: bytes) -> None:
-            if self._beat:
-                self._beat.frames.append((seat, len(message), False))
-            super().hear(seat, message)
+        def on_message(self, seat: int, message: bytes) -> None:
+            if self._action:
+                self._action.frames.append((seat, len(message), False))
+            super().on_message(seat, message)
 
-        def told(self, seat: int) -> None:
-            if self._beat:
-                self._beat.frames[-1] = (seat, self._beat.frames[-1][1], True)
-            super().told(seat)
+        def confirm(self, seat: int) -> None:
+            if self._action:
+                self._action.frames[-1] = (seat, self._action.frames[-1][1], True)
+            super().confirm(seat)
 
-    return TapedTable.open
+    return RecordingTable.open
 
 
-class FloorTable(Table):
-    def __init__(self, tally: Tally, sockets: Sequence[Socket], script: Iterator[tuple[Beat, bytes]]) -> None:
+class FloorTable(LoadTable):
+    def __init__(
+        self,
+        counters: Counters,
+        sockets: Sequence[LoadConnection],
+        script: Iterator[tuple[RecordedAction, bytes]],
+    ) -> None:
         self._script = script
-        super().__init__(tally, sockets)
+        super().__init__(counters, sockets)
 
     def act(self) -> bool:
-        beat, request = next(self._script)
-        self.sockets[beat.actor].send(request)
-        return beat.reveals
+        action, request = next(self._script)
+        self.sockets[action.actor].send(request)
+        return action.reveals
 
-    def hear(self, seat: int, message: bytes) -> None:
+    def on_message(self, seat: int, message: bytes) -> None:
         if message[0]:
-            self.told(seat)
+            self.confirm(seat)
 
 
-def replaying(tape: Sequence[Beat]) -> Driver:
-    """The tables share the tape, and go round it, so a run as long as Furtif's sends each beat once."""
-    answered = (beat for beat in tape if sum(tells for *_, tells in beat.frames) == SEATS)
-    script = cycle([(beat, beat.request()) for beat in answered])
+def replaying(recorded: Sequence[RecordedAction]) -> Driver:
+    """The tables share the recording and loop over it: a run as long as Furtif's sends each action once."""
+    answered = (action for action in recorded if sum(tells for *_, tells in action.frames) == SEATS)
+    script = cycle([(action, action.request()) for action in answered])
 
-    async def open_table(dialer: Dialer, number: int) -> Table:
-        sockets = [await dialer.dial(f"/{number}/{seat}") for seat in range(SEATS)]
+    async def open_table(connector: Connector, number: int) -> LoadTable:
+        sockets = [await connector.connect(f"/{number}/{seat}") for seat in range(SEATS)]
         for socket in sockets:
             await socket.receive()
-        return FloorTable(dialer.tally, sockets, script)
+        return FloorTable(connector.counters, sockets, script)
 
     return open_table
 

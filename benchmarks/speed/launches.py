@@ -9,9 +9,9 @@ from typing import NamedTuple
 import msgpack
 
 from benchmarks.soaking import LOOPBACK, Server, own_server
-from benchmarks.speed.filling import Stored, fill
-from furtif.bench.connections import Dialer
-from furtif.bench.counters import Tally
+from benchmarks.speed.filling import StoredGame, fill
+from furtif.bench.connections import Connector
+from furtif.bench.counters import Counters
 from furtif.bench.progress import Bar
 from furtif.bench.rest_table import ask, type_of
 from furtif.client.address import Address
@@ -53,11 +53,11 @@ async def restarts(live: int, finished: int, count: int, bar: Bar) -> Restarts:
         return Restarts(seconds, size / (1 << 20))
 
 
-async def _play_on(server: Server, game: Stored) -> None:
-    with closing(Dialer(Address.parse(server.address), Tally())) as dialer:
+async def _play_on(server: Server, game: StoredGame) -> None:
+    with closing(Connector(Address.parse(server.address), Counters())) as connector:
         prompted = []
         for token in game.tokens:
-            socket = await dialer.dial("/ws", MSGPACK.subprotocol)
+            socket = await connector.connect("/ws", MSGPACK.subprotocol)
             if game.room not in (await ask(socket, "hello", name="Bench", token=token))["rooms"]:
                 raise Failure("a live game is not there after the restart")
             while type_of(message := await socket.receive()) != b"state":

@@ -10,9 +10,9 @@ from typing import Any, Self
 import msgpack
 from websockets.frames import Opcode
 
-from furtif.bench.connections import Dialer, Socket
-from furtif.bench.counters import Tally
-from furtif.bench.load_table import SEATS, Table
+from furtif.bench.connections import Connector, LoadConnection
+from furtif.bench.counters import Counters
+from furtif.bench.load_table import SEATS, LoadTable
 from furtif.client.address import Address
 from furtif.system.failure import Failure
 
@@ -20,10 +20,10 @@ _GAME, _HAND = "commits", 5
 _rng = Random(0)
 
 
-class _CommitsTable(Table):
-    def __init__(self, tally: Tally, sockets: Sequence[Socket], name: str) -> None:
+class _CommitsTable(LoadTable):
+    def __init__(self, counters: Counters, sockets: Sequence[LoadConnection], name: str) -> None:
         self.name, self.commits = name, 0
-        super().__init__(tally, sockets)
+        super().__init__(counters, sockets)
 
     @abstractmethod
     def commit(self, seat: int, place: int) -> None:
@@ -43,30 +43,30 @@ class BoardgameTable(_CommitsTable):
     _UPDATE = _EVENT + b'["update"'
 
     @classmethod
-    async def open(cls, dialer: Dialer, number: int) -> Self:
+    async def open(cls, connector: Connector, number: int) -> Self:
         sockets, name = [], f"table-{number}"
         for seat in range(SEATS):
-            socket = await dialer.dial("/socket.io/?EIO=4&transport=websocket")
+            socket = await connector.connect("/socket.io/?EIO=4&transport=websocket")
             await _until(socket, b"0")
             socket.send(cls._CONNECT, Opcode.TEXT)
             await _until(socket, cls._CONNECT)
             cls._emit(socket, "sync", name, str(seat), None, SEATS)
             await _until(socket, cls._EVENT + b'["sync"')
             sockets.append(socket)
-        return cls(dialer.tally, sockets, name)
+        return cls(connector.counters, sockets, name)
 
     def commit(self, seat: int, place: int) -> None:
         move = {"type": "MAKE_MOVE", "payload": {"type": "commit", "args": [place], "playerID": str(seat)}}
         self._emit(self.sockets[seat], "update", move, self.commits, self.name, str(seat))
 
-    def hear(self, seat: int, message: bytes) -> None:
+    def on_message(self, seat: int, message: bytes) -> None:
         if message.startswith(self._UPDATE):
-            self.told(seat)
+            self.confirm(seat)
         elif message == self._PING:
             self.sockets[seat].send(self._PONG, Opcode.TEXT)
 
     @classmethod
-    def _emit(cls, socket: Socket, *event: object) -> None:
+    def _emit(cls, socket: LoadConnection, *event: object) -> None:
         socket.send(cls._EVENT + json.dumps(event, separators=(",", ":")).encode(), Opcode.TEXT)
 
 
@@ -77,12 +77,12 @@ class ColyseusTable(_CommitsTable):
     _COMMIT = b"\x0d" + msgpack.packb("commit")
 
     @classmethod
-    async def open(cls, dialer: Dialer, number: int) -> Self:
+    async def open(cls, connector: Connector, number: int) -> Self:
         sockets, way_in = [], f"create/{_GAME}"
         for _ in range(SEATS):
-            reserved = await _post(dialer.address, f"/matchmake/{way_in}")
+            reserved = await _post(connector.address, f"/matchmake/{way_in}")
             room = reserved["room"]
-            socket = await dialer.dial(
+            socket = await connector.connect(
                 f"/{room['processId']}/{room['roomId']}?sessionId={reserved['sessionId']}"
             )
             await _until(socket, cls._JOIN)
@@ -90,17 +90,17 @@ class ColyseusTable(_CommitsTable):
             await _until(socket, cls._STATE)
             sockets.append(socket)
             way_in = f"joinById/{room['roomId']}"
-        return cls(dialer.tally, sockets, room["roomId"])
+        return cls(connector.counters, sockets, room["roomId"])
 
     def commit(self, seat: int, place: int) -> None:
         self.sockets[seat].send(self._COMMIT + msgpack.packb(place))
 
-    def hear(self, seat: int, message: bytes) -> None:
+    def on_message(self, seat: int, message: bytes) -> None:
         if message.startswith(self._PATCH) and self.commits:
-            self.told(seat)
+            self.confirm(seat)
 
 
-async def _until(socket: Socket, start: bytes) -> None:
+async def _until(socket: LoadConnection, start: bytes) -> None:
     while not (await socket.receive()).startswith(start):
         pass
 

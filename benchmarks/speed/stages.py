@@ -35,7 +35,7 @@ _STAGES: dict[str, list[tuple[object, str]]] = {
     "the rules, with the legal actions": [(RestMatch, "apply")],
     "each seat's view": [(States, "__init__"), (States, "of")],
     "the room: prompts, clocks, deals, records": [(Runner, "run")],
-    "encoding the mail": [(Delivery, "deliver")],
+    "encoding messages": [(Delivery, "deliver")],
     "writing to sockets": [(Socket, "flush")],
 }
 _REST, _STORE = "the event loop, reading sockets, garbage", "SQLite's thread"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.speed import launches, plot, verdicts
-from benchmarks.speed.contenders import FURTIF, Contenders
+from benchmarks.speed.contenders import FURTIF, ComparedServers
 from benchmarks.speed.plan import Plan
 from benchmarks.speed.verdicts import Row
 from furtif.bench import engine
@@ -19,7 +19,7 @@ class Survey:
     def __init__(self, plan: Plan, servers: Sequence[str], picture: Path) -> None:
         self.rounds: dict[str, list[Figures]] = {}
         self._plan, self._servers, self._picture = plan, servers, picture
-        self._contenders = Contenders()
+        self._contenders = ComparedServers()
 
     def cpu(self) -> list[Row]:
         for _ in range(self._plan.rounds):

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from furtif.bench import engine
-from furtif.bench.connections import Dialer
-from furtif.bench.counters import Tally
+from furtif.bench.connections import Connector
+from furtif.bench.counters import Counters
 from furtif.bench.figures import Load, Spread, generator_of, spread_of
-from furtif.bench.load_table import SEATS, Table
+from furtif.bench.load_table import SEATS, LoadTable
 from furtif.bench.rest_table import RestTable
 from furtif.client.address import Address
 from furtif.server.limits import NO_RATE_LIMITS, Rate
@@ -37,12 +37,12 @@ async def test_a_stalled_server_shows_its_queue(site):
 
 
 async def test_every_deal_has_the_entropy_of_every_seat(site):
-    tally = Tally()
-    with closing(Dialer(Address.parse(site.address), tally)) as dialer:
-        table = await RestTable.open(dialer, 0)
-        while tally.games < 2:
+    counters = Counters()
+    with closing(Connector(Address.parse(site.address), counters)) as connector:
+        table = await RestTable.open(connector, 0)
+        while counters.games < 2:
             await table.play(1)
-    assert not tally.errors
+    assert not counters.errors
     assert sum(isinstance(change, StoredReplay) for commit in site.store.commits for change in commit) == 2
 
 
@@ -52,31 +52,31 @@ async def test_a_rate_limit_stops_the_setting_of_tables(site):
         await engine.measure(target_of(site), RestTable.open, Load(1, 100, 0.1, 0), NO_BAR)
 
 
-class Revealing(Table):
+class Revealing(LoadTable):
     def act(self):
         return True
 
-    def hear(self, seat, message):
-        self.told(seat)
+    def on_message(self, seat, message):
+        self.confirm(seat)
 
 
 def test_a_reveal_is_timed_once_the_last_seat_has_it():
-    tally = Tally(measured_from=0)
-    table = Revealing(tally, [])
+    counters = Counters(measured_from=0)
+    table = Revealing(counters, [])
     table.offer(0)
     for seat in range(SEATS):
-        assert not tally.reveal_seconds
-        table.hear(seat, b"")
-    assert len(tally.reveal_seconds) == 1
+        assert not counters.reveal_seconds
+        table.on_message(seat, b"")
+    assert len(counters.reveal_seconds) == 1
 
 
 def test_an_action_that_is_never_answered_counts():
-    tally = Tally(measured_from=0)
-    table = Revealing(tally, [])
+    counters = Counters(measured_from=0)
+    table = Revealing(counters, [])
     table.offer(0)
     table.offer(0)
     table.give_up()
-    assert (tally.errors, len(tally.reveal_seconds)) == ({"unanswered": 2}, 2)
+    assert (counters.errors, len(counters.reveal_seconds)) == ({"unanswered": 2}, 2)
 
 
 def test_percentiles_are_by_nearest_rank():

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 from benchmarks.speed import plot, verdicts
-from benchmarks.speed.floor import own_floor, replaying, taping
-from furtif.bench.connections import Dialer
-from furtif.bench.counters import Tally
+from benchmarks.speed.floor import own_floor, recording, replaying
+from furtif.bench.connections import Connector
+from furtif.bench.counters import Counters
 from furtif.client.address import Address
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -43,28 +43,28 @@ def test_a_tiny_run_fills_every_row_and_draws_the_plot(pytestconfig, tmp_path):
 
 
 async def test_the_floor_sends_the_frames_that_furtif_sent(site):
-    tape, tally = [], Tally(measured_from=0)
-    with closing(Dialer(Address.parse(site.address), tally)) as dialer:
-        table = await taping(tape)(dialer, 0)
-        while not tally.games:
+    recorded, counters = [], Counters(measured_from=0)
+    with closing(Connector(Address.parse(site.address), counters)) as connector:
+        table = await recording(recorded)(connector, 0)
+        while not counters.games:
             await table.play(1)
         await table.play(8)
-    sent = Counter((seat, size) for beat in tape for seat, size, _ in beat.frames)
-    assert len(tape) == tally.actions
-    assert sent.total() > 5 * len(tape)
+    sent = Counter((seat, size) for action in recorded for seat, size, _ in action.frames)
+    assert len(recorded) == counters.actions
+    assert sent.total() > 5 * len(recorded)
 
     heard = Counter()
-    with own_floor() as floor, closing(Dialer(floor.address, Tally())) as dialer:
+    with own_floor() as floor, closing(Connector(floor.address, Counters())) as connector:
         assert floor.address.is_loopback
-        table = await replaying(tape)(dialer, 0)
+        table = await replaying(recorded)(connector, 0)
         for seat, socket in enumerate(table.sockets):
 
-            def hear(message, seat=seat):
+            def on_message(message, seat=seat):
                 heard[seat, len(message)] += 1
-                table.hear(seat, message)
+                table.on_message(seat, message)
 
-            socket.listen(hear)
-        await table.play(len(tape))
+            socket.listen(on_message)
+        await table.play(len(recorded))
     assert heard == sent
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from furtif.bots import starters
 from furtif.bots.arena.series import Referee, Series
 from furtif.bots.loading import BotFile
+from furtif.cli import bot
 from furtif.cli.game_flags import read_setup
 from tests.support.process import FURTIF, serving
 
@@ -57,9 +57,9 @@ def test_the_javascript_bot_is_under_forty_lines():
 
 
 def test_the_starter_for_royaumes_plays_to_the_end_with_a_partner(tmp_path):
-    starters.write(tmp_path / "hero.py", "royaumes")
+    bot.new(tmp_path / "hero.py", "royaumes")
     with closing(
         Referee(Series(read_setup("royaumes", {}, None), [BotFile(tmp_path / "hero.py"), "normal"], 0, None))
     ) as play:
         played = play(0)
-    assert (played.winners is not None, played.conduct[0].faults) == (True, [])
+    assert (played.winners is not None, played.records[0].faults) == (True, [])

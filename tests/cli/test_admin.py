@@ -7,7 +7,7 @@ import socket
 import pytest
 import typer
 
-from furtif.cli import admin as operating
+from furtif.cli import admin as admin_command
 from furtif.cli import serving_flags
 from furtif.cli.commands import app
 from furtif.client import Refused, connect
@@ -21,7 +21,7 @@ from tests.support.process import furtif, serving
 @pytest.fixture
 async def admin(site):
     async with operable(Operator(site.lobby, site.store), site.folder):
-        yield lambda *request: asyncio.to_thread(operating.ask, site.folder, *request)
+        yield lambda *request: asyncio.to_thread(admin_command.ask, site.folder, *request)
 
 
 async def test_rooms_are_listed_and_one_is_closed_for_good(site, admin):

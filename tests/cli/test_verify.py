@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from furtif.cli.verifying import verify
+from furtif.cli.verify import verify
 from furtif.protocol.replay import digest_of
 from furtif.system.failure import Failure
 from tests.support.pages import get

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from furtif.cli.verifying import verify
+from furtif.cli.verify import verify
 from furtif.protocol.shuffle import Stream
 from tests.support.cheats import CHEATS
 from tests.support.peer import finish

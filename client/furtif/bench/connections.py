@@ -13,23 +13,25 @@ from typing import cast
 
 from websockets.frames import Frame, Opcode
 
-from furtif.bench.counters import Tally, Traffic
+from furtif.bench.counters import Counters, Traffic
 from furtif.client.address import Address
 from furtif.system.failure import Failure
 
 _FINAL, _CLOSE, _PING = 0x80, int(Opcode.CLOSE), int(Opcode.PING)
 
 
-class Socket(asyncio.Protocol):
+class LoadConnection(asyncio.Protocol):
+    """One websocket of the load generator, which counts what it receives."""
+
     _transport: asyncio.Transport
 
-    def __init__(self, tally: Tally, traffic: Traffic) -> None:
-        self._tally, self._traffic = tally, traffic
+    def __init__(self, counters: Counters, traffic: Traffic) -> None:
+        self._tally, self._traffic = counters, traffic
         self._unread = self._fragments = b""
         self._inbox: deque[bytes] = deque()
         self._arrival = asyncio.Event()
         self._listener: Callable[[bytes], None] = self._keep
-        self._upgraded = self._closed = self._dozing = False
+        self._upgraded = self._closed = self._reads_on_demand = False
 
     async def upgrade(self, address: Address, path: str, subprotocol: str | None) -> None:
         lines = [
@@ -67,9 +69,9 @@ class Socket(asyncio.Protocol):
         if not self._closed:
             self._transport.write(Frame(opcode, message).serialize(mask=True))
 
-    def glance(self) -> None:
-        """Read what has come, and then nothing until the next glance."""
-        self._dozing = True
+    def read_once(self) -> None:
+        """Read what has come, and then pause until the next call."""
+        self._reads_on_demand = True
         if not self._closed:
             self._transport.resume_reading()
 
@@ -97,7 +99,7 @@ class Socket(asyncio.Protocol):
             self._keep(head)
             self._upgraded, data = True, rest
         self._unread = data[self._read_frames(data) :]
-        if self._dozing and not self._closed:
+        if self._reads_on_demand and not self._closed:
             self._transport.pause_reading()
 
     def _read_frames(self, data: bytes) -> int:
@@ -131,17 +133,19 @@ class Socket(asyncio.Protocol):
         self._arrival.set()
 
 
-class Dialer:
+class Connector:
     """Opens one run's sockets, and closes them all."""
 
-    def __init__(self, address: Address, tally: Tally) -> None:
-        self.address, self.tally = address, tally
-        self.sockets: list[Socket] = []
+    def __init__(self, address: Address, counters: Counters) -> None:
+        self.address, self.counters = address, counters
+        self.sockets: list[LoadConnection] = []
         self._tls = ssl.create_default_context() if address.secure else None
 
-    async def dial(self, path: str, subprotocol: str | None = None, *, spectator: bool = False) -> Socket:
-        address, tally = self.address, self.tally
-        socket = Socket(tally, tally.to_spectators if spectator else tally.to_players)
+    async def connect(
+        self, path: str, subprotocol: str | None = None, *, spectator: bool = False
+    ) -> LoadConnection:
+        address, counters = self.address, self.counters
+        socket = LoadConnection(counters, counters.to_spectators if spectator else counters.to_players)
         try:
             await asyncio.get_running_loop().create_connection(
                 lambda: socket, address.host, address.port, ssl=self._tls

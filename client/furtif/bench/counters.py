@@ -22,7 +22,9 @@ class Traffic:
 
 
 @dataclass(slots=True)
-class Tally:
+class Counters:
+    """The counts and the latencies of one run."""
+
     measured_from: float = math.inf
     """An action that was due before this belongs to the warm-up."""
     actions: int = 0
@@ -39,7 +41,7 @@ class Tally:
     def forget_times(self) -> None:
         self.action_seconds, self.reveal_seconds, self.late_seconds = [], [], []
 
-    def complaint(self) -> str:
+    def first_error(self) -> str:
         code = next(iter(self.errors))
         return f"the first error is {code}{advice_on(code)}"
 

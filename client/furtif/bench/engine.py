@@ -11,13 +11,14 @@ from random import Random
 from time import perf_counter
 from typing import Any, TypeVar
 
-from furtif.bench.connections import Dialer, Socket
-from furtif.bench.counters import Tally
+from furtif.bench.connections import Connector, LoadConnection
+from furtif.bench.counters import Counters
 from furtif.bench.figures import Figures, Load, Reading, figures_of
-from furtif.bench.load_table import Driver, Table
+from furtif.bench.load_table import Driver, LoadTable
 from furtif.bench.progress import Bar
 from furtif.bench.servers import Target
 from furtif.system.failure import Failure
+from furtif.system.network import fastest_loop
 
 T = TypeVar("T")
 
@@ -28,12 +29,12 @@ _AT_ONCE = 48
 _SETUP_SECONDS = 60
 _CATCH_UP_SECONDS = 5
 _CHECK_SECONDS = 0.25
-_GLANCE_SECONDS = 0.005
+_READ_SECONDS = 0.005
 _TIMER_RESOLUTION = 0.001
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+    with asyncio.Runner(loop_factory=fastest_loop()) as runner:
         return runner.run(work)
 
 
@@ -47,37 +48,37 @@ async def seated(
     target: Target, driver: Driver, size: Load, bar: Bar
 ) -> AsyncIterator[Callable[[Load], Awaitable[Figures]]]:
     """Gives a function that measures a load of this size, and may be called again until one has errors."""
-    tally, empty = Tally(), target.usage()
+    counters, empty = Counters(), target.usage()
 
     async def offer(load: Load) -> Figures:
-        tally.forget_times()
-        first, last = await _play(target, tables, tally, load, bar)
+        counters.forget_times()
+        first, last = await _play(target, tables, counters, load, bar)
         await _catch_up(tables)
-        return figures_of(load, tally, empty, first, last, target.logged())
+        return figures_of(load, counters, empty, first, last, target.logged())
 
-    with closing(Dialer(target.address, tally)) as dialer, _no_collections():
-        tables = await set_tables(dialer, driver, size.tables, bar)
+    with closing(Connector(target.address, counters)) as connector, _no_collections():
+        tables = await set_tables(connector, driver, size.tables, bar)
         spectators = await _in_parallel(
-            lambda _: tables[0].add_spectator(dialer), size.spectators, "Seating spectators", tally, bar
+            lambda _: tables[0].add_spectator(connector), size.spectators, "Seating spectators", counters, bar
         )
-        glancing = asyncio.create_task(_glance_in_turn(spectators))
+        reading = asyncio.create_task(_read_in_turn(spectators))
         try:
             yield offer
         finally:
-            glancing.cancel()
+            reading.cancel()
 
 
-async def set_tables(dialer: Dialer, driver: Driver, count: int, bar: Bar) -> list[Table]:
-    async def set_one(number: int) -> Table:
-        table = await driver(dialer, number)
+async def set_tables(connector: Connector, driver: Driver, count: int, bar: Bar) -> list[LoadTable]:
+    async def set_one(number: int) -> LoadTable:
+        table = await driver(connector, number)
         await table.play(Random(number).choice(HEAD_START))
         return table
 
-    return await _in_parallel(set_one, count, "Setting tables", dialer.tally, bar)
+    return await _in_parallel(set_one, count, "Setting tables", connector.counters, bar)
 
 
 async def _in_parallel(
-    job: Callable[[int], Awaitable[T]], count: int, title: str, tally: Tally, bar: Bar
+    job: Callable[[int], Awaitable[T]], count: int, title: str, counters: Counters, bar: Bar
 ) -> list[T]:
     numbers, done = iter(range(count)), list[T]()
 
@@ -91,8 +92,8 @@ async def _in_parallel(
     try:
         while not everybody.done():
             await asyncio.wait([everybody], timeout=_CHECK_SECONDS)
-            if tally.errors and not everybody.done():
-                raise Failure(f"{title.lower()}: {tally.complaint()}")
+            if counters.errors and not everybody.done():
+                raise Failure(f"{title.lower()}: {counters.first_error()}")
             bar.show(title, len(done) / (count or 1))
         await everybody
     except TimeoutError:
@@ -105,7 +106,7 @@ async def _in_parallel(
 
 
 async def _play(
-    target: Target, tables: Sequence[Table], tally: Tally, load: Load, bar: Bar
+    target: Target, tables: Sequence[LoadTable], counters: Counters, load: Load, bar: Bar
 ) -> tuple[Reading, Reading]:
     """The warm-up runs straight into the measured part. Returns the readings at that part's two ends."""
     turns, began, offered = cycle(tables), perf_counter(), 0
@@ -115,27 +116,29 @@ async def _play(
         while True:
             now = perf_counter()
             while (due := began + offered / load.rate) <= now and due < end:
-                if due >= tally.measured_from:
-                    tally.late_seconds.append(perf_counter() - due)
+                if due >= counters.measured_from:
+                    counters.late_seconds.append(perf_counter() - due)
                 next(turns).offer(due)
                 offered += 1
             if now >= end:
-                return _reading(target, tally)
+                return _reading(target, counters)
             bar.show(title, 1 - (end - now) / seconds)
             # A shorter sleep would be rounded to none, and the loop would spin.
             await asyncio.sleep(max(min(due, end) - perf_counter(), _TIMER_RESOLUTION))
 
-    tally.measured_from = began + load.warm_up
-    first = await offer_until(tally.measured_from, "Warming up", load.warm_up)
-    return first, await offer_until(tally.measured_from + load.seconds, "Measuring", load.seconds)
+    counters.measured_from = began + load.warm_up
+    first = await offer_until(counters.measured_from, "Warming up", load.warm_up)
+    return first, await offer_until(counters.measured_from + load.seconds, "Measuring", load.seconds)
 
 
-def _reading(target: Target, tally: Tally) -> Reading:
-    traffic = copy(tally.to_players), copy(tally.to_spectators)
-    return Reading(perf_counter(), time.process_time(), target.usage(), tally.actions, tally.games, *traffic)
+def _reading(target: Target, counters: Counters) -> Reading:
+    traffic = copy(counters.to_players), copy(counters.to_spectators)
+    return Reading(
+        perf_counter(), time.process_time(), target.usage(), counters.actions, counters.games, *traffic
+    )
 
 
-async def _catch_up(tables: Sequence[Table]) -> None:
+async def _catch_up(tables: Sequence[LoadTable]) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(_CATCH_UP_SECONDS):
             for table in tables:
@@ -144,15 +147,15 @@ async def _catch_up(tables: Sequence[Table]) -> None:
         table.give_up()
 
 
-async def _glance_in_turn(spectators: Sequence[Socket]) -> None:
+async def _read_in_turn(spectators: Sequence[LoadConnection]) -> None:
     """Each is read about once a second. Read at once, a thousand would hold up the players' frames here."""
-    turns, at_once = cycle(spectators), 1 + int(len(spectators) * _GLANCE_SECONDS)
+    turns, at_once = cycle(spectators), 1 + int(len(spectators) * _READ_SECONDS)
     for socket in spectators:
-        socket.glance()
+        socket.read_once()
     while spectators:
-        await asyncio.sleep(_GLANCE_SECONDS)
+        await asyncio.sleep(_READ_SECONDS)
         for socket in islice(turns, at_once):
-            socket.glance()
+            socket.read_once()
 
 
 @contextmanager
@@ -164,11 +167,3 @@ def _no_collections() -> Iterator[None]:
         yield
     finally:
         gc.enable()
-
-
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
-    with suppress(ImportError):
-        import uvloop
-
-        return uvloop.new_event_loop
-    return asyncio.new_event_loop

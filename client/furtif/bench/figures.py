@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from furtif.bench.counters import Tally, Traffic
+from furtif.bench.counters import Counters, Traffic
 from furtif.bench.load_table import SEATS
 from furtif.bench.servers import Usage
 
@@ -90,13 +90,13 @@ def generator_of(cpu_share: float, lateness: Spread | None, latency: Spread | No
 
 
 def figures_of(
-    load: Load, tally: Tally, empty: Usage | None, first: Reading, last: Reading, log: list[str]
+    load: Load, counters: Counters, empty: Usage | None, first: Reading, last: Reading, log: list[str]
 ) -> Figures:
     seconds, actions = max(last.time - first.time, load.seconds), last.actions - first.actions
     cpu = last.server.cpu_seconds - first.server.cpu_seconds if first.server and last.server else None
     grown = first.server.resident_bytes - empty.resident_bytes if first.server and empty else None
     own_share = (last.own_cpu_seconds - first.own_cpu_seconds) / seconds
-    any_action = spread_of(tally.action_seconds)
+    any_action = spread_of(counters.action_seconds)
     return Figures(
         load=load,
         actions=actions,
@@ -104,7 +104,7 @@ def figures_of(
         achieved_rate=round(actions / seconds, 1),
         # An action that is under way at the end says nothing, however short the run.
         kept_up=actions + 1 >= _KEPT_UP * load.rate * load.seconds,
-        reveal=spread_of(tally.reveal_seconds),
+        reveal=spread_of(counters.reveal_seconds),
         any_action=any_action,
         cpu_us_an_action=_per(cpu, actions / 1e6),
         cpu_share=_per(cpu, seconds),
@@ -112,9 +112,9 @@ def figures_of(
         bytes_an_action=_per(last.to_players.bytes - first.to_players.bytes, actions),
         frames_an_action=_per(last.to_players.frames - first.to_players.frames, actions),
         spectator_frames=last.to_spectators.frames - first.to_spectators.frames,
-        errors=dict(tally.errors),
+        errors=dict(counters.errors),
         server_log=log[:_LOG_LINES],
-        generator=generator_of(own_share, spread_of(tally.late_seconds), any_action),
+        generator=generator_of(own_share, spread_of(counters.late_seconds), any_action),
     )
 
 

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import msgpack
 
-from furtif.bench.connections import Dialer, Socket
-from furtif.bench.counters import Tally, advice_on
-from furtif.bench.load_table import EVERY_SEAT, SEATS, Table
+from furtif.bench.connections import Connector, LoadConnection
+from furtif.bench.counters import Counters, advice_on
+from furtif.bench.load_table import EVERY_SEAT, SEATS, LoadTable
 from furtif.protocol.codec import MSGPACK
 from furtif.protocol.deals import hash_of
 from furtif.protocol.limits import MAX_TIMER_SECONDS
@@ -28,7 +28,7 @@ def type_of(message: bytes) -> bytes:
     return str(msgpack.unpackb(message)["type"]).encode()
 
 
-async def ask(socket: Socket, kind: str, **fields: object) -> dict[str, Any]:
+async def ask(socket: LoadConnection, kind: str, **fields: object) -> dict[str, Any]:
     socket.send(msgpack.packb({"type": kind, "id": 0, **fields}))
     while True:
         message = await socket.receive()
@@ -39,7 +39,7 @@ async def ask(socket: Socket, kind: str, **fields: object) -> dict[str, Any]:
             raise Failure(f"the server refuses '{kind}': {error['message']}{advice_on(error['code'])}")
 
 
-class RestTable(Table):
+class RestTable(LoadTable):
     """Each seat's last state is kept as it came, and decoded only when the seat acts.
 
     The seats pledge and reveal entropy for every deal, on the same cues as the SDK.
@@ -47,8 +47,8 @@ class RestTable(Table):
 
     def __init__(
         self,
-        tally: Tally,
-        sockets: Sequence[Socket],
+        counters: Counters,
+        sockets: Sequence[LoadConnection],
         room: str,
         tokens: list[str],
         unspent: dict[str, str],
@@ -59,11 +59,11 @@ class RestTable(Table):
         self._waiting: list[int] = []
         self._actor = self._requests = 0
         self._undealt = EVERY_SEAT
-        super().__init__(tally, sockets)
+        super().__init__(counters, sockets)
 
     @classmethod
-    async def open(cls, dialer: Dialer, number: int, password: str | None = None) -> Self:
-        sockets = [await dialer.dial("/ws", MSGPACK.subprotocol) for _ in range(SEATS)]
+    async def open(cls, connector: Connector, number: int, password: str | None = None) -> Self:
+        sockets = [await connector.connect("/ws", MSGPACK.subprotocol) for _ in range(SEATS)]
         tokens = [
             await _greet(socket, f"Bench {number}-{seat}", password) for seat, socket in enumerate(sockets)
         ]
@@ -71,14 +71,14 @@ class RestTable(Table):
         created = await ask(sockets[0], "create", game="rest", options=_OPTIONS, pledge=_pledge(unspent))
         for socket in sockets[1:]:
             await ask(socket, "join", room=created["room"], pledge=_pledge(unspent))
-        table = cls(dialer.tally, sockets, created["room"], tokens, unspent, password)
-        table.hold()
+        table = cls(connector.counters, sockets, created["room"], tokens, unspent, password)
+        table.pause()
         table._request(0, "start")
         await table.caught_up()
         return table
 
-    async def add_spectator(self, dialer: Dialer) -> Socket:
-        socket = await dialer.dial("/ws", MSGPACK.subprotocol, spectator=True)
+    async def add_spectator(self, connector: Connector) -> LoadConnection:
+        socket = await connector.connect("/ws", MSGPACK.subprotocol, spectator=True)
         await _greet(socket, "Bench watcher", self._password)
         await ask(socket, "watch", room=self.room)
         socket.listen(lambda _: None)
@@ -94,16 +94,16 @@ class RestTable(Table):
     def send(self, seat: int, request: bytes) -> None:
         self.sockets[seat].send(request)
 
-    def hear(self, seat: int, message: bytes) -> None:
+    def on_message(self, seat: int, message: bytes) -> None:
         kind = type_of(message)
         if kind == b"state":
             self._states[seat] = message
             if self._undealt:
                 self._see_if_dealt(seat, msgpack.unpackb(message))
             else:
-                self.told(seat)
+                self.confirm(seat)
         elif kind == b"committed":
-            self.told(seat)
+            self.confirm(seat)
         elif kind == b"room":
             if not msgpack.unpackb(message)["seats"][seat]["pledged"]:
                 self._request(seat, "pledge", pledge=_pledge(self._unspent))
@@ -112,18 +112,18 @@ class RestTable(Table):
             if deal["open"] and (entropy := self._unspent.pop(deal["pledges"][seat], None)):
                 self._request(seat, "reveal", entropy=entropy)
         elif kind == b"error":
-            self.tally.errors[msgpack.unpackb(message)["code"]] += 1
+            self.counters.errors[msgpack.unpackb(message)["code"]] += 1
 
     def follow_up(self) -> None:
         # Whoever acts is sent a whole state, even when the others only hear of a commit.
         state = msgpack.unpackb(self._states[self._actor])
         self._waiting = state["waiting"]
         if state["result"] is None:
-            self.go_on()
+            self.resume()
             return
-        self.tally.games += 1
+        self.counters.games += 1
         if not all(state["proof"]["entropy"]):
-            self.tally.errors["left_out_of_a_deal"] += 1
+            self.counters.errors["left_out_of_a_deal"] += 1
         self._undealt = EVERY_SEAT
         for seat in range(SEATS):
             self._request(seat, "rematch")
@@ -133,14 +133,14 @@ class RestTable(Table):
             self._undealt &= ~(1 << seat)
             if not self._undealt:
                 self._waiting = state["waiting"]
-                self.go_on()
+                self.resume()
 
     def _request(self, seat: int, kind: str, **fields: object) -> None:
         self._requests += 1
         self.send(seat, msgpack.packb({"type": kind, "id": self._requests, "room": self.room, **fields}))
 
 
-async def _greet(socket: Socket, name: str, password: str | None) -> str:
+async def _greet(socket: LoadConnection, name: str, password: str | None) -> str:
     """Returns the new player's token."""
     return str((await ask(socket, "hello", name=name, bot=True, password=password))["token"])
 

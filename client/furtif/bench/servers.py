@@ -24,6 +24,8 @@ class Usage(NamedTuple):
 
 @dataclass(frozen=True)
 class Target:
+    """The server that is measured."""
+
     address: Address
     processes: Sequence[psutil.Process] = ()
     """None of a server that runs elsewhere."""
@@ -41,7 +43,7 @@ class Target:
         return self.log.read_text("utf-8", "replace").splitlines() if self.log else []
 
 
-def family(pid: int) -> list[psutil.Process]:
+def process_tree(pid: int) -> list[psutil.Process]:
     """With its children: on Windows, a virtual environment's Python only launches the real one."""
     try:
         process = psutil.Process(pid)
@@ -72,7 +74,7 @@ def launched(command: Sequence[str], environment: Mapping[str, str] | None = Non
                 if not (words := process.stdout.readline().decode().split()):
                     said = log.read_text("utf-8", "replace").strip().splitlines() or ["it says nothing"]
                     raise Failure(f"the server does not start: {said[-1]}")
-                yield Target(Address.parse(words[-1]), family(process.pid), log)
+                yield Target(Address.parse(words[-1]), process_tree(process.pid), log)
             finally:
                 process.kill()
 

@@ -15,6 +15,8 @@ Choose = Callable[..., object]
 
 
 class BotFile(NamedTuple):
+    """A bot as the command line names it: a file, and perhaps one name in it."""
+
     path: Path
     pick: str | None = None
 
@@ -35,22 +37,22 @@ class BotFile(NamedTuple):
         return f"{self.path.stem}:{self.pick}" if self.pick else self.path.stem
 
 
-class Loaded(NamedTuple):
+class LoadedBot(NamedTuple):
     for_a_game: Callable[[], Choose]
     takes_events: bool
 
 
-def load(file: BotFile) -> Loaded:
+def load(file: BotFile) -> LoadedBot:
     """Raises `Failure`."""
     bot = _find(_run(file.path), file)
     is_class = isinstance(bot, type)
     if not is_class:
         choose = getattr(bot, "choose", bot)
-        return Loaded(lambda: choose, _takes_events(choose, file))
+        return LoadedBot(lambda: choose, _takes_events(choose, file))
     if not _accepts(bot):
         raise Failure(f"{file.path}: {bot.__name__}() is made once a game, so it must need no arguments")
     needs_self = inspect.isfunction(inspect.getattr_static(bot, "choose"))
-    return Loaded(lambda: bot().choose, _takes_events(bot.choose, file, needs_self))
+    return LoadedBot(lambda: bot().choose, _takes_events(bot.choose, file, needs_self))
 
 
 def _run(path: Path) -> ModuleType:

@@ -8,16 +8,18 @@ from furtif.bots.wording import counted
 from furtif.client import Rating
 
 
-class Commentary:
+class RunLog:
+    """Prints each fault, result and rating."""
+
     def __init__(self) -> None:
         self.games = self._wins = self._faults = 0
-        self._told: set[tuple[str, str]] = set()
+        self._printed: set[tuple[str, str]] = set()
 
     def fault(self, fault: Fault) -> None:
         """Each is told once, and counted after that."""
         self._faults += 1
-        if (fault.kind, fault.where) not in self._told:
-            self._told.add((fault.kind, fault.where))
+        if (fault.kind, fault.where) not in self._printed:
+            self._printed.add((fault.kind, fault.where))
             print(f"{fault}\n  A random legal action is played instead.", file=sys.stderr)
 
     def result(self, won: bool | None) -> None:

@@ -3,24 +3,86 @@
 import json
 import socket
 from pathlib import Path
+from typing import Annotated, Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+import typer
 
-from furtif.protocol.wire import Json
-from furtif.server.ops.admin import KEY_FILE
+from furtif.cli.flags import AsJson, Data, data_folder
 from furtif.system.failure import Failure
 
+app = typer.Typer(
+    name="admin", help="List and close a running server's rooms, and ban players.", no_args_is_help=True
+)
+
+Row = dict[str, Any]
 _ANSWER_WITHIN = 30
+Player = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, or a name that only one player has.")]
 
 
-def ask(data: Path, *request: object) -> list[Json]:
+@app.command()
+def rooms(data: Data = None, as_json: AsJson = False) -> None:
+    """List the rooms in use, and the games that wait for their players."""
+    show(ask(data, "rooms"), as_json)
+
+
+@app.command()
+def close(room: Annotated[str, typer.Argument(help="Its code.")], data: Data = None) -> None:
+    """Send a room's members away, and delete it with its game."""
+    ask(data, "close", room)
+    print("The room is closed.")
+
+
+@app.command()
+def players(
+    named: Annotated[str, typer.Argument(help="A part of a name.")] = "",
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """List players, newest first."""
+    show(ask(data, "players", named), as_json)
+
+
+@app.command()
+def ban(
+    who: Player,
+    address: Annotated[
+        bool, typer.Option("--address", help="Also refuse all who come from where they are now.")
+    ] = False,
+    data: Data = None,
+) -> None:
+    """Take a player out of their rooms, and keep them out of the server."""
+    (row,) = ask(data, "ban", who, address)
+    print(f"{row['name']} ({row['player']}) is banned.")
+    if address:
+        print(
+            f"So is {', '.join(row['addresses'])}."
+            if row["addresses"]
+            else "No address is: they are not connected."
+        )
+
+
+@app.command()
+def unban(who: Player, data: Data = None) -> None:
+    """Let a player, and the addresses banned with them, back in."""
+    (row,) = ask(data, "unban", who)
+    print(f"{row['name']} ({row['player']}) may come back.")
+
+
+@app.command()
+def code(who: Player, data: Data = None) -> None:
+    """Make the code that gives a player their games back, at a new address or on a new device."""
+    (row,) = ask(data, "code", who)
+    print(f"{row['code']} works once, for {row['seconds'] // 60} minutes. Give it to {row['name']} alone.")
+
+
+def ask(given: Path | None, *request: object) -> list[Row]:
+    from furtif.server.ops.admin import KEY_FILE
+
+    data = data_folder(given)
     try:
-        door = json.loads((data / KEY_FILE).read_bytes())
-        with socket.create_connection(("127.0.0.1", door["port"]), _ANSWER_WITHIN) as connection:
-            connection.sendall(f"{door['key']} {json.dumps(request)}\n".encode())
+        endpoint = json.loads((data / KEY_FILE).read_bytes())
+        with socket.create_connection(("127.0.0.1", endpoint["port"]), _ANSWER_WITHIN) as connection:
+            connection.sendall(f"{endpoint['key']} {json.dumps(request)}\n".encode())
             with connection.makefile("rb") as reader:
                 answer = json.load(reader)
     except PermissionError:
@@ -32,17 +94,19 @@ def ask(data: Path, *request: object) -> list[Json]:
     return list(answer["rows"])
 
 
-def show(rows: list[Json], as_json: bool) -> None:
+def show(rows: list[Row], as_json: bool) -> None:
+    from rich import box, console, table, text
+
     if as_json or not rows:
         print(json.dumps(rows, indent=2) if as_json else "None.")
         return
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
-    for column in table.columns:
+    grid = table.Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+    for column in grid.columns:
         column.overflow = "fold"
     for row in rows:
-        table.add_row(*(Text(_cell(row.get(column, ""))) for column in columns))
-    Console().print(table)
+        grid.add_row(*(text.Text(_cell(row.get(column, ""))) for column in columns))
+    console.Console().print(grid)
 
 
 def _cell(value: object) -> str:

@@ -1,57 +1,58 @@
 """`furtif arena`."""
 
-import json
-import sys
-from contextlib import closing
-from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from furtif.bots.arena.losses import Losses
-from furtif.bots.arena.parallel import on_every_core
-from furtif.bots.arena.scores import Scores
-from furtif.bots.arena.series import Referee, Series
-from furtif.bots.wording import counted
-from furtif.cli import arena_report as reporting
+from furtif.cli.flags import (
+    GameName,
+    Options,
+    PackFile,
+    check_time_limit,
+)
 from furtif.system.failure import Failure
 
-_INTERRUPTED = "interrupted"
+app = typer.Typer()
 
 
-def run(series: Series, games: int, jobs: int | None, as_json: bool, losses_in: Path | None) -> None:
-    """Whatever stops it early, the games that were played are reported."""
-    scores = Scores(series)
-    losses = Losses(losses_in, series, [score.name for score in scores.players]) if losses_in else None
-    stopped = _play(scores, games, jobs, losses)
-    if scores.games and as_json:
-        print(json.dumps(reporting.as_json(scores, stopped), indent=2))
-    elif scores.games:
-        reporting.show(scores)
-        if losses:
-            lost = f"{counted(losses.saved, 'game')} that {scores.players[0].name} lost"
-            print(f"Saved the {lost} in {losses.folder}.")
-    if stopped == _INTERRUPTED:
-        print(f"furtif: interrupted after {scores.games:,} of {games:,} games", file=sys.stderr)
+@app.command()
+def arena(
+    players: Annotated[
+        list[str], typer.Argument(metavar="PLAYER...", help="easy, normal, hard, FILE.py or FILE.py:NAME.")
+    ],
+    games: Annotated[int, typer.Option(min=1, max=10_000_000, help="How many in all.")] = 300,
+    game: GameName = None,
+    option: Options = None,
+    pack: PackFile = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    jobs: Annotated[int | None, typer.Option(min=1, max=256, help="[default: one a core]")] = None,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For one decision of a file's bot.")
+    ] = 10.0,
+    losses: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Save a replay of each game that the first player loses."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Measure bots against each other, with no server. Each deal is played from every seat."""
+    from furtif.bots.arena.losses import LossRecorder
+    from furtif.bots.arena.scores import Scores
+    from furtif.bots.arena.series import Series
+    from furtif.cli import arena_report, game_flags
+
+    check_time_limit(time_limit)
+    entrants = [game_flags.read_entrant(each) for each in players]
+    setup = game_flags.read_setup(game, game_flags.read_options(option or []), pack)
+    game_flags.check_seats(setup.game, len(entrants))
+    scores = Scores(Series(setup, entrants, seed, time_limit, losses is not None))
+    recorder = LossRecorder(losses, scores.series, [each.name for each in scores.players]) if losses else None
+    stopped = scores.play(games, jobs, recorder)
+    if scores.games:  # whatever stopped it early
+        arena_report.show(scores, stopped, recorder, as_json)
+    if stopped == "interrupted":
+        typer.echo(f"furtif: interrupted after {scores.games:,} of {games:,} games", err=True)
         raise typer.Exit(130)
     if stopped:
         raise Failure(f"stopped after {scores.games:,} of {games:,} games: {stopped}")
-
-
-def _play(scores: Scores, games: int, jobs: int | None, losses: Losses | None) -> str | None:
-    """Returns why it stopped early, if it did."""
-    try:
-        with closing(on_every_core(partial(Referee, scores.series), range(games), jobs)) as results:
-            for played in results:
-                scores.add(played)
-                if losses:
-                    losses.add(played)
-                if scores.hopeless and played.number + 1 < games:
-                    return scores.hopeless
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except Failure as failure:
-        if not scores.games:
-            raise
-        return str(failure)
-    return None

@@ -1,10 +1,13 @@
 """An arena's results, for people and for programs."""
 
+import json
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from furtif.bots.arena.losses import LossRecorder
 from furtif.bots.arena.scores import Score, Scores
 from furtif.bots.arena.series import MOST_DECISIONS
 from furtif.bots.wording import counted
@@ -13,7 +16,10 @@ from furtif.protocol.wire import Json
 _MOST_FAULTS_SHOWN = 5
 
 
-def show(scores: Scores) -> None:
+def show(scores: Scores, stopped: str | None, losses: LossRecorder | None, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(_as_json(scores, stopped), indent=2))
+        return
     series = scores.series
     deals = counted(len(scores.deals), "deal")
     print(f"{counted(scores.games, 'game')} of {series.setup.game.name}, from {deals}, seed {series.seed}")
@@ -37,6 +43,9 @@ def show(scores: Scores) -> None:
         print(f"Nobody won {counted(scores.unfinished, 'game')}, stopped at {MOST_DECISIONS:,} decisions.")
     for score in scores.players:
         _show_faults(score)
+    if losses:
+        lost = f"{counted(losses.saved, 'game')} that {scores.players[0].name} lost"
+        print(f"Saved the {lost} in {losses.folder}.")
 
 
 def _show_faults(score: Score) -> None:
@@ -49,7 +58,7 @@ def _show_faults(score: Score) -> None:
         print(f"  and at {counted(len(rest), 'other line')}, which --json lists")
 
 
-def as_json(scores: Scores, stopped: str | None) -> Json:
+def _as_json(scores: Scores, stopped: str | None) -> Json:
     series = scores.series
     return {
         "game": series.setup.game.name,

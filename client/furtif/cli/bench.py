@@ -1,5 +1,7 @@
-"""The command that measures a server. It imports what it needs when it runs."""
+"""`furtif bench`."""
 
+import json
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -38,7 +40,13 @@ def bench(
     if pid is not None and (url is None or pid < 1):
         raise Failure("--pid takes the process id of the server whose URL is given")
 
-    from furtif.bench import running
+    from furtif.bench.counters import advice_on
     from furtif.bench.figures import Load
+    from furtif.bench.report import report
+    from furtif.bench.running import measure_furtif
 
-    running.bench(Load(tables, rate, seconds, warm_up, spectators), url, pid, password, as_json)
+    figures = measure_furtif(Load(tables, rate, seconds, warm_up, spectators), url, pid, password)
+    print(json.dumps(asdict(figures), indent=2) if as_json else report(figures))
+    if figures.errors:
+        advice = max(map(advice_on, figures.errors))
+        raise Failure(f"the run had errors: {', '.join(figures.errors)}{advice}")

@@ -1,41 +1,41 @@
-"""The commands for people who write bots. Each imports what it needs when it runs."""
+"""`furtif bot new` and `furtif bot run`."""
 
+import shlex
+from importlib import resources
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from furtif.cli.flags import Data, Password, data_folder
+from furtif.cli.flags import (
+    Data,
+    GameName,
+    Options,
+    PackFile,
+    Password,
+    check_time_limit,
+    data_folder,
+    write_new_file,
+)
 from furtif.system.failure import Failure
 
-app = typer.Typer()
-bot_app = typer.Typer(help="Write a bot, and run it here or on a server.", no_args_is_help=True)
-app.add_typer(bot_app, name="bot")
-
-GameName = Annotated[Literal["rest", "royaumes"] | None, typer.Option(help="[default: rest]")]
-Options = Annotated[
-    list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="A game's option; may be repeated.")
-]
-PackFile = Annotated[Path | None, typer.Option(metavar="FILE", help="4 Royaumes: another adventure.")]
-
-TIME_LIMIT = 10.0
-_LONGEST_TIME_LIMIT = 86_400
+app = typer.Typer(name="bot", help="Write a bot, and run it here or on a server.", no_args_is_help=True)
 
 
-def _check_time_limit(seconds: float | None) -> None:
-    if seconds is not None and not 0 < seconds <= _LONGEST_TIME_LIMIT:
-        raise Failure(f"--time-limit is over 0 seconds, and {_LONGEST_TIME_LIMIT:,} at most")
-
-
-@bot_app.command()
+@app.command()
 def new(file: Annotated[Path, typer.Argument()] = Path("mybot.py"), game: GameName = None) -> None:
     """Write a bot that plays, to start from."""
-    from furtif.bots import starters
+    if file.suffix != ".py":
+        raise Failure(f"{file}: a bot is a Python file, ending in .py")
+    starter = resources.files("furtif.bots") / "starters" / f"{game or 'rest'}.py"
+    write_new_file(file, starter.read_text("utf-8"))
+    typed, flag = shlex.quote(file.as_posix()), "" if game in (None, "rest") else f" --game {game}"
+    print(f"Wrote {file}.")
+    print(f"To play a game: furtif bot run {typed}{flag}")
+    print(f"To measure it:  furtif arena {typed} normal{flag}")
 
-    starters.write(file, game or "rest")
 
-
-@bot_app.command()
+@app.command()
 def run(
     file: Annotated[str, typer.Argument(help="FILE.py, or FILE.py:NAME to pick one of its bots.")],
     url: Annotated[
@@ -74,46 +74,13 @@ def run(
 ) -> None:
     """Have a bot play: here, or on a server."""
     from furtif.bots.loading import BotFile
-    from furtif.cli import bot_running as running
-    from furtif.cli import game_flags as terms
+    from furtif.cli import bot_running, game_flags
 
-    _check_time_limit(time_limit)
-    levels = [terms.read_level(each) for each in against or []]
-    wish = running.Wish(game, terms.read_options(option or []), levels, seats, pack, ladder)
-    wanted = running.Run(BotFile.parse(file), games, time_limit)
+    check_time_limit(time_limit)
+    levels = [game_flags.read_level(each) for each in against or []]
+    table = bot_running.TableFlags(game, game_flags.read_options(option or []), levels, seats, pack, ladder)
+    bot = BotFile.parse(file)
     if url is None:
-        running.locally(wanted, wish)
+        bot_running.locally(bot, table, games, time_limit)
     else:
-        running.on_a_server(wanted, wish, url, running.Who(name, password, data_folder(data)))
-
-
-@app.command()
-def arena(
-    players: Annotated[
-        list[str], typer.Argument(metavar="PLAYER...", help="easy, normal, hard, FILE.py or FILE.py:NAME.")
-    ],
-    games: Annotated[int, typer.Option(min=1, max=10_000_000, help="How many in all.")] = 300,
-    game: GameName = None,
-    option: Options = None,
-    pack: PackFile = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
-    jobs: Annotated[int | None, typer.Option(min=1, max=256, help="[default: one a core]")] = None,
-    time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", help="For one decision of a file's bot.")
-    ] = TIME_LIMIT,
-    losses: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Save a replay of each game that the first player loses."),
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
-) -> None:
-    """Measure bots against each other, with no server. Each deal is played from every seat."""
-    from furtif.bots.arena.series import Series
-    from furtif.cli import arena
-    from furtif.cli import game_flags as terms
-
-    _check_time_limit(time_limit)
-    entrants = [terms.read_entrant(each) for each in players]
-    agreed = terms.read_setup(game, terms.read_options(option or []), pack)
-    terms.check_seats(agreed.game, len(entrants))
-    arena.run(Series(agreed, entrants, seed, time_limit, losses is not None), games, jobs, as_json, losses)
+        bot_running.on_a_server(bot, table, games, time_limit, url, name, password, data_folder(data))

@@ -1,33 +1,23 @@
-"""What is to be played, and by whom, read from the command line."""
+"""Reads the game, the options and the players that `furtif arena` and `furtif bot run` are given."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from pydantic import ValidationError
 
+from furtif.bots.arena.series import Entrant, GameSetup
 from furtif.bots.loading import BotFile
 from furtif.cli import pack_files
 from furtif.games import GAMES, games
 from furtif.games.interface import Game
-from furtif.games.royaumes.packs.problems import PackError
 from furtif.protocol.errors import Refusal, first_problem
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
 from furtif.system.failure import Failure
 
-Entrant = Level | BotFile
-
 LEVELS: tuple[Level, ...] = get_args(Level)
-
-
-class GameSetup(NamedTuple):
-    """A game with its options and its pack, for matches with no server."""
-
-    game: Game
-    options: RoomOptions
-    material: str = ""
 
 
 def check_seats(game: Game, count: int) -> None:
@@ -50,10 +40,6 @@ def read_level(typed: str) -> Level:
     raise Failure(f"--against takes a house bot ({', '.join(LEVELS)}); to play a file, use furtif arena")
 
 
-def name_of(entrant: Entrant) -> str:
-    return entrant.name if isinstance(entrant, BotFile) else entrant
-
-
 def read_options(typed: Sequence[str]) -> Json:
     """Each is `name=value`. A value is JSON if it can be, and text otherwise."""
     options: Json = {}
@@ -74,10 +60,7 @@ def read_setup(name: str | None, given: Json, pack: Path | None) -> GameSetup:
     if pack:
         if name != "royaumes":
             raise Failure("--pack is for --game royaumes")
-        try:
-            game = games({pack_files.pack_id(pack): pack_files.load(pack)[0]})[name]
-        except PackError as error:
-            raise Failure(pack_files.first_of(error, pack)) from None
+        game = games(pack_files.load_one(pack))[name]
         given = given | {"pack": pack_files.pack_id(pack)}
     known = [option for option in game.options.model_fields if option not in RoomOptions.model_fields]
     if unknown := [option for option in given if option not in known]:

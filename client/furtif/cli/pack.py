@@ -1,42 +1,45 @@
 """`furtif pack new` and `furtif pack check`."""
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from furtif.cli import pack_files
-from furtif.games.royaumes import packs
-from furtif.games.royaumes.packs.problems import PackError
-from furtif.system.failure import Failure
+from furtif.cli.flags import write_new_file
+
+app = typer.Typer(name="pack", help="Write and check adventures for 4 Royaumes.", no_args_is_help=True)
 
 
-def new(path: Path) -> None:
+@app.command()
+def new(file: Annotated[Path, typer.Argument()] = Path("adventure.toml")) -> None:
+    """Write a commented pack that plays, to start from."""
+    from furtif.games.royaumes.packs import starter
+
+    write_new_file(file, starter())
+    print(f'Wrote {file}. To play it: furtif play --game royaumes --pack "{file}"')
+
+
+@app.command()
+def check(
+    file: Path,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Have the house bot play it.")] = False,
+    games: Annotated[int, typer.Option(min=1, max=100_000, help="For each hero, and for both.")] = 200,
+) -> None:
+    """Name each mistake in a pack. Exits 0 only when all is well."""
+    from furtif.cli import pack_files, pack_simulation
+    from furtif.games.royaumes.packs.problems import PackError
+
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(packs.starter())
-    except FileExistsError:
-        raise Failure(f"{path} already exists; give another name") from None
-    except OSError as error:
-        raise Failure(f"cannot write {path}: {error.strerror}") from None
-    print(f'Wrote {path}. To play it: furtif play --game royaumes --pack "{path}"')
-
-
-def check(path: Path, games: int | None) -> None:
-    """With `games`, also simulate that many for each party."""
-    try:
-        pack, flaws = pack_files.load(path)
+        pack, problems = pack_files.load(file)
     except PackError as error:
-        print(*(f"{path}: {problem}" for problem in error.problems), sep="\n")
-        raise typer.Exit(1) from None
-    for flaw in flaws:
-        print(f"{path}: {flaw}")
-    if not flaws:
+        pack, problems = None, list(error.problems)
+    for problem in problems:
+        print(f"{file}: {problem}")
+    if pack and not problems:
         print(
             f"{pack.title.en}: all is well. 72 cards, {len(pack.items)} items, {len(pack.bonuses)} bonuses."
         )
-    if games:
-        from furtif.cli import pack_simulation as simulating
-
-        simulating.report(pack, games)
-    if flaws:
+    if pack and simulate:
+        pack_simulation.report(pack, games)
+    if problems:
         raise typer.Exit(1)

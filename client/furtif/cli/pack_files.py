@@ -1,6 +1,7 @@
 """Packs on disk."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from furtif.games.royaumes.packs.model import Pack
@@ -26,8 +27,17 @@ def pack_id(path: Path) -> str:
     return f"{name}_file" if name in (OWN_PACK, "") else name
 
 
-def first_of(problems: list[Problem] | PackError, path: Path) -> str:
-    listed = problems.problems if isinstance(problems, PackError) else problems
+def load_one(path: Path | None) -> dict[str, Pack]:
+    """The pack of a `--pack` flag, if there is one, by its id."""
+    if path is None:
+        return {}
+    try:
+        return {pack_id(path): load(path)[0]}
+    except PackError as error:
+        raise Failure(_first_of(error.problems, path)) from None
+
+
+def _first_of(listed: Sequence[Problem], path: Path) -> str:
     more = f" (and {len(listed) - 1} more: run furtif pack check)" if len(listed) > 1 else ""
     return f"{path}: {listed[0]}{more}"
 
@@ -46,7 +56,7 @@ def load_folder(folder: Path) -> dict[str, Pack]:
                 raise PackError([Problem((), cause)])
             packs[pack_id(path)], flaws = load(path)
             if flaws:
-                print(f"furtif: offering a pack with a flaw: {first_of(flaws, path)}", file=sys.stderr)
+                print(f"furtif: offering a pack with a flaw: {_first_of(flaws, path)}", file=sys.stderr)
         except PackError as error:
-            print(f"furtif: leaving out {first_of(error, path)}", file=sys.stderr)
+            print(f"furtif: leaving out {_first_of(error.problems, path)}", file=sys.stderr)
     return packs

@@ -1,8 +1,7 @@
-"""`furtif play`."""
+"""Opens the terminal client for `furtif play` and `furtif replay`, with a server of its own if need be."""
 
 import asyncio
 import getpass
-import sys
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -11,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from furtif.cli import pack_files, verifying
+from furtif.cli.flags import has_terminal, password_asker
 from furtif.client import ConnectionFailed, FurtifError
 from furtif.client.address import Address
 from furtif.client.identities import Identity, IdentityError, server_key
 from furtif.games import games
-from furtif.games.royaumes.packs.problems import PackError
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.protocol.limits import MAX_NAME
@@ -38,20 +37,24 @@ from furtif.texts import system_language
 SOLO_STORES = 20
 
 
-class Wish(NamedTuple):
+class PlayFlags(NamedTuple):
+    """Where and what to play."""
+
     url: str | None
     watch: bool
     practice: Practice
     pack: Path | None
     alone: bool = False
-    """Said outright, as by `--game rest`, which leaves `practice` as it is by default."""
+    """Whether `--game` was given: `--game rest` leaves `practice` at its default."""
 
     @property
     def is_for_practice(self) -> bool:
         return self.alone or self.practice != Practice() or self.pack is not None
 
 
-class Who(NamedTuple):
+class UserFlags(NamedTuple):
+    """Who plays, in what language, and how they get into a server."""
+
     name: str | None
     language: str | None
     data: Path
@@ -59,24 +62,24 @@ class Who(NamedTuple):
     code: str | None = None
 
 
-def play(wish: Wish, who: Who) -> None:
-    _run(who, lambda name, words: _play(wish, name, words, who))
+def play(flags: PlayFlags, user: UserFlags) -> None:
+    _run(user, lambda name, words: _play(flags, name, words, user))
 
 
-def replay(given: str, who: Who) -> None:
+def replay(given: str, user: UserFlags) -> None:
     def opening(name: str, words: Words) -> AbstractAsyncContextManager[FurtifApp]:
         if verifying.is_link(given):
             verifying.digest_in(given)
-            return on_a_server(given.partition("/replays/")[0], name, words, False, who.data, who, given)
-        return replaying(verifying.verified(given), name, words, who.data)
+            return on_a_server(verifying.server_in(given), name, words, False, user.data, user, given)
+        return replaying(verifying.verified(given), name, words, user.data)
 
-    _run(who, lambda name, words: _show(opening(name, words), words))
+    _run(user, lambda name, words: _show(opening(name, words), words))
 
 
-def _run(who: Who, work: Callable[[str, Words], Coroutine[None, None, None]]) -> None:
-    words = Words(who.language or system_language())
+def _run(user: UserFlags, work: Callable[[str, Words], Coroutine[None, None, None]]) -> None:
+    words = Words(user.language or system_language())
     try:
-        asyncio.run(work(checked_name(_login_name() if who.name is None else who.name), words))
+        asyncio.run(work(checked_name(_login_name() if user.name is None else user.name), words))
     except ConnectionFailed as error:
         raise Failure(
             words("cli.unreachable", address=error.address, cause=words.failure(error).plain)
@@ -91,41 +94,37 @@ def _run(who: Who, work: Callable[[str, Words], Coroutine[None, None, None]]) ->
         raise Failure(error) from None
 
 
-async def _play(wish: Wish, name: str, words: Words, who: Who) -> None:
-    url, data = wish.url, who.data
-    if wish.watch and not (url and Address.parse(url).room):
+async def _play(flags: PlayFlags, name: str, words: Words, user: UserFlags) -> None:
+    url, data = flags.url, user.data
+    if flags.watch and not (url and Address.parse(url).room):
         raise Failure(words("cli.watch_needs_room"))
-    if url and wish.is_for_practice:
+    if url and flags.is_for_practice:
         raise Failure(words("cli.alone_only"))
     if url and url.isalnum() and url.isupper() and read_code(url):
         raise Failure(words("cli.code_needs_server", code=url))
-    if not url and not wish.is_for_practice and _has_terminal():
+    if not url and not flags.is_for_practice and has_terminal():
         choice = await _choose_a_server(name, words, data)
         if choice is None:
             return
         url = choice.url
     if url:
         await _show(
-            on_a_server(url, name, words, wish.watch, data, who, url if "replay=" in url else None), words
+            on_a_server(url, name, words, flags.watch, data, user, url if "replay=" in url else None), words
         )
-    elif who.code:
+    elif user.code:
         raise Failure(words("cli.carry_needs_server"))
     else:
-        await _show(practising(name, words, data, wish.practice, wish.pack), words)
+        await _show(practising(name, words, data, flags.practice, flags.pack), words)
 
 
 async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words) -> None:
     async with opening as app:
-        if not _has_terminal():
+        if not has_terminal():
             raise Failure(words("cli.no_terminal"))
         if error := await app.run_async():
             raise error
         if app.return_code:
             raise Failure(words("cli.crashed"))
-
-
-def _has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 async def _choose_a_server(name: str, words: Words, data: Path) -> Choice | None:
@@ -152,16 +151,15 @@ async def on_a_server(
     words: Words,
     watch: bool,
     data: Path,
-    who: Who | None = None,
+    user: UserFlags | None = None,
     replay: str | None = None,
 ) -> AsyncIterator[FurtifApp]:
-    address, code = Address.parse(url), who.code if who else None
+    address, code = Address.parse(url), user.code if user else None
     identity = Identity(data, server_key(address), name)
-    async with identity.connected(
-        url, password=asker(who.password if who else None, words), code=code
-    ) as client:
+    password = password_asker(user.password if user else None, words("door.password"))
+    async with identity.connected(url, password=password, code=code) as client:
         if replay:
-            yield await _projecting(Visit(client, words), replay)
+            yield await _replay_app(Visit(client, words), replay)
             return
         entry = await entering.by_code(client, None, watch) if address.room else entering.awaited(client)
         if entry:
@@ -174,10 +172,7 @@ async def practising(
     name: str, words: Words, data: Path, practice: Practice | None = None, pack: Path | None = None
 ) -> AsyncIterator[FurtifApp]:
     """A real server in this process, on a free loopback port, with a store of its own."""
-    try:
-        packs = {pack_files.pack_id(pack): pack_files.load(pack)[0]} if pack else {}
-    except PackError as error:
-        raise Failure(pack_files.first_of(error, pack or Path())) from None
+    packs = pack_files.load_one(pack)
     store, place = await _free_solo_store(data, words)
     async with (
         running(store, Settings(games=games(packs))) as server,
@@ -199,17 +194,12 @@ async def replaying(replay: Replay, name: str, words: Words, data: Path) -> Asyn
         Identity(data, place, name).connected(server.address) as client,
     ):
         await store.write([StoredReplay(replay.digest, time.time(), write_replay(replay.model_dump()))])
-        yield await _projecting(Visit(client, words, solo=True), replay.digest)
+        yield await _replay_app(Visit(client, words, solo=True), replay.digest)
 
 
-async def _projecting(visit: Visit, link: str) -> FurtifApp:
+async def _replay_app(visit: Visit, link: str) -> FurtifApp:
     replay = await visit.client.replay(link)
     return FurtifApp(visit, None, (replay, await replay.frames()))
-
-
-def asker(given: str | None, words: Words) -> Callable[[], str | None]:
-    """What gives the server's password, if one turns out to be needed."""
-    return lambda: given or (getpass.getpass(f"{words('door.password')}: ") if _has_terminal() else None)
 
 
 async def _free_solo_store(data: Path, words: Words) -> tuple[SqliteStore, str]:

@@ -1,21 +1,16 @@
-"""The commands for whoever runs a server."""
+"""`furtif serve`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from furtif.cli.flags import Data, data_folder
+from furtif.cli.flags import server_flag as _flag
 from furtif.protocol.invitations import DEFAULT_PORT
-from furtif.system.failure import Failure, needing_the_cluster_extra
+from furtif.system.failure import Failure
 
 app = typer.Typer()
-admin = typer.Typer(help="List and close a running server's rooms, and ban players.", no_args_is_help=True)
-app.add_typer(admin, name="admin")
-
-
-def _flag(name: str, help: str, **settings: Any) -> Any:
-    return typer.Option(f"--{name}", envvar=f"FURTIF_{name.upper().replace('-', '_')}", help=help, **settings)
 
 
 @app.command()
@@ -79,109 +74,3 @@ def serve(
         data_folder(data), packs, serving_flags.metrics(metrics), serving_flags.mqtt(mqtt), database
     )
     serving.serve(settings, extras)
-
-
-@app.command()
-def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")], data: Data = None) -> None:
-    """Copy a server's database, even while it runs."""
-    from furtif.server.store.interface import StoreError
-    from furtif.server.store.sqlite.file import DATABASE, back_up
-
-    try:
-        back_up(data_folder(data), file.expanduser())
-    except StoreError as error:
-        raise Failure(error) from None
-    print(f"Backed up to {file}. To restore it, copy it into an empty data folder as {DATABASE}.")
-
-
-@app.command()
-def move(
-    database: Annotated[str, _flag("database", "An empty PostgreSQL database.", metavar="URL")],
-    data: Data = None,
-) -> None:
-    """Copy a stopped server's players, games and replays into PostgreSQL, for a cluster."""
-    import asyncio
-
-    from furtif.server.store.interface import StoreError
-
-    with needing_the_cluster_extra():
-        from furtif.server.cluster import import_sqlite
-
-    try:
-        counts = asyncio.run(import_sqlite.move(data_folder(data), database))
-    except StoreError as error:
-        raise Failure(error) from None
-    moved = ", ".join(f"{table}: {counts[table]:,}" for table in ("players", "rooms", "replays"))
-    print(f"Moved ({moved}). The data folder still has its copy; serve with --database from now on.")
-
-
-Who = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, or a name that only one player has.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-@admin.command()
-def rooms(data: Data = None, as_json: AsJson = False) -> None:
-    """List the rooms in use, and the games that wait for their players."""
-    from furtif.cli import admin as operating
-
-    operating.show(operating.ask(data_folder(data), "rooms"), as_json)
-
-
-@admin.command()
-def close(room: Annotated[str, typer.Argument(help="Its code.")], data: Data = None) -> None:
-    """Send a room's members away, and delete it with its game."""
-    from furtif.cli import admin as operating
-
-    operating.ask(data_folder(data), "close", room)
-    print("The room is closed.")
-
-
-@admin.command()
-def players(
-    named: Annotated[str, typer.Argument(help="A part of a name.")] = "",
-    data: Data = None,
-    as_json: AsJson = False,
-) -> None:
-    """List players, newest first."""
-    from furtif.cli import admin as operating
-
-    operating.show(operating.ask(data_folder(data), "players", named), as_json)
-
-
-@admin.command()
-def ban(
-    who: Who,
-    address: Annotated[
-        bool, typer.Option("--address", help="Also refuse all who come from where they are now.")
-    ] = False,
-    data: Data = None,
-) -> None:
-    """Take a player out of their rooms, and keep them out of the server."""
-    from furtif.cli import admin as operating
-
-    (row,) = operating.ask(data_folder(data), "ban", who, address)
-    print(f"{row['name']} ({row['player']}) is banned.")
-    if address:
-        print(
-            f"So is {', '.join(row['addresses'])}."
-            if row["addresses"]
-            else "No address is: they are not connected."
-        )
-
-
-@admin.command()
-def unban(who: Who, data: Data = None) -> None:
-    """Let a player, and the addresses banned with them, back in."""
-    from furtif.cli import admin as operating
-
-    (row,) = operating.ask(data_folder(data), "unban", who)
-    print(f"{row['name']} ({row['player']}) may come back.")
-
-
-@admin.command()
-def code(who: Who, data: Data = None) -> None:
-    """Make the code that gives a player their games back, at a new address or on a new device."""
-    from furtif.cli import admin as operating
-
-    (row,) = operating.ask(data_folder(data), "code", who)
-    print(f"{row['code']} works once, for {row['seconds'] // 60} minutes. Give it to {row['name']} alone.")

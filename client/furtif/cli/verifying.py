@@ -1,4 +1,4 @@
-"""`furtif verify`."""
+"""Reads the replay that `furtif verify` or `furtif replay` is given."""
 
 from pathlib import Path
 
@@ -16,6 +16,10 @@ def is_link(given: str) -> bool:
     return given.strip().startswith(("http://", "https://"))
 
 
+def server_in(link: str) -> str:
+    return link.partition("/replays/")[0]
+
+
 def digest_in(given: str) -> str:
     if (digest := read_digest(given)) is None:
         raise Failure(f"{given!a} is neither a digest, of 64 hexadecimal digits, nor a replay's link")
@@ -26,7 +30,7 @@ def verified(given: str) -> Replay:
     """From a file or a link."""
     try:
         if is_link(given):
-            data = download(_server_of(given), digest_in(given))
+            data = download(Address.parse(server_in(given)), digest_in(given))
         else:
             with Path(given).expanduser().open("rb") as file:
                 data = file.read(MAX_REPLAY_BYTES + 1)
@@ -40,27 +44,7 @@ def verified(given: str) -> Replay:
     return replay
 
 
-def verify(given: str, digest: str | None) -> None:
-    expected = {digest_in(each) for each in (digest, given if is_link(given) else None) if each is not None}
-    replay = verified(given)
-    if expected - {replay.digest}:
-        raise Failure(f"{given} is not the game that has that digest: its own is {replay.digest}")
-    names = [seat.name for seat in replay.seats]
-    winners = ", ".join(names[seat] for seat in replay.result.winners) or "nobody"
-    print(f"Verified: {replay.game}, {len(replay.inputs)} inputs by {', '.join(names)}; won by {winners}.")
-    print(_how_it_was_dealt(replay, names))
-    print(f"Seed:   {replay.seed}\nDigest: {replay.digest}")
-    if expected:
-        print("That is the digest that you gave.")
-    else:
-        print("Anyone can make a file that holds together. To rule that out, add the players' --digest.")
-
-
-def _server_of(link: str) -> Address:
-    return Address.parse(link.partition("/replays/")[0])
-
-
-def _how_it_was_dealt(replay: Replay, names: list[str]) -> str:
+def how_it_was_dealt(replay: Replay, names: list[str]) -> str:
     if replay.branch is not None:
         return f"It is practice, played on from step {replay.branch} of another replay, with that one's seed."
     if replay.deal is None:

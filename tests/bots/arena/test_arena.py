@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from furtif.bots.arena import series as table
-from furtif.bots.arena.losses import Losses
+from furtif.bots.arena.losses import LossRecorder
 from furtif.bots.arena.scores import Scores
 from furtif.bots.arena.series import Referee, Series
 from furtif.cli.commands import app
@@ -81,7 +81,7 @@ def test_a_bot_is_given_the_events_of_its_seat(tmp_path):
     with closing(
         Referee(Series(read_setup("rest", {}, None), [written(tmp_path, AUDITOR), "easy"], 0, None))
     ) as play:
-        assert [play(game).conduct[0].faults for game in range(6)] == [[]] * 6
+        assert [play(game).records[0].faults for game in range(6)] == [[]] * 6
 
 
 def test_a_lost_adventure_is_saved_with_its_pack(tmp_path):
@@ -92,9 +92,9 @@ def test_a_lost_adventure_is_saved_with_its_pack(tmp_path):
     series = Series(read_setup(None, {"difficulty": "expert"}, tmp_path / "mine.toml"), [bot], 0, None, True)
     with closing(Referee(series)) as play:
         played = next(each for each in map(play, range(20)) if each.winners == [])
-    Losses(tmp_path / "lost", series, ["a long name\n" * 9]).add(played)
+    LossRecorder(tmp_path / "lost", series, ["a long name\n" * 9]).add(played)
     (replay,) = map(replayed, (tmp_path / "lost").iterdir())
-    assert (played.conduct[0].faults, replay.material) == ([], hash_of(replay.material_text))
+    assert (played.records[0].faults, replay.material) == ([], hash_of(replay.material_text))
 
 
 def test_games_that_never_end_are_stopped_and_then_the_arena(monkeypatch):
@@ -103,10 +103,10 @@ def test_games_that_never_end_are_stopped_and_then_the_arena(monkeypatch):
     scores = Scores(series)
     with closing(Referee(series)) as play:
         for game in range(3):
-            assert not scores.hopeless
+            assert not scores.reason_to_stop
             scores.add(play(game))
     assert (scores.unfinished, [score.wins.total() for score in scores.players]) == (3, [0, 0])
-    assert "had not ended" in scores.hopeless
+    assert "had not ended" in scores.reason_to_stop
 
 
 def test_a_bot_that_never_returns_stops_the_arena(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from furtif.cli.playing import Who, on_a_server, replaying
+from furtif.cli.playing import UserFlags, on_a_server, replaying
 from furtif.cli.verifying import verified
 from furtif.client import Refused
 from furtif.terminal.games.rest.cards import label
@@ -91,7 +91,12 @@ async def test_a_code_carries_a_player_through_the_password_which_is_then_not_ne
 
     def opening(home, **more):
         return on_a_server(
-            site.address, "Login", Words("en"), False, tmp_path / home, Who(None, None, tmp_path, **more)
+            site.address,
+            "Login",
+            Words("en"),
+            False,
+            tmp_path / home,
+            UserFlags(None, None, tmp_path, **more),
         )
 
     with pytest.raises(Refused, match="bad_password"):

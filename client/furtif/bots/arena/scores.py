@@ -1,19 +1,23 @@
 """An arena's results, added up game by game."""
 
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 
 from furtif.bots.arena.intervals import Rate, over_deals
-from furtif.bots.arena.series import MOST_DECISIONS, Conduct, Played, Series
+from furtif.bots.arena.losses import LossRecorder
+from furtif.bots.arena.parallel import on_every_core
+from furtif.bots.arena.series import MOST_DECISIONS, EntrantRecord, GameResult, Referee, Series
 from furtif.bots.faults import Fault
-from furtif.cli.game_flags import name_of
+from furtif.system.failure import Failure
 
-PATIENCE = 3
+MOST_IN_A_ROW = 3
 """Games in a row that a bot hangs or dies in, or that never end, before the arena stops."""
 
 
 @dataclass(slots=True)
-class Recurring:
+class RepeatedFault:
     """The faults of one kind at one line."""
 
     first: Fault
@@ -23,14 +27,16 @@ class Recurring:
 
 @dataclass(slots=True)
 class Score:
+    """One entrant's totals."""
+
     name: str
     wins: Counter[int] = field(default_factory=Counter)
     """By deal."""
     decisions: int = 0
     seconds: float = 0
     slowest: float = 0
-    faults: dict[tuple[str, str], Recurring] = field(default_factory=dict)
-    gone_in_a_row: int = 0
+    faults: dict[tuple[str, str], RepeatedFault] = field(default_factory=dict)
+    fatal_in_a_row: int = 0
 
     @property
     def mean_seconds(self) -> float:
@@ -40,19 +46,26 @@ class Score:
     def fault_count(self) -> int:
         return sum(each.count for each in self.faults.values())
 
-    def add(self, conduct: Conduct, game: int) -> None:
-        self.decisions += len(conduct.seconds)
-        self.seconds += sum(conduct.seconds)
-        self.slowest = max([self.slowest, *conduct.seconds])
-        self.gone_in_a_row = self.gone_in_a_row + 1 if conduct.is_gone else 0
-        for fault in conduct.faults:
-            self.faults.setdefault((fault.kind, fault.where), Recurring(fault, game)).count += 1
+    def add(self, record: EntrantRecord, game: int) -> None:
+        self.decisions += len(record.seconds)
+        self.seconds += sum(record.seconds)
+        self.slowest = max([self.slowest, *record.seconds])
+        self.fatal_in_a_row = self.fatal_in_a_row + 1 if record.hung_or_died else 0
+        for fault in record.faults:
+            self.faults.setdefault((fault.kind, fault.where), RepeatedFault(fault, game)).count += 1
 
 
 class Scores:
+    """The totals of a series so far."""
+
     def __init__(self, series: Series) -> None:
         self.series = series
-        self.players = [Score(name) for name in _told_apart([name_of(each) for each in series.entrants])]
+        self.players = [
+            Score(name)
+            for name in _numbered_if_equal(
+                [each if isinstance(each, str) else each.name for each in series.entrants]
+            )
+        ]
         self.deals: Counter[int] = Counter()
         """The games played of each."""
         self.unfinished = 0
@@ -63,30 +76,48 @@ class Scores:
         return self.deals.total()
 
     @property
-    def hopeless(self) -> str | None:
+    def reason_to_stop(self) -> str | None:
         """Why going on would be a long wait for nothing, if it would."""
         for score in self.players:
-            if score.gone_in_a_row >= PATIENCE:
-                return f"{score.name} hung or died in {PATIENCE} games in a row"
-        if self._unfinished_in_a_row >= PATIENCE:
-            return f"{PATIENCE} games in a row had not ended after {MOST_DECISIONS:,} decisions"
+            if score.fatal_in_a_row >= MOST_IN_A_ROW:
+                return f"{score.name} hung or died in {MOST_IN_A_ROW} games in a row"
+        if self._unfinished_in_a_row >= MOST_IN_A_ROW:
+            return f"{MOST_IN_A_ROW} games in a row had not ended after {MOST_DECISIONS:,} decisions"
         return None
 
     def rate(self, score: Score) -> Rate:
         return over_deals([(score.wins[deal], games) for deal, games in self.deals.items()])
 
-    def add(self, played: Played) -> None:
+    def play(self, games: int, jobs: int | None, losses: LossRecorder | None) -> str | None:
+        """Plays the series on every core, and adds each game. Returns why it stopped early, if it did."""
+        try:
+            with closing(on_every_core(partial(Referee, self.series), range(games), jobs)) as results:
+                for played in results:
+                    self.add(played)
+                    if losses:
+                        losses.add(played)
+                    if self.reason_to_stop and self.games < games:
+                        return self.reason_to_stop
+        except KeyboardInterrupt:
+            return "interrupted"
+        except Failure as failure:
+            if not self.games:
+                raise
+            return str(failure)
+        return None
+
+    def add(self, played: GameResult) -> None:
         deal, seating = self.series.deal_of(played.number), self.series.seating(played.number)
         self.deals[deal] += 1
         self.unfinished += played.winners is None
         self._unfinished_in_a_row = self._unfinished_in_a_row + 1 if played.winners is None else 0
         for seat in played.winners or ():
             self.players[seating[seat]].wins[deal] += 1
-        for score, conduct in zip(self.players, played.conduct, strict=True):
-            score.add(conduct, played.number + 1)
+        for score, record in zip(self.players, played.records, strict=True):
+            score.add(record, played.number + 1)
 
 
-def _told_apart(names: list[str]) -> list[str]:
+def _numbered_if_equal(names: list[str]) -> list[str]:
     return [
         f"{name} #{names[: index + 1].count(name)}" if names.count(name) > 1 else name
         for index, name in enumerate(names)

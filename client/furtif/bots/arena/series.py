@@ -9,15 +9,27 @@ from typing import NamedTuple
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
-from furtif.cli.game_flags import Entrant, GameSetup
-from furtif.games.interface import Observation, prompt_of, view_of
+from furtif.games.interface import Game, Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
-from furtif.protocol.wire import Json
+from furtif.protocol.options import RoomOptions
+from furtif.protocol.wire import Json, Level
 
 MOST_DECISIONS = 5000
 
+Entrant = Level | BotFile
+
+
+class GameSetup(NamedTuple):
+    """A game with its options and its pack, for matches with no server."""
+
+    game: Game
+    options: RoomOptions
+    material: str = ""
+
 
 class Series(NamedTuple):
+    """All that decides a run of games between the same entrants."""
+
     setup: GameSetup
     entrants: Sequence[Entrant]
     seed: int
@@ -37,14 +49,14 @@ class Series(NamedTuple):
 
 
 @dataclass(slots=True)
-class Conduct:
-    """One entrant's, in one game."""
+class EntrantRecord:
+    """One entrant's thinking times and faults in one game."""
 
     seconds: list[float] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
     @property
-    def is_gone(self) -> bool:
+    def hung_or_died(self) -> bool:
         return bool(self.faults) and self.faults[-1].is_fatal
 
     def note(self, answer: Answer) -> Json:
@@ -55,11 +67,13 @@ class Conduct:
         return answer.action
 
 
-class Played(NamedTuple):
+class GameResult(NamedTuple):
+    """How one game of a series went."""
+
     number: int
     winners: list[int] | None
     """Seats. None if the game was stopped at `MOST_DECISIONS`."""
-    conduct: list[Conduct]
+    records: list[EntrantRecord]
     """By entrant."""
     inputs: list[Json]
 
@@ -78,7 +92,7 @@ class Referee:
             ]
             self.close = stack.pop_all().close
 
-    def __call__(self, number: int) -> Played:
+    def __call__(self, number: int) -> GameResult:
         series, (game, options, material) = self._series, self._series.setup
         seating, dumped = series.seating(number), options.model_dump()
         rng = Random(f"{series.seed}:{number}")
@@ -86,19 +100,19 @@ class Referee:
             player.begin(rng.getrandbits(64))
         match, step = game.deal(len(seating), options, series.seed_of(number), game.rules_version, material)
         seen: list[list[Json]] = [[] for _ in seating]
-        conduct = [Conduct() for _ in seating]
+        records = [EntrantRecord() for _ in seating]
         inputs: list[Json] = []
         while match.decisions and len(inputs) < MOST_DECISIONS:
             for seat, events in enumerate(seen):
                 events += [event.seen_by(seat) for event in step.events]
             seat = next(iter(match.decisions))
             entrant = seating[seat]
-            if conduct[entrant].is_gone:  # asking again could cost the time limit at every turn
+            if records[entrant].hung_or_died:  # asking again could cost the time limit at every turn
                 action = rng.choice(match.decisions[seat].legal)
             else:
                 prompt = {"id": len(inputs) + 1, **prompt_of(match, seat), "ms_left": None, "starts_in": 0}
                 observation = Observation(view_of(match, seat), prompt, seen[seat], dumped, material)
-                action = conduct[entrant].note(self._players[entrant].answer(observation, series.time_limit))
+                action = records[entrant].note(self._players[entrant].answer(observation, series.time_limit))
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
-        return Played(number, match.winners, conduct, inputs if series.keeps_inputs else [])
+        return GameResult(number, match.winners, records, inputs if series.keeps_inputs else [])

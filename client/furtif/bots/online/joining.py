@@ -1,4 +1,4 @@
-"""How a bot comes to be in a game. Each way gives a room whenever a game is dealt there."""
+"""How a bot comes to be in a game. Each `RoomSource` yields a room whenever a game is dealt there."""
 
 import asyncio
 import time
@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from furtif.client import Client, ConnectionFailed, FurtifError, Refused, Room
 from furtif.protocol.wire import Json, Level
 
-WayIn = Callable[[Client], AsyncGenerator[Room]]
+RoomSource = Callable[[Client], AsyncGenerator[Room]]
 
 _LEAVE_WITHIN = 2.0
 _BETWEEN_MATCHES = 1.0
 """The least seconds from one quick match to the next. All at one address share a rate of new rooms."""
-_OVERTAKEN = ("in_progress", "not_playing", "not_host", "too_few_players")
+_STALE_REFUSALS = ("in_progress", "not_playing", "not_host", "too_few_players")
 """Refusals which mean that the room changed while the request was on its way."""
 
 
 async def invited(client: Client) -> AsyncGenerator[Room]:
-    """To the room of the client's link, until everyone else has left."""
-    async with _staying(await _sit_down(client)) as room:
+    """Joins the room of the client's link, and stays until everyone else has left."""
+    async with _leaving_afterwards(await _sit_down(client)) as room:
         print(f"{client.name} sits in room {room.code}. Ctrl+C leaves it.")
         while True:
             await room.until(lambda: _is_dealt(room) or _owes_rematch(room) or not _people(room))
@@ -35,6 +35,8 @@ async def invited(client: Client) -> AsyncGenerator[Room]:
 
 @dataclass(frozen=True)
 class Hosting:
+    """Opens a room, seats house bots, and starts a game whenever the table is full."""
+
     game: str
     options: Json
     against: Sequence[Level]
@@ -45,7 +47,7 @@ class Hosting:
         return self.seats > 1 + len(self.against)
 
     async def __call__(self, client: Client) -> AsyncGenerator[Room]:
-        async with _staying(self._interrupted(client) or await self._open(client)) as room:
+        async with _leaving_afterwards(self._interrupted(client) or await self._open(client)) as room:
             if self.awaits_people:
                 print(f"{client.name} waits for players at {client.invitation(room)}")
                 print(f"A game starts once {self.seats} seats are taken. Ctrl+C leaves the room.")
@@ -78,8 +80,8 @@ class Hosting:
 
 
 @dataclass(frozen=True)
-class Climbing:
-    """Quick matches, one after another."""
+class QuickMatches:
+    """Plays rated quick matches, one after another."""
 
     otherwise: Level | None
     """Who is played if nobody is waiting."""
@@ -90,7 +92,7 @@ class Climbing:
         while True:
             began = time.monotonic()
             if found := await _quick_match(client):
-                async with _staying(found) as room:
+                async with _leaving_afterwards(found) as room:
                     if _is_alone(room) and not self.otherwise:
                         print(f"Waiting for an opponent.{advice}")
                         advice = ""
@@ -103,7 +105,7 @@ class Climbing:
     async def _until_paired(self, client: Client, room: Room) -> None:
         """Or until the connection has dropped, since somebody may then have begun to wait elsewhere."""
         if self.otherwise and _is_alone(room):
-            with _despite_mishaps():
+            with _ignoring_transient_errors():
                 await room.add_bot(self.otherwise)
         if not (self.otherwise and _is_alone(room)):
             await room.until(lambda: room.info.status != "waiting" or not client.online)
@@ -113,7 +115,7 @@ class Climbing:
 
 async def _quick_match(client: Client) -> Room | None:
     """First any that a killed run or a lost connection left unfinished. None if it is to be tried again."""
-    with _despite_mishaps():
+    with _ignoring_transient_errors():
         for room in [each for each in client.rooms.values() if each.info.quick_match]:
             if room.info.status != "over" and not _is_alone(room):
                 return room
@@ -123,7 +125,7 @@ async def _quick_match(client: Client) -> Room | None:
 
 
 @contextmanager
-def _despite_mishaps() -> Iterator[None]:
+def _ignoring_transient_errors() -> Iterator[None]:
     """A reply that was lost, a rate that was passed, or a seat that somebody took first."""
     try:
         yield
@@ -160,7 +162,7 @@ async def _until_over(room: Room) -> None:
 
 
 @asynccontextmanager
-async def _staying(room: Room) -> AsyncIterator[Room]:
+async def _leaving_afterwards(room: Room) -> AsyncIterator[Room]:
     """Leaving frees the seat, or hands it to a house bot, so that nobody is kept waiting."""
     try:
         yield room
@@ -174,7 +176,7 @@ async def _ask_for_a_deal(room: Room, start: bool) -> None:
     try:
         await (room.start() if start else room.rematch())
     except Refused as refusal:
-        if refusal.code not in _OVERTAKEN:
+        if refusal.code not in _STALE_REFUSALS:
             raise
         await room.sync()
 
