@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.flooders import HANDSHAKE, Line, frame
+from benchmarks.flooders import HANDSHAKE, RawConnection, frame
 from furtif.server.runtime.runner import LINGER
 from tests.support.pages import get
 from tests.support.peer import finish
@@ -86,7 +86,7 @@ RUBBISH = {
 @pytest.mark.parametrize("kind", RUBBISH)
 async def test_a_socket_that_sent_rubbish_is_freed_with_no_collection(site, kind):
     async def evening():
-        line = Line(*await asyncio.open_connection("127.0.0.1", site.settings.port))
+        line = RawConnection(*await asyncio.open_connection("127.0.0.1", site.settings.port))
         if b"\r\n" not in RUBBISH[kind]:
             await line.shake_hands()
         line.writer.write(RUBBISH[kind])
