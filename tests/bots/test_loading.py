@@ -77,6 +77,26 @@ def test_a_file_that_does_not_load_gets_one_line(loaded, source, pick, told):
     assert told in line
 
 
+@pytest.mark.parametrize(
+    ("first_line", "encoding"),
+    [
+        *(("# Zoé", each) for each in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        *(("# coding: utf-8", each) for each in ("utf-16", "cp1252")),
+        *((f"# -*- coding: {each} -*-", each) for each in ("iso-8859-15", "mac-roman")),
+    ],
+)
+def test_however_it_is_saved_it_reads_the_same(loaded, tmp_path, first_line, encoding):
+    source = f"{first_line}\r\ndef choose(view, prompt): return 'cœur à 5 €'\r\n"
+    (tmp_path / "mine.py").write_bytes(source.encode(encoding))
+    assert load(BotFile.parse("mine.py")).for_a_game()(None, None) == "cœur à 5 €"
+
+
+def test_a_file_in_two_encodings_is_refused_at_its_line(loaded, tmp_path):
+    (tmp_path / "mine.py").write_bytes("a = 'é'\n".encode() + "b = 'é'\n".encode("cp1252"))
+    with pytest.raises(Failure, match=r"mine\.py:2: this is neither UTF-8 nor Windows-1252"):
+        load(BotFile.parse("mine.py"))
+
+
 def first_sight():
     game = GAMES["rest"]
     match, _ = game.deal(2, game.options(pace="instant"), "seed", game.rules_version)

@@ -1,14 +1,14 @@
 """Finds the bot in a file. `load` runs the file, so it is called only in the bot's own process."""
 
-import codecs
 import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple, Self
 
 from furtif.bots import faults
+from furtif.system.encodings import UnknownEncoding, decode
 from furtif.system.failure import Failure
 
 Choose = Callable[..., object]
@@ -61,21 +61,30 @@ def _run(path: Path) -> ModuleType:
     if path.suffix.lower() not in (".py", ""):
         raise Failure(f"{path}: a bot is a Python file, ending in .py")
     try:
-        source = whole.read_bytes()
+        code = _compile(whole.read_bytes(), whole)
     except OSError as error:
         raise Failure(f"{path}: {error.strerror}") from None
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise Failure(f"{path}: it is saved as UTF-16; save it as UTF-8")
+    except UnknownEncoding as error:
+        raise Failure(f"cannot load {path}:{error.line}: {error}") from None
+    except Exception as error:
+        raise Failure(f"cannot load {faults.raised(error, path)}") from None
     module = ModuleType("furtif_bot" if whole.stem in sys.modules else whole.stem)
     module.__file__ = str(whole)
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(whole.parent))
     sys.argv = [str(path)]
     try:
-        exec(compile(source, whole, "exec"), vars(module))
+        exec(code, vars(module))
     except BaseException as error:
         raise Failure(f"cannot load {faults.raised(error, path)}") from None
     return module
+
+
+def _compile(source: bytes, path: Path) -> CodeType:
+    try:
+        return compile(source, path, "exec")  # UTF-8, or what a coding line says
+    except (SyntaxError, ValueError):
+        return compile(decode(source), path, "exec")
 
 
 def _find(module: ModuleType, file: BotFile) -> Any:

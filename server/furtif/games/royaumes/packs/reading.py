@@ -1,6 +1,5 @@
 """From a file's bytes, however an editor saved them, to a pack."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -12,6 +11,7 @@ from furtif.games.royaumes.packs import checking
 from furtif.games.royaumes.packs.model import FORMAT, Pack
 from furtif.games.royaumes.packs.problems import PackError, Problem, located
 from furtif.games.royaumes.packs.tidying import tidy
+from furtif.system.encodings import UnknownEncoding, decode
 
 MAX_PACK_BYTES = 512 * 1024
 
@@ -55,16 +55,10 @@ def _problem(error: ErrorDetails) -> Problem:
 def _decoded(data: bytes) -> str:
     if len(data) > MAX_PACK_BYTES:
         raise PackError([Problem((), f"a pack has at most {MAX_PACK_BYTES // 1024} KiB")])
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        text = data.decode("cp1252", "replace")
-        # If part of it is UTF-8, reading it all as Windows-1252 would garble that part in silence.
-        if encoding == "utf-16" or "\ufffd" in text or re.search(rb"\xc3[\x80-\xbf]|\xe2\x80", data):
-            line = error.object.count(b"\n", 0, error.start) + 1
-            cause = "this is neither UTF-8 nor Windows-1252; save the file as UTF-8"
-            raise PackError([Problem((), cause, line)]) from None
+        text = decode(data)
+    except UnknownEncoding as error:
+        raise PackError([Problem((), str(error), error.line)]) from None
     return unicodedata.normalize("NFC", re.sub("\r+\n?", "\n", text))
 
 
