@@ -50,6 +50,11 @@ async def seated(
     """Gives a function that measures a load of this size, and may be called again until one has errors."""
     counters, empty = Counters(), target.usage()
 
+    async def set_table(number: int) -> LoadTable:
+        table = await driver(connector, number)
+        await table.play(Random(number).choice(HEAD_START))
+        return table
+
     async def offer(load: Load) -> Figures:
         counters.forget_times()
         first, last = await _play(target, tables, counters, load, bar)
@@ -57,7 +62,7 @@ async def seated(
         return figures_of(load, counters, empty, first, last, target.logged())
 
     with closing(Connector(target.address, counters)) as connector, _no_collections():
-        tables = await set_tables(connector, driver, size.tables, bar)
+        tables = await _in_parallel(set_table, size.tables, "Setting tables", counters, bar)
         spectators = await _in_parallel(
             lambda _: tables[0].add_spectator(connector), size.spectators, "Seating spectators", counters, bar
         )
@@ -66,15 +71,6 @@ async def seated(
             yield offer
         finally:
             reading.cancel()
-
-
-async def set_tables(connector: Connector, driver: Driver, count: int, bar: Bar) -> list[LoadTable]:
-    async def set_one(number: int) -> LoadTable:
-        table = await driver(connector, number)
-        await table.play(Random(number).choice(HEAD_START))
-        return table
-
-    return await _in_parallel(set_one, count, "Setting tables", connector.counters, bar)
 
 
 async def _in_parallel(

@@ -6,7 +6,8 @@ import json
 import random
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from types import FrameType
 from typing import NamedTuple
 
@@ -63,44 +64,37 @@ class BotRunner:
         began = time.perf_counter()
         try:
             self._choose = self._choose or self._bot.for_a_game()
-            with _ReturnLine(self._choose) as returned:
+            with _keeping_frame(self._choose) as frames:
                 answer = self._choose(view, prompt, **extra)
                 if inspect.isawaitable(answer):
                     answer = self._loop.run_until_complete(answer)
+            answer = answer.model_dump(warnings=False) if isinstance(answer, BaseModel) else answer
             choice: int | Fault | None = _index_of(answer, request.prompt["legal"])
             if choice is None:
-                choice = Fault(
-                    "illegal", returned.where or str(self._file.path), _why(answer, request.prompt)
-                )
+                where = faults.place(frames[0].f_code.co_filename, frames[0].f_lineno) if frames else None
+                choice = Fault("illegal", where or str(self._file.path), _why(answer, request.prompt))
         except BaseException as error:
             choice = faults.raised(error, self._file.path)
         return Reply(choice, time.perf_counter() - began)
 
 
-class _ReturnLine:
-    """Finds the line that a function returned from, by keeping its frame. Only the call itself is traced."""
+@contextmanager
+def _keeping_frame(function: Choose) -> Iterator[list[FrameType]]:
+    """The list gets the frame of the function's call, which later tells the line that it returned from."""
+    code, frames = getattr(inspect.unwrap(function), "__code__", None), list[FrameType]()
 
-    def __init__(self, function: Choose) -> None:
-        self._code = getattr(inspect.unwrap(function), "__code__", None)
-        self._frame: FrameType | None = None
+    def catch(frame: FrameType, *_: object) -> None:
+        if frame.f_code is code:
+            frames.append(frame)
+            sys.setprofile(None)  # so that the rest runs at full speed
 
-    def __enter__(self) -> "_ReturnLine":
-        if self._code and not sys.getprofile():
-            sys.setprofile(self._catch)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if sys.getprofile() == self._catch:
+    if code and not sys.getprofile():
+        sys.setprofile(catch)
+    try:
+        yield frames
+    finally:
+        if sys.getprofile() is catch:
             sys.setprofile(None)
-
-    def _catch(self, frame: FrameType, *_: object) -> None:
-        if frame.f_code is self._code:
-            self._frame = frame
-            sys.setprofile(None)
-
-    @property
-    def where(self) -> str | None:
-        return self._frame and faults.place(self._frame.f_code.co_filename, self._frame.f_lineno)
 
 
 def _seed(seed: int) -> None:
@@ -109,16 +103,11 @@ def _seed(seed: int) -> None:
         numpy.random.seed(seed)
 
 
-def _plain(answer: object) -> object:
-    return answer.model_dump(warnings=False) if isinstance(answer, BaseModel) else answer
-
-
 def _index_of(answer: object, legal: list[Json]) -> int | None:
-    fields = _plain(answer)
-    if not isinstance(fields, Mapping):
+    if not isinstance(answer, Mapping):
         return None
     try:
-        return legal.index({k: sorted(v) if isinstance(v, list | tuple) else v for k, v in fields.items()})
+        return legal.index({k: sorted(v) if isinstance(v, list | tuple) else v for k, v in answer.items()})
     except (TypeError, ValueError):
         return None
 
@@ -127,6 +116,6 @@ def _why(answer: object, prompt: Json) -> str:
     legal = [json.dumps(action) for action in prompt["legal"]]
     more = f" and {len(legal) - _MOST_LISTED} more" if len(legal) > _MOST_LISTED else ""
     return (
-        f"it returned {faults.one_line(repr(_plain(answer)))} to a {prompt['kind']} prompt; "
+        f"it returned {faults.one_line(repr(answer))} to a {prompt['kind']} prompt; "
         f"legal: {', '.join(legal[:_MOST_LISTED])}{more}"
     )

@@ -51,7 +51,6 @@ def play(
         raise Failure("--difficulty, --hero, --partner and --pack are for --game royaumes")
     bot = None if partner is None else partner == "bot"
     practice = Practice(game or ("royaumes" if options or pack else "rest"), options, bot, new)
-    playing.play(
-        playing.PlayFlags(url, watch, practice, pack, alone=game is not None),
-        playing.UserFlags(name, lang, data_folder(data), password, code),
-    )
+    is_alone = game or pack or practice != Practice()
+    user = playing.UserFlags(name, lang, data_folder(data), password, code)
+    playing.play(url, watch, practice if is_alone else None, pack, user)

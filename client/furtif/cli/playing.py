@@ -3,8 +3,8 @@
 import asyncio
 import getpass
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -37,21 +37,6 @@ from furtif.texts import system_language
 SOLO_STORES = 20
 
 
-class PlayFlags(NamedTuple):
-    """Where and what to play."""
-
-    url: str | None
-    watch: bool
-    practice: Practice
-    pack: Path | None
-    alone: bool = False
-    """Whether `--game` was given: `--game rest` leaves `practice` at its default."""
-
-    @property
-    def is_for_practice(self) -> bool:
-        return self.alone or self.practice != Practice() or self.pack is not None
-
-
 class UserFlags(NamedTuple):
     """Who plays, in what language, and how they get into a server."""
 
@@ -62,28 +47,47 @@ class UserFlags(NamedTuple):
     code: str | None = None
 
 
-def play(flags: PlayFlags, user: UserFlags) -> None:
-    _run(user, lambda name, words: _play(flags, name, words, user))
+def play(url: str | None, watch: bool, practice: Practice | None, pack: Path | None, user: UserFlags) -> None:
+    """`practice` is None unless a flag asks for a game alone."""
+    with _explaining_errors(user) as (name, words):
+        if watch and not (url and Address.parse(url).room):
+            raise Failure(words("cli.watch_needs_room"))
+        if url and practice:
+            raise Failure(words("cli.alone_only"))
+        if url and url.isalnum() and url.isupper() and read_code(url):
+            raise Failure(words("cli.code_needs_server", code=url))
+        if not url and not practice and has_terminal():
+            if (choice := asyncio.run(_choose_a_server(name, words, user.data))) is None:
+                return
+            url = choice.url
+        if url:
+            opening = on_a_server(url, name, words, watch, user.data, user, url if "replay=" in url else None)
+        elif user.code:
+            raise Failure(words("cli.carry_needs_server"))
+        else:
+            opening = practising(name, words, user.data, practice, pack)
+        asyncio.run(_show(opening, words))
 
 
 def replay(given: str, user: UserFlags) -> None:
-    def opening(name: str, words: Words) -> AbstractAsyncContextManager[FurtifApp]:
+    with _explaining_errors(user) as (name, words):
         if verifying.is_link(given):
             verifying.digest_in(given)
-            return on_a_server(verifying.server_in(given), name, words, False, user.data, user, given)
-        return replaying(verifying.verified(given), name, words, user.data)
+            opening = on_a_server(verifying.server_in(given), name, words, False, user.data, user, given)
+        else:
+            opening = replaying(verifying.verified(given), name, words, user.data)
+        asyncio.run(_show(opening, words))
 
-    _run(user, lambda name, words: _show(opening(name, words), words))
 
-
-def _run(user: UserFlags, work: Callable[[str, Words], Coroutine[None, None, None]]) -> None:
+@contextmanager
+def _explaining_errors(user: UserFlags) -> Iterator[tuple[str, Words]]:
+    """Gives the player's name and language, and turns what they can mend into a `Failure` in it."""
     words = Words(user.language or system_language())
     try:
-        asyncio.run(work(checked_name(_login_name() if user.name is None else user.name), words))
+        yield checked_name(_login_name() if user.name is None else user.name), words
     except ConnectionFailed as error:
-        raise Failure(
-            words("cli.unreachable", address=error.address, cause=words.failure(error).plain)
-        ) from None
+        cause = words.failure(error).plain
+        raise Failure(words("cli.unreachable", address=error.address, cause=cause)) from None
     except FurtifError as error:
         raise Failure(words.failure(error).plain) from None
     except Refusal as refusal:
@@ -92,29 +96,6 @@ def _run(user: UserFlags, work: Callable[[str, Words], Coroutine[None, None, Non
         raise Failure(words("cli.identity", path=error.path, cause=error.cause)) from None
     except (StoreError, ListenError) as error:
         raise Failure(error) from None
-
-
-async def _play(flags: PlayFlags, name: str, words: Words, user: UserFlags) -> None:
-    url, data = flags.url, user.data
-    if flags.watch and not (url and Address.parse(url).room):
-        raise Failure(words("cli.watch_needs_room"))
-    if url and flags.is_for_practice:
-        raise Failure(words("cli.alone_only"))
-    if url and url.isalnum() and url.isupper() and read_code(url):
-        raise Failure(words("cli.code_needs_server", code=url))
-    if not url and not flags.is_for_practice and has_terminal():
-        choice = await _choose_a_server(name, words, data)
-        if choice is None:
-            return
-        url = choice.url
-    if url:
-        await _show(
-            on_a_server(url, name, words, flags.watch, data, user, url if "replay=" in url else None), words
-        )
-    elif user.code:
-        raise Failure(words("cli.carry_needs_server"))
-    else:
-        await _show(practising(name, words, data, flags.practice, flags.pack), words)
 
 
 async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words) -> None:
