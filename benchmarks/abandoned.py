@@ -25,7 +25,7 @@ from furtif.games import GAMES
 from furtif.games.rest import odds, view
 from furtif.server.app import Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
-from furtif.server.runtime.runner import LINGER
+from furtif.server.runtime.room_timer import LINGER
 from furtif.server.store.sqlite.store import SqliteStore
 
 WAYS = list(product(PHASES, (True, False)))
@@ -80,9 +80,9 @@ class SkippingClock:
 
 class Soak:
     def __init__(self, server: Running, clock: SkippingClock) -> None:
-        self._url, self._loaded = f"ws{server.address.removeprefix('http')}/ws", server.lobby.rooms.loaded
+        self._url, self._loaded = f"ws{server.address.removeprefix('http')}/ws", server.core.rooms.loaded
         self._clock, self._rng = clock, Random(1)
-        self._post = server.lobby.services.delivery
+        self._post = server.core.services.delivery
         self._idle_tasks = len(asyncio.all_tasks())
         self.faults: list[str] = []
 

@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the server is expected to log an error")
+    config.addinivalue_line("markers", "single_server(why): it is not also run on a cluster")
 
 
 def pytest_sessionfinish(session):

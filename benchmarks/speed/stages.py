@@ -27,16 +27,17 @@ from furtif.protocol.codec import Codec
 from furtif.server.room.messages import States
 from furtif.server.runtime.delivery import Delivery
 from furtif.server.runtime.runner import Runner
-from furtif.server.transport.websocket import Socket
+from furtif.server.transport.tcp import TcpSocket
+from furtif.server.transport.websocket import WebSocket
 
 _STAGES: dict[str, list[tuple[object, str]]] = {
-    "reading websocket frames, and routing": [(Socket, "data_received")],
+    "reading websocket frames, and routing": [(TcpSocket, "data_received")],
     "decoding and validating": [(Codec, "decode_request"), (requests, "parse_request")],
     "the rules, with the legal actions": [(RestMatch, "apply")],
     "each seat's view": [(States, "__init__"), (States, "of")],
     "the room: prompts, clocks, deals, records": [(Runner, "run")],
     "encoding messages": [(Delivery, "deliver")],
-    "writing to sockets": [(Socket, "flush")],
+    "writing to sockets": [(WebSocket, "flush")],
 }
 _REST, _STORE = "the event loop, reading sockets, garbage", "SQLite's thread"
 _READ = signal.Signals["SIGUSR1"]

@@ -11,7 +11,7 @@ from furtif.cli import admin as admin_command
 from furtif.cli import serving_flags
 from furtif.cli.commands import app
 from furtif.client import Refused, connect
-from furtif.server.ops.admin import Operator, operable
+from furtif.server.ops.admin import admin_port
 from furtif.system.failure import Failure
 from tests.support.pages import get
 from tests.support.peer import finish
@@ -20,7 +20,7 @@ from tests.support.process import furtif, serving
 
 @pytest.fixture
 async def admin(site):
-    async with operable(Operator(site.lobby, site.store), site.folder):
+    async with admin_port(site.server.admin, site.folder):
         yield lambda *request: asyncio.to_thread(admin_command.ask, site.folder, *request)
 
 

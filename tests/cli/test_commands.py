@@ -11,7 +11,6 @@ import pytest
 import segno
 
 from furtif.cli import serving as serve_command
-from furtif.server.app import Running, Settings
 from tests.support.peer import finish
 from tests.support.process import furtif, serving
 
@@ -90,7 +89,7 @@ def test_on_a_lan_the_address_to_share_comes_with_its_qr_code(capsys, tmp_path):
     shared = ["http://192.168.1.20:8470", "http://172.17.0.1:8470"]
     segno.make_qr(shared[0]).terminal(compact=True, border=2)
     code = capsys.readouterr().out
-    serve_command._announce(Running(None, "http://127.0.0.1:8470", shared), Settings("0.0.0.0"), tmp_path)
+    serve_command.print_addresses("http://127.0.0.1:8470", shared, "0.0.0.0", tmp_path)
     printed = capsys.readouterr().out
     assert f"Share this address: {shared[0]}" in printed
     assert shared[1] in printed

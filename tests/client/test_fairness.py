@@ -67,13 +67,13 @@ async def test_a_host_who_deals_again_is_seen_to_and_is_not_given_the_same_entro
     client, honest, seen = await site.client(), dealer.Dealer.deal_when_due, []
 
     def deal_twice(self, now):
-        deal = self._stage.table.open_deal
+        deal = self._publisher.state.open_deal
         if deal and deal.entropy[0] and not seen:
             seen.append(deal.entropy[0])
-            self._stage.tell_room()  # which has the client pledge again
+            self._publisher.tell_room()  # which has the client pledge again
         elif deal and deal.entropy[0] in seen:
-            if pledge := self._stage.pledges.get(client.player):
-                self._stage.record(r.Announced("7" * 64, [pledge, None], None))
+            if pledge := self._publisher.pledges.get(client.player):
+                self._publisher.record(r.Announced("7" * 64, [pledge, None], None))
         else:
             honest(self, now)
 

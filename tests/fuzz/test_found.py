@@ -55,5 +55,5 @@ async def test_playing_on_keeps_the_options_that_a_rating_implied():
         await ana.ask("hello", name="Ana")
         digest = (await ana.ask("upload", text=text, part=0, last=True))["replay"]
         room = (await ana.ask("play_on", replay=digest, seat=0, step=0))["room"]
-        options = host.lobby.rooms.loaded[room].room.state.options
+        options = host.core.rooms.loaded[room].room.state.options
         assert (options.quick, options.rated) == ("draw", False)

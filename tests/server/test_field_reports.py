@@ -173,6 +173,7 @@ async def test_those_who_time_out_together_make_one_reveal(site, silent):
 
 
 @pytest.mark.parametrize("order", ["slj", "sjl", "lsj", "jsl", "ljs", "jls"])
+@pytest.mark.single_server("it holds up or reads the store's commits")
 async def test_a_leave_and_a_join_at_the_instant_of_start(site, order):
     ana, bob, cleo = await site.table(3, start=False)
     dan = await site.player("Dan")

@@ -3,7 +3,7 @@
 import asyncio
 
 from furtif.protocol.replay import read_replay
-from furtif.server.runtime.runner import LINGER
+from furtif.server.runtime.room_timer import LINGER
 
 MOST_ROUNDS = 3000
 
@@ -53,7 +53,7 @@ async def fetch_every_replay(world):
     host = world.host
     for code, story in world.history.rooms.items():
         if story.digest:
-            fetching = asyncio.create_task(host.lobby.replays.file(host.source, code))
+            fetching = asyncio.create_task(host.core.replays.file(host.source, code))
             await world.drain()
             served = read_replay(fetching.result().encode())
             assert served == world.history.replays[story.digest], "another replay is served than was stored"
@@ -65,7 +65,7 @@ async def leave_nothing(world):
         tab.forget_connection()
     await world.wait(LINGER + 1)
     host = world.host
-    assert not host.lobby.rooms.loaded, "a room is left"
+    assert not host.core.rooms.loaded, "a room is left"
     assert not host.clock.alarms, "a timer is left"
     assert not host.tasks, "a task is left"
     assert not host.source.players, "a player is left"

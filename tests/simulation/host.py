@@ -1,4 +1,4 @@
-"""The real lobby with no socket and no thread, in a process that can be killed and started again."""
+"""The real server with no socket and no thread, in a process that can be killed and started again."""
 
 import asyncio
 import logging
@@ -8,14 +8,14 @@ from ipaddress import IPv4Address
 from random import Random
 from unittest.mock import patch
 
-from furtif.games import GAMES
 from furtif.protocol.errors import Refusal
 from furtif.protocol.requests import parse_request
+from furtif.server.app import Core, Settings
 from furtif.server.limits import NO_RATE_LIMITS
-from furtif.server.lobby.dispatch import Lobby
 from furtif.server.room.effects import error_message
 from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.runtime.loaded_rooms import LoadedRooms
+from furtif.server.runtime.ownership import SoleOwner
 from furtif.server.transport.addresses import Addresses
 from furtif.server.transport.connection import Connection as ServerConnection
 from tests.simulation.disk import FAILURE, Gate, empty_database
@@ -23,11 +23,11 @@ from tests.support.clock import ManualClock
 
 
 class Connection:
-    """What the gateway does for a socket: one frame at a time, and a `Refusal` becomes an error."""
+    """What a `Session` does for a socket: one frame at a time, and a `Refusal` becomes an error."""
 
     def __init__(self, host, codec):
         self.codec, self.outbox = codec, []
-        self._host, self._lobby, self._frames = host, host.lobby, asyncio.Queue()
+        self._host, self._dispatcher, self._frames = host, host.dispatcher, asyncio.Queue()
         self._link = ServerConnection(codec, self, host.source)
         self._reader = asyncio.create_task(self._read())
 
@@ -59,14 +59,14 @@ class Connection:
         except Exception as error:
             self._host.errors.append(error)
         finally:
-            if self._host.lobby is self._lobby:
-                self._lobby.disconnect(self._link)
+            if self._host.dispatcher is self._dispatcher:
+                self._dispatcher.disconnect(self._link)
 
     async def _take(self, frame):
         request = None
         try:
             request = parse_request(self.codec.decode_request(frame))
-            await self._lobby.serve(self._link, request)
+            await self._dispatcher.serve(self._link, request)
         except Refusal as refusal:
             self._link.send(error_message(refusal, request.id if request else refusal.re))
 
@@ -81,14 +81,16 @@ class Host:
     def start(self):
         self.gate = Gate(self.database)
         self.source = Addresses(NO_RATE_LIMITS.address, self.clock).of(IPv4Address("127.0.0.1"))
-        self.lobby = Lobby(GAMES, self.gate, self.clock, NO_RATE_LIMITS, self._rng)
+        settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=self._rng, commit_pace=0)
+        self.core = Core(self.gate, settings, SoleOwner(self.gate))
+        self.dispatcher = self.core.dispatcher(self.core.router)
 
     @property
     def tasks(self):
         return asyncio.all_tasks() - self._bystanders
 
     async def kill(self):
-        self.lobby = None
+        self.core = self.dispatcher = None
         self.clock.alarms.clear()
         while tasks := self.tasks:
             for task in tasks:

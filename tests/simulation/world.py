@@ -80,7 +80,7 @@ class World:
         """Once the store works again, nobody has to ask for what they missed."""
         await self.wait(1.5)
         for code, story in self.history.rooms.items():
-            runner, people = self.host.lobby.rooms.loaded.get(code), story.table.people()
+            runner, people = self.host.core.rooms.loaded.get(code), story.table.people()
             for tab in self.online():
                 if story.table.prompts.open and tab.person.id in people:
                     assert runner and tab.person.id in runner.room.present, f"{code} has not come back"

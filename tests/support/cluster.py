@@ -10,7 +10,7 @@ from typing import NamedTuple
 import asyncpg
 import pytest
 
-from furtif.server.cluster.membership import term
+from furtif.server.cluster.membership import joined
 from furtif.server.mqtt.url import BrokerAddress
 from furtif.server.store.postgres.database import opened
 from scripts.topology import Missing, Program, Topology
@@ -54,12 +54,12 @@ class ClusterSite(Site):
     def __init__(self, folder, url, broker):
         super().__init__(folder)
         self.url, self._broker = url, BrokerAddress.parse(broker)
-        self.terms, self._stacks, self._ports = [None, None], [None, None], [0, 0]
+        self.members, self._stacks, self._ports = [None, None], [None, None], [0, 0]
         self._turns, self._rngs = cycle([0, 1]), [Random(1), Random(2)]
 
     @property
     def address(self):
-        return self.terms[next(number for number in self._turns if self.terms[number])].server.address
+        return self.members[next(number for number in self._turns if self.members[number])].server.address
 
     async def start(self, **settings):
         self.settings = replace(self.settings, **settings)
@@ -70,11 +70,11 @@ class ClusterSite(Site):
         stack = self._stacks[number] = AsyncExitStack()
         database = await stack.enter_async_context(opened(self.url))
         settings = replace(self.settings, port=self._ports[number], rng=self._rngs[number])
-        self.terms[number] = await stack.enter_async_context(term(database, self._broker, settings))
-        self._ports[number] = int(self.terms[number].server.address.rpartition(":")[2])
+        self.members[number] = await stack.enter_async_context(joined(database, self._broker, settings))
+        self._ports[number] = int(self.members[number].server.address.rpartition(":")[2])
 
     async def stop_node(self, number):
-        self.terms[number] = None
+        self.members[number] = None
         await self._stacks[number].aclose()
 
     async def stop(self):
@@ -82,6 +82,6 @@ class ClusterSite(Site):
 
     def holder(self, room):
         (number,) = (
-            n for n, each in enumerate(self.terms) if each and room in each.server.lobby.rooms.loaded
+            n for n, each in enumerate(self.members) if each and room in each.server.core.rooms.loaded
         )
         return number

@@ -52,8 +52,8 @@ class Site:
     async def start(self, **settings):
         self.settings = replace(self.settings, **settings)
         self.store = Valve(await SqliteStore.open(self.folder))
-        server = await self._serving.enter_async_context(running(self.store, self.settings))
-        self.address, self.lobby = server.address, server.lobby
+        self.server = await self._serving.enter_async_context(running(self.store, self.settings))
+        self.address, self.core = self.server.address, self.server.core
         self.settings = replace(self.settings, port=int(self.address.rpartition(":")[2]))
 
     async def stop(self):

@@ -188,7 +188,7 @@ async def test_a_host_on_localhost_shares_the_lans_address_or_is_told_why_not(si
     zoe = await visitors.arrive(size=DESKTOP)
     await zoe.invites_friends("rest")
     await zoe.sees("Only this machine can open this link")
-    site.lobby.address = "http://192.168.1.20:8470"
+    site.server.dispatcher.address = "http://192.168.1.20:8470"
     await zoe.page.reload()
     await expect(zoe.page.locator(".link")).to_have_value(f"http://192.168.1.20:8470/?room={zoe.code}")
     assert "192.168.1.20" in await zoe.page.locator(".qr").get_attribute("src")

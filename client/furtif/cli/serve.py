@@ -1,5 +1,6 @@
 """`furtif serve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -55,9 +56,12 @@ def serve(
 ) -> None:
     """Run a server."""
     from furtif.cli import serving, serving_flags
-    from furtif.server.app import Settings
+    from furtif.cli.pack_files import load_folder
+    from furtif.games import games
+    from furtif.server.app import Operations, Settings
     from furtif.server.limits import NO_RATE_LIMITS, Limits
     from furtif.server.ops import logs
+    from furtif.web import site
 
     if database and not mqtt:
         raise Failure("--database needs --mqtt, the broker through which nodes talk")
@@ -69,8 +73,9 @@ def serve(
         proxy=serving_flags.proxy_settings(public_url, trusted_proxy or [], allow_origin or []),
         password=serving_flags.password(password),
         keep_days=serving_flags.keep_days(keep_days),
+        games=games(load_folder(packs) if packs else {}),
+        site=site(),
     )
-    extras = serving.Extras(
-        data_folder(data), packs, serving_flags.metrics(metrics), serving_flags.mqtt(mqtt), database
-    )
-    serving.serve(settings, extras)
+    folder, broker = data_folder(data), serving_flags.mqtt(mqtt)
+    announce = partial(serving.announce, "PostgreSQL" if database else str(folder), broker)
+    serving.serve(settings, Operations(folder, serving_flags.metrics(metrics), broker, announce), database)

@@ -20,6 +20,7 @@ from furtif.client.errors import Cause, ConnectionFailed, FurtifError, Refused
 from furtif.protocol.codec import Codec
 from furtif.protocol.limits import MAX_FRAME_BYTES
 from furtif.protocol.messages import Error, Message, Ok, State, parse_message
+from furtif.protocol.requests import REPEATABLE
 from furtif.protocol.wire import Json
 
 log = logging.getLogger("furtif.client")
@@ -29,10 +30,6 @@ FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
 _STEADY_AFTER = 5.0
 """A connection that lasted less does not reset the waits, or accept-and-close would make us spin."""
 
-_SAFE_TO_REPEAT = {
-    *("act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in"),
-    *("reveal", "replay", "ladder", "hint"),
-}
 _RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
 _NOTHING_BEHIND_THE_PROXY = (502, 503, 504)
 
@@ -95,7 +92,7 @@ class Connection:
             raise self.ended
         request_id = next(self._ids)
         frame = self._encode({"type": kind, "id": request_id, **fields})
-        pending = _Pending(frame, kind in _SAFE_TO_REPEAT, asyncio.get_running_loop().create_future())
+        pending = _Pending(frame, kind in REPEATABLE, asyncio.get_running_loop().create_future())
         self._pending[request_id] = pending
         try:
             await self._send(pending)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
+from furtif.protocol.requests import REPEATABLE
 from furtif.texts import LANGUAGES
 
 
@@ -18,7 +19,8 @@ def site() -> dict[str, bytes]:
     preloads = (
         f'<link rel="modulepreload" href="static/VERSION/{name}">' for name in found if name.endswith(".js")
     )
-    found["index.html"] = found["index.html"].replace(b"<!-- modules -->", "\n".join(preloads).encode())
+    head = "\n".join([f'<meta name="repeatable" content="{" ".join(REPEATABLE)}">', *preloads])
+    found["index.html"] = found["index.html"].replace(b"<!-- generated -->", head.encode())
     return found
 
 

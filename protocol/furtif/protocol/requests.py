@@ -1,6 +1,6 @@
-"""What a client may ask. Each request gets exactly one reply."""
+"""What a client may ask. A request's model is its whole description. Each gets exactly one reply."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, NamedTuple, get_args
 
 from pydantic import Field, ValidationError
 
@@ -9,14 +9,35 @@ from furtif.protocol.errors import Refusal, first_problem
 from furtif.protocol.limits import MAX_LINK
 from furtif.protocol.wire import Incoming, Json, Level
 
+Sender = Literal["anyone", "player", "member", "seated", "host"]
+"""A `player` has said hello. The last three are of the request's room."""
+
+
+class Policy(NamedTuple):
+    """How the server and the clients treat a kind of request, whatever it does."""
+
+    sender: Sender = "player"
+    repeatable: bool = False
+    """Whether it may be sent again when its reply was lost."""
+    rate: Literal["requests", "acts", "chat"] = "requests"
+    """The limit that it counts against. `acts` is for what a busy moment must not refuse."""
+    quota: Literal["rooms", "bots"] | None = None
+    """What it may add to in an existing room."""
+    role: Literal["player", "spectator"] | None = None
+    """What it shows its sender to be. Players are written to before spectators."""
+    ends_games: bool = False
+    """A game may need it to reach its end, so it is served even when the room's journal is full."""
+
 
 class Request(Incoming):
+    policy: ClassVar[Policy] = Policy()
     id: int
 
 
 class Hello(Request):
     """Comes first. With a `token`, comes back as the same player, and `name` may be left out."""
 
+    policy = Policy("anyone")
     type: Literal["hello"]
     name: str | None = None
     token: str | None = Field(None, repr=False)
@@ -34,12 +55,14 @@ class Transfer(Request):
 class Ladder(Request):
     """List the best rated players, and your own rating."""
 
+    policy = Policy(repeatable=True)
     type: Literal["ladder"]
 
 
 class QuickMatch(Request):
     """Sit down to a rated duel with whoever is waiting, or wait for the next who asks."""
 
+    policy = Policy(role="player")
     type: Literal["quick_match"]
     game: str = "rest"
     pledge: Hex | None = None
@@ -48,6 +71,7 @@ class QuickMatch(Request):
 class Lobby(Request):
     """List the public rooms, and follow the list or stop following it."""
 
+    policy = Policy(repeatable=True, role="spectator")
     type: Literal["lobby"]
     follow: bool = True
 
@@ -55,6 +79,7 @@ class Lobby(Request):
 class Create(Request):
     """Open a room, as its host, in seat 0."""
 
+    policy = Policy(role="player")
     type: Literal["create"]
     game: str
     options: Json | None = None
@@ -64,6 +89,7 @@ class Create(Request):
 class ReadReplay(Request):
     """Some steps of a finished game, as a seat saw them; with no seat, with all hands open."""
 
+    policy = Policy(repeatable=True)
     type: Literal["replay"]
     replay: Hex
     seat: int | None = None
@@ -73,6 +99,7 @@ class ReadReplay(Request):
 class Upload(Request):
     """Hand the server a replay file, part by part."""
 
+    policy = Policy(rate="acts")
     type: Literal["upload"]
     text: str = Field(repr=False)
     part: int = Field(0, description="0 starts a new file.")
@@ -82,6 +109,7 @@ class Upload(Request):
 class PlayOn(Request):
     """Open a practice room at a step of a replay, with house bots in the other seats."""
 
+    policy = Policy(role="player")
     type: Literal["play_on"]
     replay: Hex
     step: Annotated[int, Field(ge=0)]
@@ -96,6 +124,7 @@ class RoomRequest(Request):
 class Join(RoomRequest):
     """Take the lowest free seat, or the one that is already yours."""
 
+    policy = Policy(repeatable=True, quota="rooms", role="player")
     type: Literal["join"]
     pledge: Hex | None = None
 
@@ -103,18 +132,21 @@ class Join(RoomRequest):
 class Watch(RoomRequest):
     """Follow a room as a spectator."""
 
+    policy = Policy(repeatable=True, quota="rooms", role="spectator")
     type: Literal["watch"]
 
 
 class Leave(RoomRequest):
     """Leave a room. During a game the seat stays yours until the end, and `join` takes it back."""
 
+    policy = Policy(repeatable=True, ends_games=True)
     type: Literal["leave"]
 
 
 class Configure(RoomRequest):
     """Host, between games: change the game or some of its options."""
 
+    policy = Policy("host", repeatable=True)
     type: Literal["configure"]
     game: str | None = None
     options: Json | None = None
@@ -123,6 +155,7 @@ class Configure(RoomRequest):
 class AddBot(RoomRequest):
     """Host, between games: seat a house bot."""
 
+    policy = Policy("host", quota="bots")
     type: Literal["add_bot"]
     level: Level = "normal"
 
@@ -130,6 +163,7 @@ class AddBot(RoomRequest):
 class Remove(RoomRequest):
     """Host: remove a bot or a player. With `ban`, the player cannot come back."""
 
+    policy = Policy("host")
     type: Literal["remove"]
     seat: int
     ban: bool = False
@@ -138,6 +172,7 @@ class Remove(RoomRequest):
 class StandIn(RoomRequest):
     """Host: have a house bot play for a player who is away or is being waited for, until they come back."""
 
+    policy = Policy("host", repeatable=True, ends_games=True)
     type: Literal["stand_in"]
     seat: int
 
@@ -145,12 +180,14 @@ class StandIn(RoomRequest):
 class Start(RoomRequest):
     """Host: deal a game."""
 
+    policy = Policy("host")
     type: Literal["start"]
 
 
 class Pledge(RoomRequest):
     """Give the hash of fresh entropy, for the next deal."""
 
+    policy = Policy("seated", repeatable=True, rate="acts")
     type: Literal["pledge"]
     pledge: Hex
 
@@ -158,6 +195,7 @@ class Pledge(RoomRequest):
 class Reveal(RoomRequest):
     """Give the entropy whose pledge an open `deal` lists."""
 
+    policy = Policy(repeatable=True, rate="acts", ends_games=True)
     type: Literal["reveal"]
     entropy: Hex = Field(repr=False)
 
@@ -165,24 +203,28 @@ class Reveal(RoomRequest):
 class Rematch(RoomRequest):
     """Ask for another game. It is dealt once every connected player has asked."""
 
+    policy = Policy("seated")
     type: Literal["rematch"]
 
 
 class Pause(RoomRequest):
     """Stop the clocks and the game."""
 
+    policy = Policy("seated")
     type: Literal["pause"]
 
 
 class Resume(RoomRequest):
     """Go on after a pause."""
 
+    policy = Policy("seated", ends_games=True)
     type: Literal["resume"]
 
 
 class GiveUp(RoomRequest):
     """In a team game: offer to give the chapter up, or take the offer back."""
 
+    policy = Policy("seated", ends_games=True)  # sent again, it could give up the next try too
     type: Literal["give_up"]
     agree: bool = True
 
@@ -190,6 +232,7 @@ class GiveUp(RoomRequest):
 class Act(RoomRequest):
     """Answer a prompt with one of its `legal` actions."""
 
+    policy = Policy(repeatable=True, rate="acts", role="player", ends_games=True)
     type: Literal["act"]
     prompt: int
     action: Json = Field(repr=False)
@@ -198,6 +241,7 @@ class Act(RoomRequest):
 class Hint(RoomRequest):
     """In an unrated game against house bots: ask what the best of them would play."""
 
+    policy = Policy("seated", repeatable=True)
     type: Literal["hint"]
     prompt: int
 
@@ -205,12 +249,14 @@ class Hint(RoomRequest):
 class Sync(RoomRequest):
     """Ask for your current `state`."""
 
+    policy = Policy("member", repeatable=True)
     type: Literal["sync"]
 
 
 class Chat(RoomRequest):
     """Say something to the room."""
 
+    policy = Policy("member", rate="chat")
     type: Literal["chat"]
     text: str
 
@@ -218,6 +264,7 @@ class Chat(RoomRequest):
 class Point(RoomRequest):
     """Show the room something on the table: in 4 Royaumes, a card by its id."""
 
+    policy = Policy("seated", repeatable=True)
     type: Literal["point"]
     at: Annotated[str, Field(pattern=r"^[a-z0-9_]{1,32}$")]
 
@@ -228,40 +275,19 @@ class Ping(Request):
     type: Literal["ping"]
 
 
+AnyRoomRequest = (
+    (Join | Watch | Leave | Configure | AddBot | Remove | StandIn | Start | Pledge | Reveal | Rematch)
+    | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point)
+)  # fmt: skip
 AnyRequest = (
-    Hello
-    | Transfer
-    | Ladder
-    | QuickMatch
-    | Lobby
-    | Create
-    | ReadReplay
-    | Upload
-    | PlayOn
-    | Join
-    | Watch
-    | Leave
-    | Configure
-    | AddBot
-    | Remove
-    | StandIn
-    | Start
-    | Pledge
-    | Reveal
-    | Rematch
-    | Pause
-    | Resume
-    | GiveUp
-    | Act
-    | Hint
-    | Sync
-    | Chat
-    | Point
+    (Hello | Transfer | Ladder | QuickMatch | Lobby | Create | ReadReplay | Upload | PlayOn)
+    | AnyRoomRequest
     | Ping
 )
 REQUESTS: dict[str, type[AnyRequest]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(AnyRequest)
 }
+REPEATABLE = [name for name, model in REQUESTS.items() if model.policy.repeatable]
 
 
 def parse_request(message: Json) -> AnyRequest:

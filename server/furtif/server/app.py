@@ -4,34 +4,51 @@ import asyncio
 import errno
 import os
 import socket
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass, field
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from ipaddress import ip_address
+from pathlib import Path
 from random import Random, SystemRandom
-from typing import TypeVar
 
 from furtif.games import GAMES
 from furtif.games.interface import Game
-from furtif.server.api.http_routes import Door
+from furtif.server.api.http_routes import HttpRoutes
+from furtif.server.api.session import open_session
 from furtif.server.clock import Clock, LoopClock
 from furtif.server.limits import Limits
-from furtif.server.lobby.dispatch import Lobby
-from furtif.server.ops import interfaces
+from furtif.server.lobby.accounts import Accounts
+from furtif.server.lobby.dispatch import Dispatcher
+from furtif.server.lobby.matchmaking import Matchmaking
+from furtif.server.lobby.quotas import Quotas
+from furtif.server.lobby.replays import Replays
+from furtif.server.lobby.routing import LocalRouter, Router
+from furtif.server.mqtt.url import BrokerAddress
+from furtif.server.ops.admin import Admin, AdminScope, LocalScope, admin_port
+from furtif.server.ops.gc_tuning import keep_collecting
+from furtif.server.ops.interfaces import http_address, lan_hosts
+from furtif.server.ops.mdns import announced
+from furtif.server.runtime.bot_pool import BotPool
+from furtif.server.runtime.delivery import Delivery
+from furtif.server.runtime.loaded_rooms import LoadedRooms
+from furtif.server.runtime.ownership import Ownership, SoleOwner
+from furtif.server.runtime.public_rooms import FeedSink, PublicRooms
 from furtif.server.runtime.retention import keep_sweeping
-from furtif.server.runtime.services import FeedSink
-from furtif.server.store.group_commit import BUSY_PACE
+from furtif.server.runtime.services import Services
+from furtif.server.store.group_commit import BUSY_PACE, GroupCommit
+from furtif.server.store.health import Health
 from furtif.server.store.interface import Store
+from furtif.server.store.sqlite.store import SqliteStore
+from furtif.server.transport.http import HttpExchange
 from furtif.server.transport.proxies import ProxySettings
-from furtif.server.transport.static_files import Pages
-from furtif.server.transport.websocket import Socket
-
-AnyLobby = TypeVar("AnyLobby", bound=Lobby)
+from furtif.server.transport.static_files import StaticFiles
+from furtif.server.transport.tcp import Listener, TcpSocket
 
 
 class ListenError(Exception):
-    """The address cannot be listened on. The message is one line, fit for an operator."""
+    """An address cannot be listened on. The message is one line, fit for an operator."""
 
 
 @dataclass(frozen=True)
@@ -49,70 +66,143 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     feed: FeedSink | None = None
     keep_days: float | None = None
+    commit_pace: float = BUSY_PACE
+
+
+class Core:
+    """The parts of a server that need no socket. A cluster's node has the same ones."""
+
+    def __init__(self, store: Store, settings: Settings, ownership: Ownership) -> None:
+        self.store, self.settings, games, counts = store, settings, settings.games, Counter[str]()
+        self.services = services = Services(
+            settings.clock or LoopClock(),
+            settings.limits,
+            GroupCommit(store, settings.commit_pace),
+            Delivery(ownership),
+            PublicRooms(settings.feed),
+            BotPool(counts),
+            counts,
+        )
+        self.rooms = LoadedRooms(games, store, services, ownership, settings.rng)
+        self.accounts = Accounts(store, services, settings.password)
+        self.replays = Replays(games, store, services)
+        quotas = Quotas(self.rooms, settings.limits)
+        self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, services)
+        self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
+        self.admin_scope = LocalScope(self.rooms, self.accounts)
+
+    def dispatcher(self, router: Router) -> Dispatcher:
+        parts = self.services, self.accounts, self.matchmaking, self.replays
+        return Dispatcher(self.settings.games, *parts, router, self.settings.proxy.public_url)
 
 
 @dataclass(frozen=True)
 class Running:
-    lobby: Lobby
+    core: Core
+    dispatcher: Dispatcher
+    admin: Admin
     address: str
     """For this machine."""
     shared: list[str]
     """For other machines, likeliest first. Empty on loopback."""
 
 
-def make_lobby(store: Store, settings: Settings, kind: Callable[..., AnyLobby]) -> AnyLobby:
-    return kind(
-        settings.games,
-        store,
-        settings.clock or LoopClock(),
-        settings.limits,
-        settings.rng,
-        password=settings.password,
-        feed=settings.feed,
-        pace=BUSY_PACE,
-    )
+@dataclass(frozen=True)
+class Operations:
+    """What `furtif serve` sets up around a server."""
+
+    data: Path
+    metrics: tuple[str, int] | None
+    broker: BrokerAddress | None
+    on_ready: Callable[[Running, str | None], None]
+    """It is also given the metrics' address."""
+
+
+async def serve_alone(settings: Settings, operations: Operations) -> None:
+    """Until it is cancelled. Raises `StoreError`, `BrokerRefused` or `ListenError` if it cannot start."""
+    async with aclosing(await SqliteStore.open(operations.data)) as store, AsyncExitStack() as stack:
+        # Only once the store is ours: a second server, started by mistake, must not clear the topics.
+        if operations.broker:
+            from furtif.server.mqtt.feed.publishing import published
+
+            settings = replace(settings, feed=await stack.enter_async_context(published(operations.broker)))
+        core = Core(store, settings, SoleOwner(store))
+        async with listening(core, core.router, core.admin_scope) as server, operated(server, operations):
+            await asyncio.Event().wait()
 
 
 @asynccontextmanager
-async def running(store: Store, settings: Settings, lobby: Lobby | None = None) -> AsyncIterator[Running]:
-    """Serve for as long as the block lasts. The store is closed afterwards."""
-    lobby = lobby or make_lobby(store, settings, Lobby)
-    clock = lobby.services.clock
-    lobby.public_url = settings.proxy.public_url
-    door = Door(Pages(settings.site), lobby, settings.proxy, settings.limits, clock)
-    async with aclosing(store), aclosing(lobby.services.bot_pool):
-        lobby.players.bans.update(await store.bans())
-        server = await _listen(door, settings)
-        expensive_requests = []
+async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
+    """A single server, for as long as the block lasts. The store is closed afterwards."""
+    core = Core(store, settings, SoleOwner(store))
+    async with aclosing(store), listening(core, core.router, core.admin_scope) as server:
+        yield server
+
+
+@asynccontextmanager
+async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncIterator[Running]:
+    settings, services, dispatcher = core.settings, core.services, core.dispatcher(router)
+    listener = Listener(settings.limits, services.clock, settings.proxy)
+    health, sessions = Health(services.commits, services.clock), partial(open_session, dispatcher, services)
+    routes = HttpRoutes(listener, StaticFiles(settings.site), core.replays, health, sessions)
+    async with aclosing(services.bot_pool), AsyncExitStack() as stack:
+        await core.accounts.load_bans()
+        server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
         if settings.keep_days is not None:
-            expensive_requests.append(
-                asyncio.create_task(keep_sweeping(settings.keep_days, store, lobby.rooms, clock))
-            )
+            sweeping = keep_sweeping(settings.keep_days, core.store, core.rooms, services.clock)
+            stack.callback(asyncio.create_task(sweeping).cancel)
         try:
-            host, port = server.sockets[0].getsockname()[:2]
-            bound = ip_address(host)
-            if bound.is_unspecified:
-                host, others = "::1" if bound.version == 6 else "127.0.0.1", interfaces.lan_hosts()
-            else:
-                others = [] if bound.is_loopback else [host]
-            shared = [interfaces.http_address(other, port) for other in others]
+            address, shared = _addresses(*server.sockets[0].getsockname()[:2])
             shared = [settings.proxy.public_url] if settings.proxy.public_url else shared
-            lobby.address = shared[0] if shared else None
-            yield Running(lobby, interfaces.http_address(host, port), shared)
+            dispatcher.address = shared[0] if shared else None
+            admin = Admin(core.store, core.accounts, services.delivery, scope)
+            yield Running(core, dispatcher, admin, address, shared)
         finally:
-            door.gateway.closing = True
+            dispatcher.is_stopped = True
             server.close()
-            for chore in expensive_requests:
-                chore.cancel()
-            await lobby.stop()
-            await door.hang_up_on_all()
-            await lobby.stop()
+            await router.stop()
+            await listener.close_all()
+            await router.stop()  # a request that was being served may have loaded a room
 
 
-async def _listen(door: Door, settings: Settings) -> asyncio.Server:
+@asynccontextmanager
+async def operated(server: Running, operations: Operations) -> AsyncIterator[None]:
+    """The admin port, the metrics, garbage collection and mDNS, for as long as the block lasts."""
+    services, rooms, metrics = server.core.services, server.core.rooms, None
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(admin_port(server.admin, operations.data))
+        if operations.metrics:
+            from furtif.server.ops.metrics import exported
+
+            host, port = operations.metrics
+            try:
+                metrics = http_address(
+                    host, await stack.enter_async_context(exported(services, rooms, host, port))
+                )
+            except (OSError, UnicodeError) as error:
+                cause = getattr(error, "strerror", "no such host")
+                raise ListenError(f"cannot serve metrics on {host!a} port {port}: {cause}") from None
+        operations.on_ready(server, metrics)
+        collecting = asyncio.create_task(keep_collecting(lambda: len(services.delivery) + len(rooms.loaded)))
+        stack.callback(collecting.cancel)
+        await stack.enter_async_context(announced(server.core.settings.host, server.address))
+        yield
+
+
+def _addresses(host: str, port: int) -> tuple[str, list[str]]:
+    """Where a server that is bound there is reached: from this machine, and from others."""
+    bound = ip_address(host)
+    if bound.is_unspecified:
+        host, others = "::1" if bound.version == 6 else "127.0.0.1", lan_hosts()
+    else:
+        others = [] if bound.is_loopback else [host]
+    return http_address(host, port), [http_address(other, port) for other in others]
+
+
+async def _listen(accept: Callable[[], TcpSocket], settings: Settings) -> asyncio.Server:
     try:
         return await asyncio.get_running_loop().create_server(
-            partial(Socket, door), settings.host, settings.port, backlog=1024
+            accept, settings.host, settings.port, backlog=1024
         )
     except (socket.gaierror, UnicodeError):
         raise ListenError(f"cannot listen on {settings.host!r}: no such host") from None

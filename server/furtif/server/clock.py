@@ -2,8 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
 
 
 class Alarm(Protocol):
@@ -33,3 +35,11 @@ class LoopClock:
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Alarm:
         return self._loop.call_at(max(when, self.now()), callback)
+
+
+async def in_turns(items: Iterable[T]) -> AsyncIterator[T]:
+    """For long work on the event loop: other tasks get a turn after every ten items."""
+    for count, item in enumerate(items, 1):
+        yield item
+        if count % 10 == 0:
+            await asyncio.sleep(0)

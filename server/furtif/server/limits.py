@@ -12,7 +12,7 @@ class Rate:
 
 @dataclass(frozen=True, slots=True)
 class AddressLimits:
-    """Thirty phones that come in together behind one address must fit."""
+    """By client address. Thirty phones that come in together behind one address must fit."""
 
     sockets: float = 1000
     """Open at once, for pages too."""

@@ -9,7 +9,7 @@ import pytest
 from websockets import InvalidStatus
 
 from furtif.server.limits import AddressLimits, Limits, Rate
-from furtif.server.transport import websocket
+from furtif.server.transport import tcp
 from furtif.server.transport.proxies import ProxySettings
 from tests.support.peer import finish
 
@@ -88,7 +88,7 @@ async def test_too_much_rubbish_closes_a_connection_and_its_player_can_return(si
     "noise", [b"\x89\xfd" + bytes(129), b"\x00\x80" + bytes(4)], ids=["pings", "fragments"]
 )
 async def test_frames_that_make_no_message_close_a_connection(site, monkeypatch, noise):
-    monkeypatch.setattr(websocket, "CLOSE_WITHIN", 0.1)  # the server no longer listens for our answer
+    monkeypatch.setattr(tcp, "CLOSE_WITHIN", 0.1)  # the server no longer listens for our answer
     await limit(site, noise=Rate(1, 2000))
     ana, bob = await site.table(2)
     assert await codes(ana, 20, "ping", padding="x" * 1000) == ["ok"] * 20

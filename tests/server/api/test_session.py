@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.frames import Frame, Opcode
 
 from furtif.server.limits import Limits
-from furtif.server.transport import websocket
+from furtif.server.transport import tcp
 from tests.support.pages import get
 from tests.support.peer import finish
 
@@ -117,7 +117,7 @@ async def test_a_connection_that_never_says_hello_is_closed_with_a_reason(site):
 
 
 async def test_pings_do_not_keep_a_closing_connection_open(site, monkeypatch):
-    monkeypatch.setattr(websocket, "CLOSE_WITHIN", 0.1)
+    monkeypatch.setattr(tcp, "CLOSE_WITHIN", 0.1)
     peer, lost = await site.stranger(), asyncio.Event()
 
     class Pinger(asyncio.Protocol):

@@ -20,7 +20,7 @@ async def database(database_url):
 
 
 async def node(database):
-    leases = await Leases.for_a_new_term(database)
+    leases = await Leases.with_a_new_epoch(database)
     await leases.enter()
     return leases, PostgresStore(database, leases.epoch)
 

@@ -8,6 +8,7 @@ import aiomqtt
 import msgpack
 import pytest
 
+from furtif.server.cluster.messages import Ask, Replied, Show
 from furtif.server.cluster.transport import topic_of
 from furtif.server.limits import AddressLimits, Limits, Rate
 from furtif.server.runtime.retention import sweep
@@ -45,7 +46,7 @@ async def test_a_node_that_stops_hands_its_rooms_over_with_full_clocks(site, gam
 async def test_a_move_on_its_way_to_a_node_that_stops_is_played_once_by_the_next(site):
     ana, bob = await site.table(2)
     state = await bob.state()
-    site.terms[0].server.lobby.peers.hears.pop("ask")
+    site.members[0].peers.handlers.pop(Ask)
     asked = await bob.send("act", prompt=state["prompt"]["id"], action=state["prompt"]["legal"][0])
     await bob.ok("ping")
     await site.stop_node(0)
@@ -56,7 +57,7 @@ async def test_a_move_on_its_way_to_a_node_that_stops_is_played_once_by_the_next
 async def test_a_request_that_cannot_be_repeated_ends_its_connection_instead(site):
     _, bob = await site.table(2)
     arrived = asyncio.Event()
-    site.terms[0].server.lobby.peers.hears["ask"] = lambda *_: arrived.set()
+    site.members[0].peers.handlers[Ask] = lambda *_: arrived.set()
     await bob.send("chat", text="hello")
     await arrived.wait()
     await site.stop_node(0)
@@ -68,7 +69,7 @@ async def test_a_request_that_cannot_be_repeated_ends_its_connection_instead(sit
 async def test_a_room_is_taken_over_unasked_though_its_first_load_fails(site, monkeypatch):
     _, bob = await site.table(2)
     await bob.state()
-    heir, since = site.terms[1].server.lobby, len(bob.inbox)
+    heir, since = site.members[1], len(bob.inbox)
 
     async def fail_once(code):
         monkeypatch.undo()
@@ -77,16 +78,16 @@ async def test_a_room_is_taken_over_unasked_though_its_first_load_fails(site, mo
     async def keep_leases():
         """Whether a lease is given back before the next try is a matter of timing."""
 
-    heir.rooms.release_idle = keep_leases
-    monkeypatch.setattr(heir._store, "journal", fail_once)
+    heir.router.holder.release_idle = keep_leases
+    monkeypatch.setattr(heir.server.core.store, "journal", fail_once)
     await site.stop_node(0)
     assert (await bob.sees("state", since))["prompt"]
 
 
 async def test_a_request_whose_sender_has_gone_is_forgotten(site):
     ana, bob = await site.table(2)
-    relay = site.terms[1].server.lobby
-    relay.peers.hears.pop("replied")
+    relay = site.members[1].router
+    site.members[1].peers.handlers.pop(Replied)
     await bob.act()
     assert any(relay._unanswered.values())
     await site.drop(bob, seen_by=ana)
@@ -104,9 +105,9 @@ async def test_the_room_of_a_quick_match_on_another_node_is_no_guess(site):
 
 
 async def test_a_question_that_comes_as_a_node_stops_leaves_no_warning(site, recwarn):
-    lobby = site.terms[0].server.lobby
-    lobby.peers.hear(next(iter(lobby.peers.living)), ["ask", 10**6, "show", 1, "AAAAAA"])
-    await lobby.stop()
+    node = site.members[0]
+    node.peers.receive(next(iter(node.peers.living)), Ask(10**6, Show(1, "AAAAAA")))
+    await node.router.stop()
     gc.collect()
     assert not [each.message for each in recwarn]
 
@@ -116,10 +117,10 @@ async def test_two_nodes_may_sweep_the_same_rooms(site):
         (ana,) = await site.table(1, start=False)
         await ana.ok("leave")
     site.clock.advance(400)
-    lobbies = [each.server.lobby for each in site.terms]
-    for each in lobbies:
-        await each.rooms.release_idle()
-    await asyncio.gather(*(sweep(site.clock.unix_time(), each._store, each.rooms) for each in lobbies))
+    cores = [each.server.core for each in site.members]
+    for each in site.members:
+        await each.router.holder.release_idle()
+    await asyncio.gather(*(sweep(site.clock.unix_time(), each.store, each.rooms) for each in cores))
     assert await run_sql(site.url, "TABLE rooms") == []
 
 
@@ -127,10 +128,10 @@ async def test_a_node_that_finds_its_lease_lapsed_shows_nothing_more(site):
     ana, bob = await site.table(2)
     await ana.state()
     since = len(ana.inbox)
-    site.terms[0].server.lobby.peers.leases.good_until = -math.inf
+    site.members[0].peers.leases.good_until = -math.inf
     await ana.send("sync")
     await ana.ok("ping")
-    assert "lapsed" in await site.terms[0].ended
+    assert "lapsed" in await site.members[0].ended
     await site.stop_node(0)
     assert [each["type"] for each in ana.inbox[since:]] == ["ok"]
     assert (await bob.state())["prompt"]
@@ -152,7 +153,7 @@ async def test_the_lobby_is_one_and_follows_a_room_to_its_next_node(site):
 
 async def test_the_operator_reaches_every_node_from_any(site):
     (ana, bob), (cleo, dan) = await site.table(2), await site.table(2)
-    operator = site.terms[1].operator
+    operator = site.members[1].server.admin
     assert {(row["room"], row["connected"]) for row in await operator.rooms()} == {
         (ana.room, 2),
         (cleo.room, 2),
@@ -171,14 +172,16 @@ async def test_the_operator_reaches_every_node_from_any(site):
 async def test_an_idle_room_gives_its_lease_back_and_leaves_nothing_behind(site):
     ana, bob = await site.table(2)
     await site.drop(bob, seen_by=ana)
-    lobbies = [each.server.lobby for each in site.terms]
+    cores = [each.server.core for each in site.members]
     await ana.close()
-    while any(each.services.delivery.is_online(ana.player) for each in lobbies):
+    while any(each.services.delivery.is_online(ana.player) for each in cores):
         await asyncio.sleep(0)
     site.clock.advance(301)
-    await lobbies[0].rooms.release_idle()
+    await site.members[0].router.holder.release_idle()
     assert await run_sql(site.url, "TABLE leases") == []
-    assert [(each.rooms.loaded, each.peers.leases.held) for each in lobbies] == [({}, set())] * 2
+    assert [(each.server.core.rooms.loaded, each.peers.leases.held) for each in site.members] == [
+        ({}, set())
+    ] * 2
     assert (await (await site.again(bob)).state())["prompt"]
 
 
@@ -203,7 +206,7 @@ async def test_the_feed_has_every_nodes_rooms_and_passes_to_the_next_eldest(site
 
 
 async def test_a_reader_of_the_feed_cannot_write_to_nodes_and_their_packets_are_sealed(site, backing):
-    topic = topic_of("furtif", site.terms[1].server.lobby.peers.leases.epoch)
+    topic = topic_of("furtif", site.members[1].peers.leases.epoch)
     async with node_client_of(backing) as insider, reader_of(backing) as reader:
         await insider.subscribe(topic)
         await reader.publish(topic, b"from a reader", qos=1)
@@ -221,12 +224,12 @@ async def test_a_reader_of_the_feed_cannot_write_to_nodes_and_their_packets_are_
         for packet in (*packets, packets[-1][:-1], b""):  # played again, cut short and empty
             await insider.publish(topic, packet, qos=1)
     await bob.state()
-    assert (len(bob.all("state")), site.terms[1].ended.done()) == (states + 1, False)
+    assert (len(bob.all("state")), site.members[1].ended.done()) == (states + 1, False)
 
 
-async def test_a_packet_that_the_broker_drops_ends_its_readers_term(site):
+async def test_a_packet_that_the_broker_drops_ends_its_readers_membership(site):
     ana, _ = await site.table(2)
-    peer = next(iter(site.terms[0].server.lobby.peers.living.values()))
-    peer._wire._sent[peer.epoch] += 1
+    peer = next(iter(site.members[0].peers.living.values()))
+    peer._transport._sent[peer.epoch] += 1
     await ana.act()
-    assert "dropped a packet" in await site.terms[1].ended
+    assert "dropped a packet" in await site.members[1].ended

@@ -13,19 +13,14 @@ _MODULES = (
     "room.test_royaumes",
     "test_field_reports",
 )
-_INSIDES = ("site.store", "site.folder", "site.lobby")
-_OF_ONE_NODE = {
-    "test_codes_and_passwords_cannot_be_guessed",  # each node counts an address's guesses
-    "test_the_lobby_lists_public_rooms_as_they_change_and_never_private_ones",  # the other node's lags
-}
 
 
 def _holds_for_a_cluster(name, test):
+    marks = {mark.name for mark in getattr(test, "pytestmark", ())}
     return (
         name.startswith("test_")
-        and name not in _OF_ONE_NODE
         and "site" in inspect.signature(test).parameters
-        and not any(part in inspect.getsource(test) for part in _INSIDES)
+        and "single_server" not in marks
     )
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from furtif.server.limits import AddressLimits, Rate
 
 
@@ -9,6 +11,7 @@ async def hello(site, **fields):
     return await (await site.stranger()).code("hello", **fields)
 
 
+@pytest.mark.single_server("it uses the data folder")
 async def test_the_password_is_asked_once_of_each_token_and_again_when_it_changes(site):
     before = await site.player()
     await site.restart(password="sésame")
@@ -46,6 +49,7 @@ async def test_a_code_lapses_in_ten_minutes_or_when_another_is_made(site):
     assert await hello(site, code=second) == "bad_code"
 
 
+@pytest.mark.single_server("each node counts an address's guesses")
 async def test_codes_and_passwords_cannot_be_guessed(site):
     await site.restart(
         password="sesame", limits=replace(site.settings.limits, address=AddressLimits(guesses=Rate(0.1, 2)))

@@ -80,6 +80,7 @@ async def test_playing_on_opens_a_private_room_at_that_step_which_lasts_and_veri
             await client.play_on(replay, step, seat)
 
 
+@pytest.mark.single_server("it uses the data folder")
 async def test_a_file_from_another_server_is_verified_and_then_shown_with_its_own_pack(site):
     (ana,) = await site.table(1, game="royaumes", difficulty="expert")
     await ana.act()
@@ -96,6 +97,7 @@ async def test_a_file_from_another_server_is_verified_and_then_shown_with_its_ow
     assert json.loads(await replay.file()) == json.loads(text)
 
 
+@pytest.mark.single_server("it uses the data folder")
 async def test_a_stored_replay_that_was_damaged_is_not_served(site):
     (ana, _), digest = await finished(site)
     with closing(sqlite3.connect(site.folder / "furtif.db")) as database, database:

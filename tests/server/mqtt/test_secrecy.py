@@ -12,7 +12,7 @@ async def steps(site, feed, peers):
     while True:
         states = [await peer.state() for peer in peers]
         await feed.sees(f"furtif/rooms/{room}/state", seq=states[0]["seq"])
-        yield site.lobby.rooms.loaded[room].room.state.match.state, repr(feed.inbox[read:])
+        yield site.core.rooms.loaded[room].room.state.match.state, repr(feed.inbox[read:])
         read = len(feed.inbox)
         if states[0]["result"]:
             return

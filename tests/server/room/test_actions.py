@@ -138,6 +138,7 @@ async def test_one_who_left_takes_their_seat_back_by_joining(site):
     assert (await bob.state())["prompt"]["id"] == prompt["id"]
 
 
+@pytest.mark.single_server("it reads the server's memory")
 async def test_a_table_of_bots_and_absentees_stops_and_is_then_unloaded(site):
     (ana,) = await site.table(1, bots=2, pace="live")
     watcher = await site.watcher(ana)
@@ -147,6 +148,6 @@ async def test_a_table_of_bots_and_absentees_stops_and_is_then_unloaded(site):
     assert await watcher.state() == before
     await watcher.ok("leave")
     site.clock.advance(300)
-    assert (site.lobby.rooms.loaded, site.clock.alarms) == ({}, [])
+    assert (site.core.rooms.loaded, site.clock.alarms) == ({}, [])
     state = await (await site.again(ana)).sees("state")
     assert (state["seq"], state["prompt"]["ms_left"]) == (before["seq"], 30_000)

@@ -7,6 +7,7 @@ import pytest
 from tests.support.peer import finish
 
 
+@pytest.mark.single_server("the other node's list lags")
 async def test_the_lobby_lists_public_rooms_as_they_change_and_never_private_ones(site):
     await site.table(1, start=False)
     (early,) = await site.table(1, start=False, public=True)
@@ -200,3 +201,22 @@ async def test_counts_have_limits(site):
     assert await ana.code("create", game="rest") == "too_many_rooms"
     await ana.ok("leave")
     await ana.ok("create", game="rest")
+
+
+_FIELDS = {"seat": 1, "prompt": 1, "pledge": "0" * 64, "text": "hello", "at": "7"}
+
+
+@pytest.mark.parametrize(
+    ("kinds", "refusals"),
+    [
+        ("configure add_bot remove stand_in start", ["not_host"] * 3),
+        ("pledge rematch pause resume give_up hint point", ["not_seated"] * 2),
+        ("sync chat", ["not_in_room"]),
+    ],
+)
+async def test_a_request_is_refused_to_those_who_may_not_send_it(site, kinds, refusals):
+    _, guest = await site.table(2)
+    stranger = await site.player("Sam")
+    senders = [stranger, await site.watcher(guest), guest][: len(refusals)]
+    for kind in kinds.split():
+        assert [await each.code(kind, room=guest.room, **_FIELDS) for each in senders] == refusals, kind

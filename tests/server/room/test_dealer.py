@@ -95,6 +95,7 @@ async def test_a_rematch_starts_afresh_and_one_who_is_away_holds_nobody_up(site)
 
 
 @pytest.mark.logs_errors
+@pytest.mark.single_server("it holds up or reads the store's commits")
 async def test_a_start_whose_deal_cannot_be_stored_is_answered_and_nothing_is_announced(site):
     (ana,) = await site.table(1, bots=1, start=False)
     await ana.ok("pledge", pledge=sha(A))

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from furtif.games import games
 from furtif.games.royaumes.packs import read_pack, starter
 from furtif.server.store.interface import Material
@@ -98,6 +100,7 @@ async def test_a_saved_game_outlives_an_edit_to_its_pack_and_its_removal(site):
     assert (await ana.state())["view"]["story"]["title"]["en"] == "Second draft"
 
 
+@pytest.mark.single_server("it holds up or reads the store's commits")
 async def test_rooms_that_play_one_pack_store_it_under_one_digest(site):
     await asyncio.gather(*(site.table(1, game="royaumes") for _ in range(3)))
     stored = [each for changes in site.store.commits for each in changes if isinstance(each, Material)]

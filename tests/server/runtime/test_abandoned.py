@@ -9,7 +9,17 @@ from collections import Counter
 import pytest
 
 from benchmarks.flooders import HANDSHAKE, RawConnection, frame
-from furtif.server.runtime.runner import LINGER
+from furtif.games.rest import state as rest
+from furtif.games.royaumes import state as royaumes
+from furtif.server.api.session import Session
+from furtif.server.room.room import Room
+from furtif.server.room.state import RoomState
+from furtif.server.runtime.room_timer import LINGER, RoomTimer
+from furtif.server.runtime.runner import Runner
+from furtif.server.transport.connection import Connection
+from furtif.server.transport.http import HttpExchange
+from furtif.server.transport.tcp import TcpSocket
+from furtif.server.transport.websocket import Parser, WebSocket
 from tests.support.pages import get
 from tests.support.peer import finish
 
@@ -48,10 +58,23 @@ async def left_behind_by(evening):
     try:
         before = alive()
         await evening()
-        left = {kind.__name__ for kind in alive() - before}
+        left = alive() - before
     finally:
         gc.enable()
-    return left & {"Socket", "_Wire", "Connection", "_Conversation", "Runner", "Room", "RoomState", "State"}
+    return left.keys() & {
+        TcpSocket,
+        HttpExchange,
+        WebSocket,
+        Parser,
+        Connection,
+        Session,
+        Runner,
+        RoomTimer,
+        Room,
+        RoomState,
+        rest.State,
+        royaumes.State,
+    }
 
 
 async def test_rooms_and_sockets_are_freed_with_no_collection(site):
@@ -61,7 +84,7 @@ async def test_rooms_and_sockets_are_freed_with_no_collection(site):
             assert await peers[0].code("join", room="AAAAAA") == "no_room"
             await finish(*peers, rng=site.rng)
             await asyncio.gather(*(peer.close() for peer in peers))
-        while len(site.lobby.services.delivery):
+        while len(site.core.services.delivery):
             await asyncio.sleep(0)
         site.clock.advance(400)
         await get(f"{site.address}/healthz")

@@ -131,7 +131,7 @@ async def test_a_game_against_hard_is_played_by_following_hints(site, unhurried)
         return hint
 
     assert room.is_practice and await room.play(as_hinted)
-    counts = site.lobby.services.counts
+    counts = site.core.services.counts
     assert counts["thoughts"] == counts["actions_by_player"] + counts["actions_by_bot"]
 
 

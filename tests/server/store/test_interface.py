@@ -29,7 +29,7 @@ async def sqlite(tmp_path):
 @pytest.fixture
 async def postgres(database_url):
     async with opened(database_url) as database:
-        leases = await Leases.for_a_new_term(database)
+        leases = await Leases.with_a_new_epoch(database)
         await leases.enter()
         for room in ROOMS:
             await leases.claim(room, is_room=False)

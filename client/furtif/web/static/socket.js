@@ -1,6 +1,6 @@
 // A connection that outlives its sockets: it matches replies to requests, and comes back by itself.
 
-const SAFE_TO_REPEAT = ["act", "sync", "join", "watch", "leave", "lobby", "configure", "stand_in", "give_up", "reveal", "replay", "ladder", "hint"];
+const REPEATABLE = document.querySelector("meta[name=repeatable]")?.getAttribute("content")?.split(" ") ?? [];
 const PING_EVERY = 10_000;
 const ANSWER_WITHIN = 4_000;
 const GOING_AWAY = 1001;
@@ -124,7 +124,7 @@ export class Connection {
     }
     [this.#socket, this.online] = [null, false];
     for (const [id, pending] of this.#pending) {
-      if (SAFE_TO_REPEAT.includes(pending.message.type)) pending.sent = false;
+      if (REPEATABLE.includes(pending.message.type)) pending.sent = false;
       else if (pending.sent) {
         this.#pending.delete(id);
         pending.reject(new Refused("lost"));

@@ -1,119 +1,82 @@
-"""Each HTTP request, a websocket's handshake included: whether it may come in, and what answers it."""
+"""What answers each HTTP request, a websocket's handshake included."""
 
-import asyncio
 import logging
+from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from urllib.parse import parse_qs, quote
 
-from websockets import CloseCode, Request, Response
+from websockets import Request, Response
 
-from furtif.protocol.errors import ErrorCode, Refusal
-from furtif.protocol.wire import STOPPING
-from furtif.server.api.session import Gateway
-from furtif.server.clock import Clock
-from furtif.server.limits import Limits
-from furtif.server.lobby.dispatch import Lobby
+from furtif.protocol.errors import Refusal
+from furtif.server.lobby.replays import Replays
 from furtif.server.store.health import Health
 from furtif.server.store.interface import StoreError
-from furtif.server.transport import static_files
-from furtif.server.transport.addresses import Addresses, AddressUsage
-from furtif.server.transport.proxies import ProxySettings
-from furtif.server.transport.websocket import Reader, Socket
-from furtif.server.transport.write_buffer import Writer
+from furtif.server.transport.addresses import AddressUsage, IPAddress
+from furtif.server.transport.http import Upgrade
+from furtif.server.transport.static_files import StaticFiles, json_file, plain, qr_code, redirect
+from furtif.server.transport.tcp import Listener
+from furtif.server.transport.websocket import Receiver, WebSocket
 
 log = logging.getLogger(__name__)
 
-_STATUS: dict[ErrorCode, HTTPStatus] = {
-    "rate_limited": HTTPStatus.TOO_MANY_REQUESTS,
-    "too_many_guesses": HTTPStatus.TOO_MANY_REQUESTS,
-}
 
+class HttpRoutes:
+    """The server's `HttpHandler`."""
 
-class Door:
     def __init__(
-        self, site: static_files.Pages, lobby: Lobby, proxy: ProxySettings, limits: Limits, clock: Clock
+        self,
+        listener: Listener,
+        files: StaticFiles,
+        replays: Replays,
+        health: Health,
+        open_session: Callable[[AddressUsage, WebSocket], Receiver | None],
     ) -> None:
-        self.limits, self.clock = limits, clock
-        self.addresses = Addresses(limits.address, clock)
-        self._site, self._replays, self._proxy = site, lobby.replays, proxy
-        self._health = Health(lobby.services.commits, clock)
-        self._warned = False
-        self.gateway, self.writer = Gateway(lobby, clock, limits), Writer()
-        self._sockets: set[Socket] = set()
-        self._emptied = asyncio.Event()
+        self._addresses, self._proxy = listener.addresses, listener.proxy
+        self._files, self._replays, self._health, self._open_session = files, replays, health, open_session
+        self._has_warned = False
 
-    def enter(self, socket: Socket) -> AddressUsage | None:
-        """A proxy's sockets are everybody's."""
-        self._sockets.add(socket)
-        return None if self._proxy.trusts(socket.peer) else self.addresses.of(socket.peer)
-
-    def admit(self, socket: Socket) -> Reader | None:
-        return self.gateway.admit(socket, self.addresses.of(socket.client))
-
-    def leave(self, socket: Socket) -> None:
-        self._sockets.discard(socket)
-        if not self._sockets:
-            self._emptied.set()
-
-    async def hang_up_on_all(self) -> None:
-        while self._sockets:
-            self._emptied.clear()
-            for socket in list(self._sockets):
-                socket.hang_up(CloseCode.GOING_AWAY, STOPPING)
-            await self._emptied.wait()
-
-    async def answer(self, socket: Socket, request: Request) -> Response | None:
-        socket.client = self._proxy.client(socket.peer, request.headers)
-        self._note_an_unknown_proxy(socket, request)
+    async def answer(self, peer: IPAddress, request: Request) -> Response | Upgrade:
+        usage = self._addresses.of(self._proxy.client(peer, request.headers))
+        self._warn_of_an_untrusted_proxy(peer, request)
         path, _, query = request.path.partition("?")
         # A proxy may pass the public path on, or take it off.
         if prefix := self._proxy.path:
             if path == prefix:
-                return static_files.redirect(
-                    request, f"{prefix}/?{quote(query, safe='=&%')}".removesuffix("?")
-                )
+                return redirect(request, f"{prefix}/?{quote(query, safe='=&%')}".removesuffix("?"))
             path = path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
         if path == "/ws":
-            if self._proxy.welcomes(socket.peer, request.headers):
-                return None
-            return static_files.plain(
-                request, HTTPStatus.FORBIDDEN, "a page of another origin may not connect"
-            )
+            if self._proxy.allows_origin(peer, request.headers):
+                return partial(self._open_session, usage)
+            return plain(request, HTTPStatus.FORBIDDEN, "a page of another origin may not connect")
         try:
-            return await self._page(self.addresses.of(socket.client), request, path, query)
+            return await self._page(usage, request, path, query)
         except Refusal as refusal:
-            return static_files.plain(
-                request, _STATUS.get(refusal.code, HTTPStatus.NOT_FOUND), refusal.message
-            )
+            is_limit = refusal.code in ("rate_limited", "too_many_guesses")
+            status = HTTPStatus.TOO_MANY_REQUESTS if is_limit else HTTPStatus.NOT_FOUND
+            return plain(request, status, refusal.message)
         except StoreError as error:
             log.error("cannot read from the store: %s", error)
-            return static_files.plain(
-                request, HTTPStatus.SERVICE_UNAVAILABLE, "the server cannot use its store"
-            )
+            return plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the server cannot use its store")
 
     async def _page(self, usage: AddressUsage, request: Request, path: str, query: str) -> Response:
         if path == "/healthz":
             if await self._health.is_good():
-                return static_files.plain(request, HTTPStatus.OK, "ok")
-            return static_files.plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the store takes no writes")
+                return plain(request, HTTPStatus.OK, "ok")
+            return plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the store takes no writes")
         usage.spend(usage.pages, "requests")
         if path == "/qr.svg":
             usage.spend(usage.expensive_requests, "QR codes")
-            return static_files.qr_code(request, parse_qs(query).get("link", [""])[0])
+            return qr_code(request, parse_qs(query).get("link", [""])[0])
         if path.startswith("/replays/") and path.endswith(".json"):
             name = path.removeprefix("/replays/").removesuffix(".json")
-            return static_files.json_file(request, await self._replays.file(usage, name))
-        return self._site.answer(request, path)
+            return json_file(request, await self._replays.file(usage, name))
+        return self._files.answer(request, path)
 
-    def _note_an_unknown_proxy(self, socket: Socket, request: Request) -> None:
-        if (
-            not self._warned
-            and "X-Forwarded-For" in request.headers
-            and not self._proxy.trusts(socket.peer)
-            and socket.peer.is_private
-        ):
-            self._warned = True
+    def _warn_of_an_untrusted_proxy(self, peer: IPAddress, request: Request) -> None:
+        is_proxy = "X-Forwarded-For" in request.headers and peer.is_private
+        if is_proxy and not (self._has_warned or self._proxy.trusts(peer)):
+            self._has_warned = True
             log.warning(
-                "%s seems to be a proxy, whose clients share one address's limits: see --trusted-proxy",
-                socket.peer,
+                "%s seems to be a proxy, whose clients share one address's limits: see --trusted-proxy", peer
             )

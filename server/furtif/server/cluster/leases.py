@@ -1,6 +1,6 @@
 """A node's place in the cluster, and who holds each room. PostgreSQL alone decides both.
 
-A node lives in terms, each under an epoch that is never used again. Its leases last as long as its term.
+Each time that a node joins, it takes an epoch that is never used again. Its leases end with that epoch.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from collections.abc import Collection
 from furtif.server.store.postgres.database import Database
 
 LEASE = 3.0
-"""Seconds without a renewal, after which any node may end another's term."""
+"""Seconds without a renewal, after which any node may end another's epoch."""
 RENEW_EVERY = 0.4
 _MARGIN = 0.2
 """A node stops that much before the others may take over, in case its clock runs slow."""
@@ -25,7 +25,7 @@ class Leases:
         self._releasing: dict[str, asyncio.Future[None]] = {}
 
     @classmethod
-    async def for_a_new_term(cls, database: Database) -> "Leases":
+    async def with_a_new_epoch(cls, database: Database) -> "Leases":
         ((epoch,),) = await database.fetch("SELECT nextval('epochs')")
         return cls(database, epoch)
 
@@ -39,7 +39,7 @@ class Leases:
         self.good_until = asked + LEASE - _MARGIN
 
     async def renew(self) -> set[int]:
-        """Also ends the terms that have lapsed. Returns the epochs that live."""
+        """Also ends the epochs that have lapsed. Returns those that live."""
         asked = time.monotonic()
         query = """
             WITH renewal AS (UPDATE nodes SET renewed = now() WHERE epoch = $1),
@@ -50,7 +50,7 @@ class Leases:
             SELECT epoch FROM nodes EXCEPT TABLE lapsed
         """
         living = {epoch for (epoch,) in await self._database.fetch(query, self.epoch, LEASE, urgent=True)}
-        # Once lapsed, always: mail has been held back meanwhile.
+        # A lease that has lapsed stays so, since messages to players were withheld meanwhile.
         self.good_until = asked + LEASE - _MARGIN if self.are_good and self.epoch in living else -math.inf
         return living
 

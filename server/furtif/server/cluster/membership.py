@@ -1,4 +1,4 @@
-"""One term of a node: from joining the cluster until it stops, or can no longer be sure of its place.
+"""A node's membership: from joining the cluster until it stops, or can no longer be sure of its leases.
 
 Whatever goes wrong, the cure is the same. The node drops its rooms, closes its sockets, and joins afresh.
 """
@@ -10,22 +10,25 @@ import ssl
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
-from functools import partial
 from typing import NamedTuple
 
 from aiomqtt import MqttError
 
-from furtif.server.app import Running, Settings, make_lobby, running
-from furtif.server.cluster.admin import ClusterOperator
+from furtif.server.app import Core, Running, Settings, listening
+from furtif.server.cluster.admin import ClusterScope
+from furtif.server.cluster.holder import Holder
 from furtif.server.cluster.leases import LEASE, RENEW_EVERY, Leases
+from furtif.server.cluster.listings import Listings
+from furtif.server.cluster.messages import Beat, Greeting
+from furtif.server.cluster.ownership import LeaseOwnership
 from furtif.server.cluster.peers import Peers
-from furtif.server.cluster.router import ClusterLobby
-from furtif.server.cluster.transport import Gap, Wire, topic_of
+from furtif.server.cluster.router import ClusterRouter
+from furtif.server.cluster.rpc import Rpc
+from furtif.server.cluster.transport import NodeTransport, PacketLost, topic_of
 from furtif.server.mqtt.client import connected
 from furtif.server.mqtt.feed.publishing import published
-from furtif.server.mqtt.reconnecting import BrokerRefused, refusal_in, silence_in
-from furtif.server.mqtt.url import BrokerAddress
-from furtif.server.ops.admin import Operator
+from furtif.server.mqtt.reconnecting import refusal_in, silence_in
+from furtif.server.mqtt.url import BrokerAddress, BrokerRefused
 from furtif.server.store.interface import StoreError
 from furtif.server.store.postgres.database import Database
 from furtif.server.store.postgres.store import PostgresStore
@@ -34,27 +37,32 @@ log = logging.getLogger(__name__)
 
 
 class LeaseLost(Exception):
-    """Why a term ends, or cannot begin. The message is one line, fit for an operator."""
+    """Why a membership ends, or cannot begin. The message is one line, fit for an operator."""
 
 
-class Term(NamedTuple):
+class Member(NamedTuple):
     server: Running
-    operator: Operator
+    peers: Peers
+    router: ClusterRouter
     ended: asyncio.Future[str]
     """With the cause."""
 
 
 @asynccontextmanager
-async def term(database: Database, broker: BrokerAddress, settings: Settings) -> AsyncIterator[Term]:
-    """Raises `LeaseLost`, `StoreError` or `ListenError` if it cannot begin."""
-    leases = await Leases.for_a_new_term(database)
+async def joined(database: Database, broker: BrokerAddress, settings: Settings) -> AsyncIterator[Member]:
+    """Raises `LeaseLost`, `StoreError` or `ListenError` if the node cannot join."""
+    leases = await Leases.with_a_new_epoch(database)
     ((key,),) = await database.fetch("SELECT key FROM cluster")
-    wire, store = Wire(broker.prefix, key, leases.epoch), PostgresStore(database, leases.epoch)
-    peers = Peers(leases, wire)
-    lobby = make_lobby(store, settings, partial(ClusterLobby, peers))
-    operator, duties = ClusterOperator(lobby, store), _Duties(lobby, broker)
+    transport = NodeTransport(broker.prefix, key, leases.epoch)
+    peers = Peers(leases, transport)
+    ownership = LeaseOwnership(peers)
+    core = Core(PostgresStore(database, leases.epoch), settings, ownership)
+    listings = core.services.public_rooms.feed = Listings(peers, core.services.public_rooms)
+    rpc = Rpc(peers, ownership, core.services.commits)
+    router, scope = ClusterRouter(core, peers, ownership, rpc), ClusterScope(core.admin_scope, peers, rpc)
+    upkeep = _Upkeep(peers, broker)
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(aclosing(lobby.services.bot_pool))
+        await stack.enter_async_context(aclosing(core.services.bot_pool))
         try:
             tls = ssl.create_default_context() if broker.secure else None
             client = await stack.enter_async_context(
@@ -63,32 +71,39 @@ async def term(database: Database, broker: BrokerAddress, settings: Settings) ->
             await client.subscribe(topic_of(broker.prefix, leases.epoch))
         except MqttError as error:
             raise LeaseLost(f"the MQTT broker at {broker} {refusal_in(error) or silence_in(error)}") from None
-        await stack.enter_async_context(aclosing(duties))
-        stack.push_async_callback(lobby.stop)
+        await stack.enter_async_context(aclosing(upkeep))
+        stack.push_async_callback(router.stop)
         await leases.enter()
         peers.itself.heard_at = time.monotonic()
-        peers.itself.tell("greeting")
-        await peers.take_roll(leases.living)
-        duties.start(
-            wire.speak(client), wire.listen(client, peers.hear), duties.renew(), duties.tidy(), duties.watch()
-        )
-        await duties.until(duties.has_been_greeted)
-        duties.start(duties.publish_if_eldest())
-        yield Term(await stack.enter_async_context(running(store, settings, lobby)), operator, duties.ended)
+        peers.itself.tell(Greeting())
+        await peers.update(leases.living)
+        upkeep.start(transport.send_all(client), transport.receive_all(client, peers.receive))
+        upkeep.start(upkeep.renew(), _release_idle_leases(router.holder), upkeep.watch())
+        await upkeep.until(upkeep.has_been_greeted)
+        upkeep.start(upkeep.publish_if_first(listings))
+        async with listening(core, router, scope) as server:
+            yield Member(server, peers, router, upkeep.ended)
 
 
-class _Duties:
-    """Each lasts as long as the term, and ends it by failing."""
+async def _release_idle_leases(holder: Holder) -> None:
+    while True:
+        await asyncio.sleep(RENEW_EVERY)
+        with suppress(StoreError):
+            await holder.release_idle()
 
-    def __init__(self, lobby: ClusterLobby, broker: BrokerAddress) -> None:
-        self._lobby, self._peers, self._broker = lobby, lobby.peers, broker
+
+class _Upkeep:
+    """The tasks that last as long as the membership. One that fails ends it."""
+
+    def __init__(self, peers: Peers, broker: BrokerAddress) -> None:
+        self._peers, self._broker = peers, broker
         self._tasks: list[asyncio.Task[None]] = []
         self._trouble = "this node was held up for too long"
         self.ended: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
-    def start(self, *duties: Coroutine[object, None, None]) -> None:
-        for duty in duties:
-            self._tasks.append(asyncio.create_task(duty))
+    def start(self, *tasks: Coroutine[object, None, None]) -> None:
+        for task in tasks:
+            self._tasks.append(asyncio.create_task(task))
             self._tasks[-1].add_done_callback(self._end)
 
     async def aclose(self) -> None:
@@ -114,28 +129,22 @@ class _Duties:
         while True:
             await asyncio.sleep(RENEW_EVERY)
             try:
-                await self._peers.take_roll(self._peers.leases.renew)
+                await self._peers.update(self._peers.leases.renew)
                 self._trouble = "this node was held up for too long"
             except StoreError as error:
                 self._trouble = str(error)
 
-    async def tidy(self) -> None:
-        while True:
-            await asyncio.sleep(RENEW_EVERY)
-            with suppress(StoreError):
-                await self._lobby.rooms.release_idle()
-
     async def watch(self) -> None:
-        """Beats also bring a gap to light when the lost packet was the last."""
+        """Beats also show that a packet was lost when no other follows it."""
         peers, broker = self._peers, f"the MQTT broker at {self._broker}"
         while peers.leases.are_good:
             for peer in (peers.itself, *peers.living.values()):
-                peer.tell("beat")
+                peer.tell(Beat())
             now = time.monotonic()
             if now - peers.itself.heard_at > LEASE:
                 topics = topic_of(self._broker.prefix, "#")
                 raise LeaseLost(f"{broker} passes nothing on: its ACL must let us read and write {topics}")
-            # Only the younger gives way, so that a node that is set up wrongly cannot unseat the others.
+            # Only the later to join leaves, so that a node that is set up wrongly cannot expel the others.
             if any(
                 now - each.heard_at > 2 * LEASE
                 for each in peers.living.values()
@@ -147,22 +156,22 @@ class _Duties:
             await asyncio.sleep(min(RENEW_EVERY, peers.leases.good_until - now))
         raise LeaseLost(f"its lease has lapsed: {self._trouble}")
 
-    async def publish_if_eldest(self) -> None:
-        await self.until(lambda: self._peers.is_eldest)
+    async def publish_if_first(self, listings: Listings) -> None:
+        await self.until(lambda: self._peers.joined_first)
         async with published(self._broker) as feed:
-            self._lobby.listings.publish_to(feed)
+            listings.publish_to(feed)
             await asyncio.Event().wait()
 
-    def _end(self, duty: asyncio.Task[None]) -> None:
-        if duty.cancelled():
+    def _end(self, task: asyncio.Task[None]) -> None:
+        if task.cancelled():
             return
-        error, cause = duty.exception(), f"the MQTT broker at {self._broker} is gone"
+        error, cause = task.exception(), f"the MQTT broker at {self._broker} is gone"
         if isinstance(error, LeaseLost | BrokerRefused):
             cause = str(error)
-        elif isinstance(error, Gap):
+        elif isinstance(error, PacketLost):
             cause = f"the MQTT broker at {self._broker} has dropped a packet"
         elif error and not isinstance(error, MqttError):
-            log.error("a node's term is ended by a bug", exc_info=error)
+            log.error("a node's membership is ended by a bug", exc_info=error)
             cause = "it has a bug"
         if not self.ended.done():
             self.ended.set_result(cause)

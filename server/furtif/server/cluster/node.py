@@ -1,16 +1,12 @@
-"""A node: one term after another, on one port."""
+"""A node: it joins the cluster, and joins again on the same port whenever its membership ends."""
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from furtif.server.app import ListenError, Running, Settings
-from furtif.server.cluster.membership import LeaseLost, term
-from furtif.server.mqtt.url import BrokerAddress
-from furtif.server.ops.admin import Operator
+from furtif.server.app import ListenError, Operations, Settings, operated
+from furtif.server.cluster.membership import LeaseLost, joined
 from furtif.server.store.interface import StoreError
 from furtif.server.store.postgres.database import opened
 
@@ -19,31 +15,28 @@ log = logging.getLogger(__name__)
 REJOIN_AFTER = 0.25
 
 
-async def serve(
-    url: str,
-    broker: BrokerAddress,
-    settings: Settings,
-    attended: Callable[[Running, Operator], AbstractAsyncContextManager[None]],
-) -> None:
-    """Until it is cancelled. If the first term cannot begin, raises as `term` does."""
-    told: set[str] | None = None
+async def serve_as_a_node(url: str, settings: Settings, operations: Operations) -> None:
+    """Until it is cancelled. If it cannot join the first time, it raises as `joined` does."""
+    assert operations.broker
+    broker, logged, has_joined = operations.broker, set[str](), False
     async with opened(url) as database:
         while True:
             try:
-                async with term(database, broker, settings) as now, attended(now.server, now.operator):
-                    if told:
+                async with joined(database, broker, settings) as member, operated(member.server, operations):
+                    if logged:
                         log.warning("this node is back in the cluster")
-                    settings = replace(settings, port=urlsplit(now.server.address).port or settings.port)
-                    told = set()
-                    _tell(await asyncio.shield(now.ended), told)
+                    settings = replace(settings, port=urlsplit(member.server.address).port or settings.port)
+                    operations = replace(operations, on_ready=lambda *_: None)
+                    logged, has_joined = set(), True
+                    _log_once(await asyncio.shield(member.ended), logged)
             except (LeaseLost, StoreError, ListenError) as error:
-                if told is None:
+                if not has_joined:
                     raise
-                _tell(str(error), told)
+                _log_once(str(error), logged)
             await asyncio.sleep(REJOIN_AFTER)
 
 
-def _tell(cause: str, told: set[str]) -> None:
-    if cause not in told:
-        told.add(cause)
+def _log_once(cause: str, logged: set[str]) -> None:
+    if cause not in logged:
+        logged.add(cause)
         log.warning("this node is out of the cluster, and tries to come back: %s", cause)

@@ -1,34 +1,30 @@
-"""The other nodes, as one term of this node knows them."""
+"""The other nodes, as this one knows them since it last joined."""
 
 import asyncio
 import itertools
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from furtif.protocol.errors import Refusal
 from furtif.server.cluster.leases import Leases
-from furtif.server.cluster.transport import Message, Wire
+from furtif.server.cluster.messages import Answer, Ask, Call, Greeting, Message, Result, Stopped
+from furtif.server.cluster.transport import NodeTransport
+from furtif.server.runtime.ownership import HeldElsewhere, NodeStopped
 from furtif.server.store.interface import StoreError
 
 LEAVE_WITHIN = 1.0
 
 
-class Gone(Exception):
-    """A node's term, or ours, has ended before it answered. It may have done what it was asked."""
-
-
-class Elsewhere(Exception):
-    """Another node holds the lease."""
-
-    def __init__(self, epoch: int) -> None:
-        self.epoch = epoch
+AnyMessage = TypeVar("AnyMessage", bound=Message)
 
 
 class Peer:
-    def __init__(self, epoch: int, wire: Wire) -> None:
-        self.epoch, self._wire = epoch, wire
+    """Another node, for as long as its epoch lasts."""
+
+    def __init__(self, epoch: int, transport: NodeTransport) -> None:
+        self.epoch, self._transport = epoch, transport
         self.heard_at = time.monotonic()
         self.has_greeted = False
         """Whether it has told us of all its connections and public rooms."""
@@ -36,42 +32,44 @@ class Peer:
         self._calls: dict[int, asyncio.Future[Any]] = {}
         self._numbers = itertools.count()
 
-    def tell(self, *message: object) -> None:
-        self._wire.send(self.epoch, *message)
+    def tell(self, message: Message) -> None:
+        self._transport.send(self.epoch, message)
 
-    async def ask(self, *question: object) -> Any:
-        """Raises `Refusal`, `Elsewhere` or `Gone`."""
+    async def ask(self, call: Call[Result]) -> Result:
+        """Raises `Refusal`, `HeldElsewhere` or `NodeStopped`."""
         if self._is_gone:
-            raise Gone
+            raise NodeStopped
         number = next(self._numbers)
-        answer = self._calls[number] = asyncio.get_running_loop().create_future()
-        self.tell("ask", number, *question)
+        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._calls[number] = result
+        self.tell(Ask(number, call))
         try:
-            return await answer
+            return await result
         finally:
             del self._calls[number]
 
-    def take_answer(self, number: int, how: str, what: Any) -> None:
-        if (answer := self._calls.get(number)) and not answer.done():
-            if how == "done":
-                answer.set_result(what)
+    def take_answer(self, answer: Answer) -> None:
+        if (result := self._calls.get(answer.number)) and not result.done():
+            if answer.how == "done":
+                result.set_result(answer.what)
             else:
-                answer.set_exception(Refusal(*what) if how == "refused" else Elsewhere(what))
+                is_refusal = answer.how == "refused"
+                result.set_exception(Refusal(*answer.what) if is_refusal else HeldElsewhere(answer.what))
 
     def give_up(self) -> None:
         self._is_gone = True
         for answer in self._calls.values():
             if not answer.done():
-                answer.set_exception(Gone())
+                answer.set_exception(NodeStopped())
 
 
 class Peers:
-    """Each part of a node adds the kinds of message that it `hears`. An unknown kind is passed over."""
+    """The living nodes. Each part of this node says, with `on`, which of their messages it handles."""
 
-    def __init__(self, leases: Leases, wire: Wire) -> None:
-        self.leases, self._wire = leases, wire
+    def __init__(self, leases: Leases, transport: NodeTransport) -> None:
+        self.leases, self._transport = leases, transport
         self.living: dict[int, Peer] = {}
-        self.itself = Peer(leases.epoch, wire)
+        self.itself = Peer(leases.epoch, transport)
         """Heard through the broker like any other, which shows that the broker carries our packets."""
         self._dead: set[int] = set()
         self._has_left = False
@@ -79,54 +77,56 @@ class Peers:
         """Set when a peer greets us, or is gone."""
         self.on_meeting: list[Callable[[Peer], None]] = []
         self.on_parting: list[Callable[[Peer], None]] = []
-        self.hears: dict[str, Callable[..., object]] = {
-            "greeting": self._take_greeting,
-            "gone": lambda _, epoch: self.bury(epoch),
-            "answer": Peer.take_answer,
-        }
+        self.handlers: dict[type[Message], Callable[[Peer, Any], None]] = {}
+        self.on(Greeting, self._take_greeting)
+        self.on(Stopped, lambda _, stopped: self.remove(stopped.epoch))
+        self.on(Answer, Peer.take_answer)
+
+    def on(self, kind: type[AnyMessage], handler: Callable[[Peer, AnyMessage], None]) -> None:
+        self.handlers[kind] = handler
 
     @property
-    def is_eldest(self) -> bool:
+    def joined_first(self) -> bool:
         return all(epoch > self.leases.epoch for epoch in self.living)
 
-    def tell_all(self, *message: object) -> None:
+    def tell_all(self, message: Message) -> None:
         for peer in self.living.values():
-            peer.tell(*message)
+            peer.tell(message)
 
     def get(self, epoch: int) -> Peer | None:
-        """None if its term has ended, or ours."""
+        """None if that node has left the cluster, or this one has."""
         if epoch == self.leases.epoch:
             return self.itself
         if epoch in self._dead or not self.leases.are_good:
             return None
         if epoch not in self.living:
-            peer = self.living[epoch] = Peer(epoch, self._wire)
+            peer = self.living[epoch] = Peer(epoch, self._transport)
             for greet in self.on_meeting:
                 greet(peer)
-            peer.tell("greeting")
+            peer.tell(Greeting())
         return self.living[epoch]
 
-    def hear(self, sender: int, message: Message) -> None:
+    def receive(self, sender: int, message: Message | None) -> None:
         if peer := self.get(sender):
             peer.heard_at = time.monotonic()
-            if handler := self.hears.get(message[0]):
-                handler(peer, *message[1:])
+            if message and (handler := self.handlers.get(type(message))):
+                handler(peer, message)
 
-    async def take_roll(self, reading: Callable[[], Awaitable[set[int]]]) -> None:
-        known = set(self.living)  # one that is met while we read may be too young to be on the roll
-        roll = await reading()
-        for epoch in known - roll:
-            self.bury(epoch)
-        for epoch in roll:
+    async def update(self, reading: Callable[[], Awaitable[set[int]]]) -> None:
+        known = set(self.living)  # a node that is met while we read may have joined after the reading
+        living = await reading()
+        for epoch in known - living:
+            self.remove(epoch)
+        for epoch in living:
             self.get(epoch)
 
-    def bury(self, epoch: int) -> None:
-        """The others are told first, so that none takes a late word of the dead after one of its heir's."""
+    def remove(self, epoch: int) -> None:
+        """The others are told first, or its late messages could follow those of its rooms' new holder."""
         if epoch in self._dead or epoch == self.leases.epoch:
             return
         self._dead.add(epoch)
         peer = self.living.pop(epoch, None)
-        self.tell_all("gone", epoch)
+        self.tell_all(Stopped(epoch))
         if peer:
             peer.give_up()
             for part in self.on_parting:
@@ -134,23 +134,23 @@ class Peers:
             self.news.set()
 
     async def leave(self) -> None:
-        """End our term, and hand our rooms over at once if the database and the broker allow."""
+        """Leave the cluster, and hand our rooms over at once if the database and the broker allow."""
         if self._has_left:
             return
         self._has_left = True
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(LEAVE_WITHIN):
-                    await self._wire.flush()
+                    await self._transport.flush()
             with suppress(StoreError, TimeoutError):
                 async with asyncio.timeout(LEAVE_WITHIN):
                     await self.leases.leave()
-                    self.tell_all("gone", self.leases.epoch)
-                    await self._wire.flush()
+                    self.tell_all(Stopped(self.leases.epoch))
+                    await self._transport.flush()
         finally:
             for peer in self.living.values():
                 peer.give_up()
 
-    def _take_greeting(self, peer: Peer) -> None:
+    def _take_greeting(self, peer: Peer, _: Greeting) -> None:
         peer.has_greeted = True
         self.news.set()

@@ -1,140 +1,98 @@
-"""Every node has a link for each connection to the cluster, so a room's mail needs no routing."""
+"""Every node has a `Connection` for each connection to the cluster, so a room's messages need no routing."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from websockets import CloseCode
 
 from furtif.protocol.codec import BY_SUBPROTOCOL
 from furtif.protocol.wire import Json
+from furtif.server.cluster.messages import Connected, Disconnected, Drop, Replied, SendFrame
 from furtif.server.cluster.peers import Peer, Peers
-from furtif.server.lobby.dispatch import Lobby
-from furtif.server.room.effects import Envelope
-from furtif.server.runtime.delivery import Delivery
+from furtif.server.lobby.routing import LocalRouter
+from furtif.server.runtime.services import Services
 from furtif.server.transport.addresses import AddressUsage
 from furtif.server.transport.connection import Connection
 
 
-class _Relay:
-    """The outbox of a connection that is on another node."""
-
-    __slots__ = ("connection", "peer")
-
-    def __init__(self, peer: Peer, connection: int) -> None:
-        self.peer, self.connection = peer, connection
+@dataclass(slots=True)
+class _RemoteOutbox:
+    peer: Peer
+    connection: int
 
     def put(self, frame: bytes) -> None:
-        self.peer.tell("frame", self.connection, frame)
+        self.peer.tell(SendFrame(self.connection, frame))
 
     def drop(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
-        self.peer.tell("drop", self.connection, reason, int(code))
+        self.peer.tell(Drop(self.connection, reason, int(code)))
 
 
-class Guest(Connection):
+class RemoteConnection(Connection):
+    """Stands for a connection whose socket is on another node."""
+
     __slots__ = ()
-    outbox: _Relay
+    outbox: _RemoteOutbox
 
     def send(self, message: Json) -> None:
         if "re" in message:
             room = message.get("room") if message["type"] == "ok" else None
-            self.outbox.peer.tell("replied", self.outbox.connection, message["re"], room)
+            self.outbox.peer.tell(Replied(self.outbox.connection, message["re"], room))
         super().send(message)
 
 
-class ClusterPost(Delivery):
-    def __init__(self, peers: Peers) -> None:
-        super().__init__()
-        self._peers = peers
+class Presence:
+    """Tells the other nodes of this one's connections, and keeps track of theirs."""
+
+    def __init__(self, peers: Peers, local: LocalRouter, services: Services) -> None:
+        self._peers, self._local, self._services = peers, local, services
         self.own: dict[int, Connection] = {}
+        self._remote: defaultdict[Peer, dict[int, RemoteConnection]] = defaultdict(dict)
+        self._usages = WeakValueDictionary[str, AddressUsage]()
         peers.on_meeting.append(self._introduce_all)
-        peers.hears |= {"frame": self._take_frame, "drop": self._drop}
+        peers.on_parting.append(self._remove_all)
+        peers.on(Connected, self._add_remote)
+        peers.on(Disconnected, lambda peer, gone: local.disconnect(self._remote[peer].pop(gone.connection)))
+        peers.on(SendFrame, self._send_frame)
+        peers.on(Drop, self._drop)
 
-    def __len__(self) -> int:
-        return len(self.own)
+    def add(self, connection: Connection) -> None:
+        self.own[connection.id] = connection
+        self._peers.tell_all(_introduction(connection))
+        self._local.connect(connection)
 
-    def add(self, connection: Connection, player: str) -> None:
-        super().add(connection, player)
-        if not isinstance(connection, Guest):
-            self.own[connection.id] = connection
-            self._peers.tell_all(*_introduction(connection))
+    def remove(self, connection: Connection) -> None:
+        del self.own[connection.id]
+        self._peers.tell_all(Disconnected(connection.id))
+        self._local.disconnect(connection)
 
-    def remove(self, connection: Connection, player: str) -> None:
-        super().remove(connection, player)
-        if self.own.pop(connection.id, None):
-            self._peers.tell_all("unlinked", connection.id)
-
-    def players(self) -> Iterator[str]:
-        return (connection.player for connection in self.own.values() if connection.player)
-
-    def deliver(self, envelopes: Iterable[Envelope]) -> None:
-        """A node that was frozen learns it here at the latest, before it shows anything."""
-        if self._peers.leases.are_good:
-            super().deliver(envelopes)
+    def remote(self, peer: Peer, connection: int) -> RemoteConnection | None:
+        return self._remote.get(peer, {}).get(connection)
 
     def _introduce_all(self, peer: Peer) -> None:
         for connection in self.own.values():
-            peer.tell(*_introduction(connection))
+            peer.tell(_introduction(connection))
 
-    def _take_frame(self, _: Peer, connection: int, frame: bytes) -> None:
-        if connection in self.own:
-            self.own[connection].outbox.put(frame)
-
-    def _drop(self, _: Peer, connection: int, reason: str, code: int) -> None:
-        if connection in self.own:
-            self.own[connection].outbox.drop(reason, CloseCode(code))
-
-
-def _introduction(connection: Connection) -> tuple[object, ...]:
-    return (
-        "linked",
-        connection.id,
-        connection.player,
-        connection.name,
-        connection.program,
-        connection.codec.subprotocol,
-        connection.usage.address,
-    )
-
-
-class Guests:
-    def __init__(self, lobby: Lobby, peers: Peers) -> None:
-        self._lobby = lobby
-        self._by_peer: dict[Peer, dict[int, Guest]] = {}
-        self._sources: dict[str, AddressUsage] = {}
-        self._uses = Counter[str]()
-        peers.on_parting.append(self._remove_all)
-        peers.hears |= {"linked": self._add, "unlinked": self._remove}
-
-    def get(self, peer: Peer, connection: int) -> Guest | None:
-        return self._by_peer.get(peer, {}).get(connection)
-
-    def _add(
-        self,
-        peer: Peer,
-        connection: int,
-        player: str,
-        name: str,
-        program: bool,
-        codec: str,
-        address: str,
-        *_: object,
-    ) -> None:
-        lobby = self._lobby
-        if address not in self._sources:
-            self._sources[address] = AddressUsage(lobby.limits.address, lobby.services.clock, address)
-        self._uses[address] += 1
-        guest = Guest(BY_SUBPROTOCOL[codec], _Relay(peer, connection), self._sources[address])
-        self._by_peer.setdefault(peer, {})[connection] = guest
-        lobby.connect(guest, player, name, program)
-
-    def _remove(self, peer: Peer, connection: int) -> None:
-        guest = self._by_peer[peer].pop(connection)
-        self._lobby.disconnect(guest)
-        self._uses[address := guest.usage.address] -= 1
-        if not self._uses[address]:
-            del self._uses[address], self._sources[address]
+    def _add_remote(self, peer: Peer, new: Connected) -> None:
+        limits, clock = self._services.limits.address, self._services.clock
+        usage = self._usages.setdefault(new.address, AddressUsage(limits, clock, new.address))
+        remote = RemoteConnection(BY_SUBPROTOCOL[new.subprotocol], _RemoteOutbox(peer, new.connection), usage)
+        remote.player, remote.name, remote.program = new.player, new.name, new.program
+        self._remote[peer][new.connection] = remote
+        self._local.connect(remote)
 
     def _remove_all(self, peer: Peer) -> None:
-        for connection in list(self._by_peer.get(peer, ())):
-            self._remove(peer, connection)
-        self._by_peer.pop(peer, None)
+        for remote in self._remote.pop(peer, {}).values():
+            self._local.disconnect(remote)
+
+    def _send_frame(self, _: Peer, message: SendFrame) -> None:
+        if connection := self.own.get(message.connection):
+            connection.outbox.put(message.frame)
+
+    def _drop(self, _: Peer, message: Drop) -> None:
+        if connection := self.own.get(message.connection):
+            connection.outbox.drop(message.reason, CloseCode(message.code))
+
+
+def _introduction(own: Connection) -> Connected:
+    return Connected(own.id, own.player, own.name, own.program, own.codec.subprotocol, own.usage.address)

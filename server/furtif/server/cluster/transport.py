@@ -1,4 +1,4 @@
-"""What nodes say to each other through the broker: one numbered, sealed stream from each to each."""
+"""Carries messages through the broker: one numbered, encrypted stream from each node to each."""
 
 import asyncio
 import hashlib
@@ -7,7 +7,6 @@ import struct
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import msgpack
 import ormsgpack
@@ -15,16 +14,15 @@ from aiomqtt import Client
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+from furtif.server.cluster.messages import Message, decode, encode
+
 _VERSION = 1
 _HEADER = struct.Struct("!BQQ12s")
 """The version, the sender, the packet's number, and its nonce."""
 _PACKET_BYTES = 256 << 10
 
-Message = list[Any]
-"""Its first item names its kind."""
 
-
-class Gap(Exception):
+class PacketLost(Exception):
     """The broker has dropped a packet, as Mosquitto does in silence when a reader falls behind."""
 
 
@@ -33,35 +31,35 @@ def topic_of(prefix: str, epoch: int | str) -> str:
     return f"{prefix}-nodes/{epoch}"
 
 
-class Wire:
+class NodeTransport:
     def __init__(self, prefix: str, key: bytes, epoch: int) -> None:
         self._prefix, self._epoch = prefix, epoch
         self._cipher = lru_cache(256)(lambda sender, reader: AESGCM(_key_between(key, sender, reader)))
         self._unsent: defaultdict[int, list[bytes]] = defaultdict(list)
         self._sent, self._heard = Counter[int](), Counter[int]()
         self._news, self._all_sent = asyncio.Event(), asyncio.Event()
-        self._is_speaking = False
+        self._is_sending = False
 
-    def send(self, reader: int, *message: object) -> None:
+    def send(self, reader: int, message: Message) -> None:
         """All that a turn of the loop has for one node goes in one packet."""
-        self._unsent[reader].append(ormsgpack.packb(message))
+        self._unsent[reader].append(ormsgpack.packb(encode(message)))
         self._news.set()
 
     async def flush(self) -> None:
-        if self._is_speaking:
+        if self._is_sending:
             self._all_sent.clear()
             self._news.set()
             await self._all_sent.wait()
 
-    async def speak(self, client: Client) -> None:
-        self._is_speaking = True
+    async def send_all(self, client: Client) -> None:
+        self._is_sending = True
         try:
-            await self._speak(client)
+            await self._send_all(client)
         finally:
-            self._is_speaking = False
+            self._is_sending = False
             self._all_sent.set()
 
-    async def _speak(self, client: Client) -> None:
+    async def _send_all(self, client: Client) -> None:
         while await self._news.wait():
             self._news.clear()
             unsent, self._unsent = self._unsent, defaultdict(list)
@@ -73,15 +71,15 @@ class Wire:
             if not self._unsent:
                 self._all_sent.set()
 
-    async def listen(self, client: Client, hear: Callable[[int, Message], None]) -> None:
-        """Raises `Gap`."""
+    async def receive_all(self, client: Client, receive: Callable[[int, Message | None], None]) -> None:
+        """Raises `PacketLost`."""
         async for packet in client.messages:
             if opened := self._open(packet.payload):
                 sender, body = opened
                 messages = msgpack.Unpacker()
                 messages.feed(body)
                 for message in messages:
-                    hear(sender, message)
+                    receive(sender, decode(message))
 
     def _seal(self, reader: int, body: bytes) -> bytes:
         self._sent[reader] += 1
@@ -100,7 +98,7 @@ class Wire:
         if number <= self._heard[sender]:
             return None
         if number > self._heard[sender] + 1:
-            raise Gap
+            raise PacketLost
         self._heard[sender] = number
         return sender, body
 

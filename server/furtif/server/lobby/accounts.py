@@ -1,4 +1,4 @@
-"""Identities: who may come in, and as whom. Tokens and codes are kept only as their hashes."""
+"""Players' accounts: identity, bans and ratings. Tokens and codes are kept only as their hashes."""
 
 import hmac
 import secrets
@@ -8,12 +8,16 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import CODE_ALPHABET, TRANSFER_LENGTH
 from furtif.protocol.requests import Hello
 from furtif.protocol.text import checked_name
-from furtif.server.runtime.runner import store_failed
+from furtif.protocol.wire import Json
+from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Ban, Change, Pardon, Player, Store, Token, Transfer
 from furtif.server.transport.addresses import AddressUsage
 
 TRANSFER_SECONDS = 600
+RESTORED_FOR = 24 * 3600
+"""Seconds for which `hello` brings back a room that has no game in progress."""
+LADDER_ROWS = 50
 
 
 class Accounts:
@@ -23,7 +27,7 @@ class Accounts:
 
     async def identify(self, hello: Hello, usage: AddressUsage) -> tuple[Player, str]:
         """The player and their token. A new one is durable before it is handed out."""
-        self.need_welcome(None, usage)
+        self.need_no_ban(None, usage)
         name = None if hello.name is None else checked_name(hello.name)
         token = secrets.token_urlsafe(32) if hello.token is None else hello.token
         admission = self._password and hash_of(f"{token}:{self._password}")
@@ -38,7 +42,7 @@ class Accounts:
         if not (known or name):
             raise Refusal("bad_message", "'name': Field required")
         player = known or Player(secrets.token_hex(8), "")
-        self.need_welcome(player.id, usage)
+        self.need_no_ban(player.id, usage)
         player = Player(player.id, name or player.name, player.program if hello.bot is None else hello.bot)
         changes: list[Change] = [] if player == known else [player]
         if held is None or (admission and held.admission != admission):
@@ -47,7 +51,7 @@ class Accounts:
             await self._write(*changes)
         return player, token
 
-    def need_welcome(self, player: str | None, usage: AddressUsage) -> None:
+    def need_no_ban(self, player: str | None, usage: AddressUsage) -> None:
         if any(ban.player == player or ban.address == usage.address for ban in self.bans):
             raise Refusal("barred", "the operator has barred you from this server")
 
@@ -58,14 +62,32 @@ class Accounts:
         )
         return f"{code[:5]}-{code[5:]}"
 
+    async def rooms_of(self, player: str) -> list[str]:
+        """Those that `hello` brings back."""
+        since = self._services.clock.unix_time() - RESTORED_FOR
+        return await self._store.rooms_of(player, since, self._services.limits.rooms_a_player // 2)
+
+    async def ladder(self, asker: str) -> list[Json]:
+        return [
+            {
+                "rank": rank,
+                "player": player and player.id,
+                "name": player.name if player else standing.entrant,
+                "program": not player or player.program,
+                **{field: getattr(standing, field) for field in ("rating", "change", "games", "wins")},
+            }
+            for rank, standing, player in await self._store.ladder(LADDER_ROWS, asker)
+        ]
+
     async def ban(self, player: str, addresses: set[str]) -> None:
-        bans = {Ban(player, address) for address in ("", *addresses)}
-        await self._write(*bans)
-        self.bans |= bans
+        """It takes effect, as a pardon does, at the next `load_bans`."""
+        await self._write(*(Ban(player, address) for address in {"", *addresses}))
 
     async def pardon(self, player: str) -> None:
         await self._write(Pardon(player))
-        self.bans = {ban for ban in self.bans if ban.player != player}
+
+    async def load_bans(self) -> None:
+        self.bans = set(await self._store.bans())
 
     async def _redeem(self, typed: str, token: Token, usage: AddressUsage) -> Token:
         code = "".join(filter(str.isalnum, typed)).upper()

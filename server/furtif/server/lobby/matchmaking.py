@@ -1,10 +1,11 @@
-"""The ways that a room comes to be: made by a host, by a quick match, or from a replay."""
+"""Opens rooms: for a host, for a quick match, or from a replay."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from furtif.games.interface import Game
 from furtif.protocol import requests as q
+from furtif.server.clock import in_turns
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.room import commands, from_replay
@@ -15,7 +16,6 @@ from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
 from furtif.server.runtime.services import Services
 from furtif.server.transport.connection import Connection
-from furtif.server.turns import in_turns
 
 
 class Matchmaking:
@@ -38,7 +38,7 @@ class Matchmaking:
         self._run(runner, caller, partial(runner.room.open, caller, configuration, pledge=request.pledge))
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
-        """Nothing is awaited between looking for a seeker and becoming one, so two never miss each other."""
+        """Nothing is awaited between looking for an opponent and waiting, so two never miss each other."""
         configuration = commands.configuration(self._games, request.game, {"rated": True})
         code = await self._rooms.free_code()
         if not self.pair(connection, request):
@@ -50,7 +50,7 @@ class Matchmaking:
             self._run(runner, caller, opening)
 
     def pair(self, connection: Connection, request: q.QuickMatch) -> bool:
-        """Seat the caller with a seeker, if there is one: somebody else before themselves."""
+        """Seat the caller in a quick match that waits, if any does: another player's before their own."""
         self._quotas.need_space_for_a_room(connection)
         caller, seekers = connection.caller(request.id), [self._rooms.loaded[each] for each in self._seekers]
         fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
@@ -66,7 +66,7 @@ class Matchmaking:
         self._quotas.need_space_for_a_new_room(connection)
         records = [each async for each in in_turns(from_replay.set_up(state, replay, caller, request))]
         runner = self._rooms.host(await self._rooms.free_code(), state)
-        self._run(runner, caller, partial(runner.room.open_as_it_stands, caller, records))
+        self._run(runner, caller, partial(runner.room.open_from_records, caller, records))
 
     def _run(self, runner: Runner, caller: Caller, step: Callable[[float], RoomEffects]) -> None:
         runner.run(step, caller)

@@ -18,7 +18,6 @@ class Quotas:
         connection.usage.spend(connection.usage.creating, "new rooms")
 
     def need_space_for_a_room(self, connection: Connection, runner: Runner | None = None) -> None:
-        assert connection.player
         if self._rooms.is_attending_too_many(connection.player):
             raise Refusal("too_many_rooms", f"you are in {self._limits.rooms_a_player} rooms; leave one")
         most = self._limits.address.rooms

@@ -12,13 +12,12 @@ from furtif.protocol.invitations import read_code
 from furtif.protocol.limits import MAX_UPLOAD_BYTES
 from furtif.protocol.replay import BadReplay, Replay, read_replay, write_replay
 from furtif.protocol.wire import Json
-from furtif.server.runtime.loaded_rooms import no_room
-from furtif.server.runtime.runner import store_failed
+from furtif.server.clock import in_turns
+from furtif.server.runtime.refusals import no_room, store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Store, StoredReplay
 from furtif.server.transport.addresses import AddressUsage
 from furtif.server.transport.connection import Connection
-from furtif.server.turns import in_turns
 
 FRAMES_AT_ONCE = 20
 _CACHED = 8

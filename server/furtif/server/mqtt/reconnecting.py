@@ -13,7 +13,7 @@ from aiomqtt import Client, MqttError, Will
 from aiomqtt.exceptions import MqttConnectError
 
 from furtif.server.mqtt.client import PARTING_WITHIN, connected
-from furtif.server.mqtt.url import BrokerAddress
+from furtif.server.mqtt.url import BrokerAddress, BrokerRefused
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +27,6 @@ _REFUSALS = {0x84: "does not speak MQTT 5", 0x86: _WRONG_LOGIN, 0x87: _WRONG_LOG
 """By reason code: MQTT 5.0, section 3.2.2.2. The others may pass by themselves."""
 
 Work = Callable[[Client], Awaitable[None]]
-
-
-class BrokerRefused(Exception):
-    """Trying again will not help. The message is one line, fit for an operator."""
 
 
 @asynccontextmanager

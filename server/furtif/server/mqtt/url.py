@@ -14,6 +14,10 @@ class BadBrokerUrl(Exception):
     """The message goes after the name of the flag."""
 
 
+class BrokerRefused(Exception):
+    """Trying again will not help. The message is one line, fit for an operator."""
+
+
 @dataclass(frozen=True, slots=True)
 class BrokerAddress:
     secure: bool

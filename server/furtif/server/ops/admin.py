@@ -9,15 +9,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.protocol.wire import Json
-from furtif.server.lobby.accounts import TRANSFER_SECONDS
-from furtif.server.lobby.dispatch import Lobby
+from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
 from furtif.server.room.effects import Caller
-from furtif.server.runtime.loaded_rooms import no_room
+from furtif.server.runtime.delivery import Delivery
+from furtif.server.runtime.loaded_rooms import LoadedRooms
+from furtif.server.runtime.refusals import no_room
 from furtif.server.runtime.runner import Runner
 from furtif.server.store.interface import Player, Store, StoreError
 
@@ -28,16 +30,46 @@ MOST_ROWS = 1000
 _ASK_WITHIN = 5.0
 
 
-class Operator:
-    """Each command's answer is a list of rows."""
+class AdminScope(Protocol):
+    """What admin commands reach: this process, or a whole cluster."""
 
-    def __init__(self, lobby: Lobby, store: Store) -> None:
-        self._lobby, self._store = lobby, store
+    async def loaded_rooms(self) -> list[Json]: ...
+
+    async def close(self, code: str) -> None: ...
+
+    async def expel(self, code: str, player: str, name: str) -> None: ...
+
+    async def reload_bans(self) -> None: ...
+
+
+class LocalScope:
+    def __init__(self, rooms: LoadedRooms, accounts: Accounts) -> None:
+        self._rooms, self._accounts = rooms, accounts
+
+    async def loaded_rooms(self) -> list[Json]:
+        return list(map(_row, self._rooms.loaded.values()))
+
+    async def close(self, code: str) -> None:
+        await self._rooms.close(code)
+
+    async def expel(self, code: str, player: str, name: str) -> None:
+        runner, leave = await self._rooms.get(code), q.Leave(id=0, type="leave", room=code)
+        runner.run(partial(runner.room.handle, Caller(player, name, 0, 0), leave))
+
+    async def reload_bans(self) -> None:
+        await self._accounts.load_bans()
+
+
+class Admin:
+    """The commands of `furtif admin`. Each answers with a list of rows."""
+
+    def __init__(self, store: Store, accounts: Accounts, delivery: Delivery, scope: AdminScope) -> None:
+        self._store, self._accounts, self._delivery, self._scope = store, accounts, delivery, scope
 
     async def rooms(self) -> list[Json]:
         """Those in memory, then the games that wait for their players."""
         stored = await self._store.unfinished_rooms(MOST_ROWS)
-        rows = await self._loaded_rooms()
+        rows = await self._scope.loaded_rooms()
         loaded = {row["room"] for row in rows}
         return rows + [{"room": each.room, "status": "asleep"} for each in stored if each.room not in loaded]
 
@@ -45,12 +77,12 @@ class Operator:
         code = read_code(room)
         if code is None or not await self._store.has_room(code):
             raise no_room()
-        await self._close(code)
+        await self._scope.close(code)
         log.warning("room closed by the operator", extra={"room": code})
         return []
 
     async def players(self, named: str) -> list[Json]:
-        banned = {ban.player for ban in self._lobby.players.bans}
+        banned = {ban.player for ban in self._accounts.bans}
         return [
             {
                 "player": player.id,
@@ -65,44 +97,29 @@ class Operator:
     async def ban(self, who: str, addresses: bool) -> list[Json]:
         player = await self._find(who)
         barred = self._addresses(player.id) if addresses else set()
-        await self._lobby.players.ban(player.id, barred)
-        await self._spread_bans()
-        for connection in self._lobby.services.delivery.connections_of(player.id):
+        await self._accounts.ban(player.id, barred)
+        await self._scope.reload_bans()
+        for connection in self._delivery.connections_of(player.id):
             connection.outbox.drop("barred by the operator")
         for code in await self._store.rooms_of(player.id, 0, MOST_ROWS):
             with suppress(Refusal):
-                await self._expel(code, player.id, player.name)
+                await self._scope.expel(code, player.id, player.name)
         log.warning("player banned by the operator", extra={"player": player.id})
         return [{"player": player.id, "name": player.name, "addresses": sorted(barred)}]
 
     async def unban(self, who: str) -> list[Json]:
         player = await self._find(who)
-        await self._lobby.players.pardon(player.id)
-        await self._spread_bans()
+        await self._accounts.pardon(player.id)
+        await self._scope.reload_bans()
         return [{"player": player.id, "name": player.name}]
 
     async def code(self, who: str) -> list[Json]:
         player = await self._find(who)
-        code = await self._lobby.players.transfer(player.id)
+        code = await self._accounts.transfer(player.id)
         return [{"player": player.id, "name": player.name, "code": code, "seconds": TRANSFER_SECONDS}]
 
-    async def _loaded_rooms(self) -> list[Json]:
-        return list(map(_row, self._lobby.rooms.loaded.values()))
-
-    async def _close(self, code: str) -> None:
-        await self._lobby.rooms.close(code)
-
-    async def _expel(self, code: str, player: str, name: str) -> None:
-        runner, leave = await self._lobby.rooms.get(code), q.Leave(id=0, type="leave", room=code)
-        runner.run(partial(runner.room.handle, Caller(player, name, 0, 0), leave))
-
-    async def _spread_bans(self) -> None:
-        """A single server has nobody to tell."""
-
     def _addresses(self, player: str) -> set[str]:
-        return {
-            connection.usage.address for connection in self._lobby.services.delivery.connections_of(player)
-        }
+        return {connection.usage.address for connection in self._delivery.connections_of(player)}
 
     async def _find(self, who: str) -> Player:
         if player := await self._store.player(who):
@@ -130,7 +147,7 @@ def _row(runner: Runner) -> Json:
 
 
 @asynccontextmanager
-async def operable(operator: Operator, folder: Path) -> AsyncIterator[None]:
+async def admin_port(admin: Admin, folder: Path) -> AsyncIterator[None]:
     """One line of JSON in, and one out."""
     key, path = secrets.token_hex(32), folder / KEY_FILE
 
@@ -139,7 +156,7 @@ async def operable(operator: Operator, folder: Path) -> AsyncIterator[None]:
             line = await asyncio.wait_for(reader.readline(), _ASK_WITHIN)
             given, _, request = line.partition(b" ")
             if hmac.compare_digest(given, key.encode()):
-                writer.write(json.dumps(await _answer(operator, *json.loads(request))).encode())
+                writer.write(json.dumps(await _answer(admin, *json.loads(request))).encode())
                 await writer.drain()
         writer.close()
 
@@ -157,8 +174,8 @@ async def operable(operator: Operator, folder: Path) -> AsyncIterator[None]:
                 path.unlink()
 
 
-async def _answer(operator: Operator, command: str, *arguments: object) -> Json:
+async def _answer(admin: Admin, command: str, *arguments: object) -> Json:
     try:
-        return {"rows": await getattr(operator, command)(*arguments)}
+        return {"rows": await getattr(admin, command)(*arguments)}
     except (Refusal, StoreError) as error:
         return {"error": str(error)}

@@ -20,7 +20,9 @@ _NEVER = 1 << 30
 
 async def keep_collecting(load: Callable[[], int]) -> None:
     """`load` counts the connections and the rooms."""
-    if not gc.get_freeze_count():  # or a node would keep for ever what its last term left
+    if (
+        not gc.get_freeze_count()
+    ):  # or a node would keep for ever what it dropped when it last left the cluster
         gc.freeze()
     gc.set_threshold(20_000, 10, _NEVER)
     at_start, in_use = sys.getallocatedblocks(), 0

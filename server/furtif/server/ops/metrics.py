@@ -8,7 +8,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from furtif.server.lobby.dispatch import Lobby
+from furtif.server.runtime.loaded_rooms import LoadedRooms
+from furtif.server.runtime.services import Services
 
 _COUNTERS = {
     "games_started": "Games dealt.",
@@ -28,16 +29,16 @@ _COMMIT_SECONDS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1, 5)
 class _Readings(Collector):
     """Runs on the exporter's thread, so it reads only what one step of Python reads whole."""
 
-    def __init__(self, lobby: Lobby) -> None:
-        self._lobby = lobby
+    def __init__(self, services: Services, rooms: LoadedRooms) -> None:
+        self._services, self._rooms = services, rooms
 
     def collect(self) -> Iterator[Metric]:
-        services = self._lobby.services
+        services = self._services
         counts = dict(services.counts)
         yield GaugeMetricFamily(
-            "furtif_connections", "Connections that have said hello.", len(services.delivery)
+            "furtif_connections", "Connections that have said hello.", counts.get("connections", 0)
         )
-        yield GaugeMetricFamily("furtif_rooms", "Rooms in memory.", len(self._lobby.rooms.loaded))
+        yield GaugeMetricFamily("furtif_rooms", "Rooms in memory.", len(self._rooms.loaded))
         yield GaugeMetricFamily(
             "furtif_commit_backlog", "Requests that wait for a commit.", services.commits.backlog
         )
@@ -52,10 +53,10 @@ class _Readings(Collector):
 
 
 @asynccontextmanager
-async def exported(lobby: Lobby, host: str, port: int) -> AsyncIterator[int]:
+async def exported(services: Services, rooms: LoadedRooms, host: str, port: int) -> AsyncIterator[int]:
     """Gives the port. Raises `OSError` if it cannot be had."""
     registry = CollectorRegistry()
-    registry.register(_Readings(lobby))
+    registry.register(_Readings(services, rooms))
     ProcessCollector(registry=registry)
     commits = Histogram("furtif_commit_seconds", "Time a commit.", registry=registry, buckets=_COMMIT_SECONDS)
     failures = Counter("furtif_commit_failures", "Commits that the store refused.", registry=registry)
@@ -64,7 +65,7 @@ async def exported(lobby: Lobby, host: str, port: int) -> AsyncIterator[int]:
         commits.observe(seconds)
         failures.inc(not durable)
 
-    lobby.services.commits.on_commit = committed
+    services.commits.on_commit = committed
     server, _ = start_http_server(port, host, registry)
     try:
         yield server.server_port

@@ -1,1 +1,1 @@
-"""One room's logic. It takes requests and the time, and gives records to store and mail to send."""
+"""One room's logic. It takes requests and the time, and gives records to store and messages to send."""

@@ -17,6 +17,8 @@ _TOLERANCE = 0.002  # an event loop may fire a timer a millisecond early
 
 
 class Actions:
+    """Turns the answers to prompts into `Played` records."""
+
     def __init__(self, publisher: Publisher, bots: HouseBots) -> None:
         self._publisher, self._bots = publisher, bots
         self._race = Race()
@@ -27,7 +29,7 @@ class Actions:
         publisher, state = self._publisher, self._publisher.state
         verdict = state.prompts.judge(caller.player, request.prompt, request.action)
         if isinstance(verdict, int):
-            publisher.effects.envelopes.append(caller.ok(seq=verdict))
+            publisher.send(caller.ok(seq=verdict))
             return
         if caller.player not in state.people():
             raise Refusal("not_seated", "you have left; join to take your seat back")
@@ -101,21 +103,19 @@ class Actions:
 
     def _accept(self, tap: Tap) -> None:
         publisher = self._publisher
-        publisher.effects.envelopes += [caller.ok(seq=publisher.state.seq + 1) for caller in tap.callers]
+        publisher.send(*(caller.ok(seq=publisher.state.seq + 1) for caller in tap.callers))
         publisher.record(r.Played(tap.prompt.seat, tap.prompt.id, tap.action, tap.by))
 
     def _finish_race(self) -> None:
         winner, *losers = self._race.finish()
         too_late = Refusal("stale_prompt", "another player was faster")
-        self._publisher.effects.envelopes += [
-            caller.refused(too_late) for tap in losers for caller in tap.callers
-        ]
+        self._publisher.send(*(caller.refused(too_late) for tap in losers for caller in tap.callers))
         self._accept(winner)
 
     def _call_off_race(self) -> None:
         publisher = self._publisher
         stopped = Refusal("paused", "the game stopped during the race, which will be run again")
-        publisher.effects.envelopes += [caller.refused(stopped) for caller in self.take_waiting_callers()]
+        publisher.send(*(caller.refused(stopped) for caller in self.take_waiting_callers()))
         for prompt in publisher.state.prompts.open.values():
             if prompt.decision.race:
                 publisher.timings[prompt.id].count_down_again(publisher.time.now)

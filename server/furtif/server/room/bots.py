@@ -1,4 +1,4 @@
-"""What the house bots decide. The slow ones think away from the room, and are not waited for long."""
+"""What the house bots decide. The slow ones think in another process, within a deadline."""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +6,6 @@ from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json, Level
-from furtif.server.room import commands
 from furtif.server.room.effects import BotJob, Caller
 from furtif.server.room.prompts import Prompt
 from furtif.server.room.publisher import Publisher
@@ -25,6 +24,8 @@ class _Thought:
 
 
 class HouseBots:
+    """A room's house bots, and its hints."""
+
     def __init__(self, publisher: Publisher) -> None:
         self._publisher = publisher
         self._thoughts: dict[int, _Thought] = {}
@@ -52,7 +53,7 @@ class HouseBots:
 
     def hint(self, caller: Caller, request: q.Hint) -> None:
         state = self._publisher.state
-        prompt = state.prompts.open.get(commands.own_seat(state, caller))
+        prompt = state.prompts.open.get(state.people()[caller.player])
         if state.options.is_rated or sum(not each.bot for each in state.seats.values()) > 1:
             raise Refusal("not_practice", "hints are for unrated games with no other player")
         if prompt is None or prompt.id != request.prompt:
@@ -60,7 +61,7 @@ class HouseBots:
         self._think(prompt, "hard").callers.append(caller)
 
     def take(self, prompt_id: int, action: Json | None) -> None:
-        """None if no thinker had the time."""
+        """The answer to a `BotJob`. None if no worker had the time."""
         if thought := self._thoughts.get(prompt_id):
             thought.action, thought.is_awaited, thought.ready_at = action, False, 0
 
@@ -73,13 +74,11 @@ class HouseBots:
         for prompt_id, thought in list(self._thoughts.items()):
             if prompt_id not in prompts:
                 closed = Refusal("stale_prompt", "that prompt is closed")
-                publisher.effects.envelopes += [caller.refused(closed) for caller in thought.callers]
+                publisher.send(*(caller.refused(closed) for caller in thought.callers))
                 del self._thoughts[prompt_id]
             elif thought.callers and not thought.is_awaited:
                 thought.action = self.action(prompts[prompt_id], "hard")
-                publisher.effects.envelopes += [
-                    caller.ok(action=thought.action) for caller in thought.callers
-                ]
+                publisher.send(*(caller.ok(action=thought.action) for caller in thought.callers))
                 thought.callers = []
 
     def take_waiting_callers(self) -> list[Caller]:

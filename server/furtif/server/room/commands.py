@@ -1,4 +1,4 @@
-"""Who may ask for what. Each function gives the record that a request calls for, or refuses."""
+"""What requests change in a room. Each function returns the record to add, or None, or raises `Refusal`."""
 
 from collections.abc import Collection, Mapping
 from itertools import count
@@ -18,6 +18,15 @@ from furtif.server.room.state import Occupant, RoomState
 BOT_NAMES = ("Lynx", "Cobra", "Gecko", "Puma", "Ibis")
 
 
+def check_sender(state: RoomState, caller: Caller, sender: q.Sender) -> None:
+    if sender == "member" and not state.is_member(caller.player):
+        raise Refusal("not_in_room", "join or watch the room first")
+    if sender == "seated" and caller.player not in state.people():
+        raise Refusal("not_seated", "only a seated player can do that")
+    if sender == "host" and not (state.host and state.host.id == caller.player):
+        raise Refusal("not_host", "only the host can do that")
+
+
 def configuration(games: Mapping[str, Game], name: str, options: Json) -> r.Configured:
     if name not in games:
         raise Refusal("unknown_game", f"this server hosts: {', '.join(games)}")
@@ -29,8 +38,7 @@ def configuration(games: Mapping[str, Game], name: str, options: Json) -> r.Conf
     return r.Configured(name, checked.model_dump())
 
 
-def configure(state: RoomState, caller: Caller, request: q.Configure) -> r.Configured:
-    _need_host(state, caller)
+def configure(state: RoomState, request: q.Configure) -> r.Configured:
     _need_no_game(state)
     if state.is_quick_match:
         raise Refusal("rated", "a quick match has its own options")
@@ -46,7 +54,7 @@ def configure(state: RoomState, caller: Caller, request: q.Configure) -> r.Confi
 
 
 def join(state: RoomState, caller: Caller) -> r.Sat | None:
-    _need_welcome(state, caller)
+    _need_no_ban(state, caller)
     for seat, occupant in state.seats.items():
         if occupant.id == caller.player:
             return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
@@ -54,7 +62,7 @@ def join(state: RoomState, caller: Caller) -> r.Sat | None:
 
 
 def watch(state: RoomState, caller: Caller) -> r.Watched | None:
-    _need_welcome(state, caller)
+    _need_no_ban(state, caller)
     return None if state.is_member(caller.player) else r.Watched(caller.player, caller.name)
 
 
@@ -64,25 +72,20 @@ def leave(state: RoomState, caller: Caller) -> r.Vacated | r.Unwatched | None:
     return r.Unwatched(caller.player) if caller.player in state.watchers else None
 
 
-def add_bot(state: RoomState, caller: Caller, request: q.AddBot) -> r.BotAdded:
-    _need_host(state, caller)
+def add_bot(state: RoomState, request: q.AddBot) -> r.BotAdded:
     seat = _free_seat(state)
     taken = {occupant.name for occupant in state.seats.values()}
     return r.BotAdded(seat, next(name for name in BOT_NAMES if name not in taken), request.level)
 
 
-def remove(state: RoomState, caller: Caller, request: q.Remove) -> r.Vacated:
-    _need_host(state, caller)
+def remove(state: RoomState, request: q.Remove) -> r.Vacated:
     _need_no_rating(state)
     if _somebody_else(state, request.seat).bot:
         _need_no_game(state)
     return r.Vacated(request.seat, "banned" if request.ban else "removed")
 
 
-def stand_in(
-    state: RoomState, caller: Caller, request: q.StandIn, present: Collection[str]
-) -> r.StoodIn | None:
-    _need_host(state, caller)
+def stand_in(state: RoomState, request: q.StandIn, present: Collection[str]) -> r.StoodIn | None:
     _need_game(state)
     _need_no_rating(state)
     occupant = _somebody_else(state, request.seat)
@@ -92,14 +95,13 @@ def stand_in(
     return None if occupant.stand_in else r.StoodIn(request.seat)
 
 
-def may_start(state: RoomState, caller: Caller) -> None:
-    _need_host(state, caller)
+def check_start(state: RoomState) -> None:
     _need_no_game(state)
     _need_enough_players(state)
 
 
 def rematch(state: RoomState, caller: Caller) -> r.Readied | None:
-    seat = own_seat(state, caller)
+    seat = state.people()[caller.player]
     _need_no_game(state)
     if state.status == "waiting":
         raise Refusal("not_playing", "no game has been played yet: the host starts the first")
@@ -109,14 +111,14 @@ def rematch(state: RoomState, caller: Caller) -> r.Readied | None:
 
 
 def pause(state: RoomState, caller: Caller, paused: bool) -> r.Paused | None:
-    seat = own_seat(state, caller)
+    seat = state.people()[caller.player]
     _need_game(state)
     _need_no_rating(state)
     return None if state.paused == paused else r.Paused(seat, paused)
 
 
 def give_up(state: RoomState, caller: Caller, request: q.GiveUp) -> r.Offered | None:
-    seat = own_seat(state, caller)
+    seat = state.people()[caller.player]
     _need_game(state)
     if not state.game.can_give_up:
         raise Refusal("cannot_give_up", f"{state.game.name} is not given up; leave instead")
@@ -124,22 +126,9 @@ def give_up(state: RoomState, caller: Caller, request: q.GiveUp) -> r.Offered | 
 
 
 def chat(state: RoomState, caller: Caller, request: q.Chat) -> r.Said:
-    need_member(state, caller)
     seat = state.people().get(caller.player)
     name = state.watchers[caller.player] if seat is None else state.seats[seat].name
     return r.Said(caller.player, name, seat, checked_chat(request.text))
-
-
-def need_member(state: RoomState, caller: Caller) -> None:
-    if not state.is_member(caller.player):
-        raise Refusal("not_in_room", "join or watch the room first")
-
-
-def own_seat(state: RoomState, caller: Caller) -> int:
-    seat = state.people().get(caller.player)
-    if seat is None:
-        raise Refusal("not_seated", "only a seated player can do that")
-    return seat
 
 
 def _somebody_else(state: RoomState, seat: int) -> Occupant:
@@ -156,14 +145,9 @@ def _free_seat(state: RoomState) -> int:
     return next(seat for seat in count() if seat not in state.seats)
 
 
-def _need_welcome(state: RoomState, caller: Caller) -> None:
+def _need_no_ban(state: RoomState, caller: Caller) -> None:
     if caller.player in state.banned:
         raise Refusal("banned", "the host has barred you from this room")
-
-
-def _need_host(state: RoomState, caller: Caller) -> None:
-    if state.host is None or state.host.id != caller.player:
-        raise Refusal("not_host", "only the host can do that")
 
 
 def _need_no_rating(state: RoomState) -> None:

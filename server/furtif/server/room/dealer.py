@@ -9,6 +9,8 @@ from furtif.server.room.timing import Grace
 
 
 class Dealer:
+    """Announces a deal, collects the reveals, and starts the match."""
+
     def __init__(self, publisher: Publisher) -> None:
         self._publisher = publisher
         self._starter: Caller | None = None
@@ -48,7 +50,7 @@ class Dealer:
         awaited = any(not sitters[place].left for place in deal.unrevealed())
         deserted = self._starter is not None and not publisher.present
         if self.grace.is_over(awaited and bool(publisher.present), now) or deserted or not awaited:
-            publisher.effects.envelopes += [caller.ok() for caller in self.take_waiting_callers()]
+            publisher.send(*(caller.ok() for caller in self.take_waiting_callers()))
             publisher.record(r.Started(state.game.rules_version, deal.seed, deal.announced.material))
 
     def take_waiting_callers(self) -> list[Caller]:

@@ -11,7 +11,7 @@ from furtif.server.room.records import Record
 
 
 class Envelope(NamedTuple):
-    """For one connection if `link` is set, or else for every connection of the `players`."""
+    """A message for one `connection` if that is set, or else for every connection of the `players`."""
 
     message: Json
     players: Sequence[str] = ()
@@ -19,6 +19,8 @@ class Envelope(NamedTuple):
 
 
 class Caller(NamedTuple):
+    """Who sent a request, and where its reply goes."""
+
     player: str
     name: str
     connection: int
@@ -38,7 +40,7 @@ def error_message(refusal: Refusal, re: int | None) -> Json:
 
 
 class BotJob(NamedTuple):
-    """For a house bot that thinks away from the room. Its answer goes to `Room.thought`."""
+    """A decision for a house bot to make in another process. Its answer goes to `Room.thought`."""
 
     prompt: int
     game: type[Game]
@@ -50,7 +52,7 @@ class BotJob(NamedTuple):
 
 @dataclass(slots=True)
 class RoomEffects:
-    """None of the mail may be sent until these records, and all before them, are durable."""
+    """What one step of a room asks for. Nothing is sent until its records, and all before, are durable."""
 
     records: list[Record] = field(default_factory=list)
     members: dict[str, bool] = field(default_factory=dict)

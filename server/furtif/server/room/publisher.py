@@ -1,4 +1,4 @@
-"""A table with its audience: each record is applied, timed, and told to those who are present."""
+"""How a room changes while it is live."""
 
 from collections.abc import Sequence
 from random import Random
@@ -15,6 +15,8 @@ CROWD = 20
 
 
 class Publisher:
+    """Applies each record, and collects the messages that tell the room's members of it."""
+
     def __init__(self, code: str, state: RoomState, rng: Random) -> None:
         self.code = code
         self.state = state
@@ -33,8 +35,11 @@ class Publisher:
         effects, self.effects = self.effects, RoomEffects()
         return effects
 
+    def send(self, *envelopes: Envelope) -> None:
+        self.effects.envelopes += envelopes
+
     def record(self, record: r.Record) -> None:
-        """The one way that a room changes."""
+        """Apply a record, and tell of it."""
         state = self.state
         if isinstance(record, r.Played):
             self._record_play(record)
@@ -60,7 +65,7 @@ class Publisher:
             self.effects.members[player] = False
             self.dismiss(player)
             why = "removed" if isinstance(record, r.Vacated) and record.why != "left" else "left"
-            self.effects.envelopes.append(Envelope({"type": "left", "room": self.code, "why": why}, [player]))
+            self.send(Envelope({"type": "left", "room": self.code, "why": why}, [player]))
         if isinstance(record, r.Unwatched):
             self.tell_of(record.player, notices)
         else:
@@ -99,7 +104,7 @@ class Publisher:
     def _tell_room(self, readers: set[str], notices: Sequence[Json]) -> None:
         if readers:
             info = messages.room_info(self.code, self.state, self.present, self.pledges, notices)
-            self.effects.envelopes.append(Envelope(info, list(readers)))
+            self.send(Envelope(info, list(readers)))
 
     def _apply(self, record: r.Record) -> Step | None:
         awaited = self.state.length and self.state.awaits_rating
@@ -127,7 +132,7 @@ class Publisher:
             actor = self.state.lineup[record.seat].id
             seated = actor in self.present and actor in self.state.people()
             if seated:
-                self.effects.envelopes.append(Envelope(self._states(events).of(record.seat), [actor]))
+                self.send(Envelope(self._states(events).of(record.seat), [actor]))
             fields = {"room": self.code, "seq": self.state.seq, "seat": record.seat, "timeout": timeout}
             self._to_all({"type": "committed", **fields}, but=actor if seated else None)
             return
@@ -150,4 +155,4 @@ class Publisher:
             envelopes.append(Envelope(states.of(None), watchers))
 
     def _to_all(self, message: Json, but: str | None = None) -> None:
-        self.effects.envelopes.append(Envelope(message, [player for player in self.present if player != but]))
+        self.send(Envelope(message, [player for player in self.present if player != but]))

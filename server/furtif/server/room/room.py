@@ -1,4 +1,4 @@
-"""A room: requests, arrivals, departures and the passing of time go in, and an `RoomEffects` comes out.
+"""A room takes requests, arrivals, departures and the passing of time.
 
 Every method is synchronous, so requests that come "at the same instant" are simply taken in turn.
 """
@@ -6,6 +6,7 @@ Every method is synchronous, so requests that come "at the same instant" are sim
 from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
+from typing import assert_never
 
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
@@ -21,10 +22,10 @@ from furtif.server.room.publisher import Publisher
 from furtif.server.room.state import RoomState
 from furtif.server.room.timing import Grace
 
-_FINISHES_A_GAME = (q.Act, q.Reveal, q.Sync, q.Leave, q.Resume, q.StandIn, q.GiveUp)
-
 
 class Room:
+    """A room's logic, with no I/O: each method is told the time, and returns what to store and to send."""
+
     def __init__(self, code: str, state: RoomState, limits: Limits, rng: Random) -> None:
         self.code = code
         self.state = state
@@ -62,7 +63,7 @@ class Room:
         quick_match: bool = False,
     ) -> RoomEffects:
         self._publisher.time.advance(now)
-        self._publisher.effects.envelopes.append(caller.ok(room=self.code, seat=0))
+        self._publisher.send(caller.ok(room=self.code, seat=0))
         self._publisher.record(configuration)
         if quick_match:
             self._publisher.record(r.Matchmade())
@@ -71,37 +72,33 @@ class Room:
         self._let_in(caller.player)
         return self._settle(now)
 
-    def open_as_it_stands(self, caller: Caller, records: list[r.Record], now: float) -> RoomEffects:
-        """For a table that was set up beforehand, by these records."""
+    def open_from_records(self, caller: Caller, records: list[r.Record], now: float) -> RoomEffects:
+        """For a state that was set up beforehand, by these records."""
         publisher = self._publisher
         publisher.time.advance(now)
         publisher.effects.records += records
         publisher.effects.members[caller.player] = True
-        publisher.effects.envelopes.append(caller.ok(room=self.code, seat=self.state.people()[caller.player]))
+        publisher.send(caller.ok(room=self.code, seat=self.state.people()[caller.player]))
         self._let_in(caller.player)
         return self._settle(now)
 
-    def handle(self, caller: Caller, request: q.RoomRequest, now: float) -> RoomEffects:
+    def handle(self, caller: Caller, request: q.AnyRoomRequest, now: float) -> RoomEffects:
         publisher = self._publisher
         publisher.time.advance(now)
         was_present = caller.player in publisher.present
         if not was_present and self.state.is_member(caller.player):
             self._let_in(caller.player)
         try:
-            if isinstance(request, q.Act):
-                self._actions.act(caller, request)
-                if was_present and self.state.prompts.open:
-                    return self._play_on()
-            elif isinstance(request, q.Hint):
-                self._bots.hint(caller, request)
-            else:
-                self._serve(caller, request)
+            commands.check_sender(self.state, caller, request.policy.sender)
+            self._serve(caller, request)
+            if type(request) is q.Act and was_present and self.state.prompts.open:
+                return self._play_on()
         except Refusal as refusal:
-            publisher.effects.envelopes.append(caller.refused(refusal))
+            publisher.send(caller.refused(refusal))
         return self._settle(now)
 
     def arrive(self, players: Iterable[str], now: float, connection: int | None = None) -> RoomEffects:
-        """Members have a connection: `link`, if it is a new one of theirs."""
+        """Members have a connection: `connection`, if it is a new one of tcandidates."""
         self._publisher.time.advance(now)
         for player in players:
             if self.state.is_member(player):
@@ -133,78 +130,74 @@ class Room:
             for caller in each.take_waiting_callers()
         ]
 
-    def _serve(self, caller: Caller, request: q.RoomRequest) -> None:
+    def _serve(self, caller: Caller, request: q.AnyRoomRequest) -> None:
         publisher, state = self._publisher, self.state
-        if isinstance(request, q.Sync):
-            commands.need_member(state, caller)
-            message = publisher.state_of(caller.player) | {"re": caller.request}
-            publisher.effects.envelopes.append(Envelope(message, connection=caller.connection))
-            return
-        if isinstance(request, q.Point):
-            pointed = {
-                "type": "pointed",
-                "room": self.code,
-                "seat": commands.own_seat(state, caller),
-                "at": request.at,
-            }
-            publisher.effects.envelopes += [caller.ok(), Envelope(pointed, list(self.present))]
-            return
-        if isinstance(request, q.Start):
-            commands.may_start(state, caller)
-            self._need_space()
-            self._dealer.announce(caller)
-            return
-        record = self._record_for(caller, request)
-        if record and not isinstance(request, _FINISHES_A_GAME):
-            self._need_space()
-        reply = caller.ok()
-        publisher.effects.envelopes.append(reply)
-        if record:
-            if isinstance(record, r.Paused) and record.paused:
-                self._actions.stop()
-            publisher.record(record)
-        if isinstance(record, r.BotAdded):
-            reply.message["seat"] = record.seat
-        if isinstance(request, q.Join | q.Pledge):
-            self._take_pledge(caller, request.pledge)
-        if isinstance(request, q.Join | q.Watch):
-            reply.message.update(room=self.code, seat=state.people().get(caller.player))
-            self._let_in(caller.player, None if record else caller.connection)
-
-    def _record_for(self, caller: Caller, request: q.RoomRequest) -> r.Record | None:
-        state = self.state
         match request:
+            case q.Act():
+                self._actions.act(caller, request)
+            case q.Hint():
+                self._bots.hint(caller, request)
+            case q.Sync():
+                reply = publisher.state_of(caller.player) | {"re": caller.request}
+                publisher.send(Envelope(reply, connection=caller.connection))
+            case q.Point():
+                pointed = {"room": self.code, "seat": state.people()[caller.player], "at": request.at}
+                publisher.send(caller.ok(), Envelope({"type": "pointed", **pointed}, list(self.present)))
+            case q.Start():
+                commands.check_start(state)
+                self._need_space()
+                self._dealer.announce(caller)
             case q.Join():
-                return commands.join(state, caller)
+                self._enter(caller, request, commands.join(state, caller), request.pledge)
             case q.Watch():
-                record = commands.watch(state, caller)
-                if record and len(self.present.intersection(state.watchers)) >= self._limits.spectators:
+                watched = commands.watch(state, caller)
+                if watched and len(self.present.intersection(state.watchers)) >= self._limits.spectators:
                     raise Refusal("too_many_spectators", f"a room has {self._limits.spectators} at most")
-                return record
-            case q.Leave():
-                return commands.leave(state, caller)
-            case q.Configure():
-                return commands.configure(state, caller, request)
-            case q.AddBot():
-                return commands.add_bot(state, caller, request)
-            case q.Remove():
-                return commands.remove(state, caller, request)
-            case q.StandIn():
-                return commands.stand_in(state, caller, request, self.present)
+                self._enter(caller, request, watched)
             case q.Pledge():
-                commands.own_seat(state, caller)
-                return None
+                self._accept(caller, request, None)
+                self._take_pledge(caller, request.pledge)
+            case q.AddBot():
+                added = commands.add_bot(state, request)
+                self._accept(caller, request, added, seat=added.seat)
+            case q.Leave():
+                self._accept(caller, request, commands.leave(state, caller))
+            case q.Configure():
+                self._accept(caller, request, commands.configure(state, request))
+            case q.Remove():
+                self._accept(caller, request, commands.remove(state, request))
+            case q.StandIn():
+                self._accept(caller, request, commands.stand_in(state, request, self.present))
             case q.Reveal():
-                return self._dealer.reveal(caller, request.entropy)
+                self._accept(caller, request, self._dealer.reveal(caller, request.entropy))
             case q.Rematch():
-                return commands.rematch(state, caller)
+                self._accept(caller, request, commands.rematch(state, caller))
             case q.Pause() | q.Resume():
-                return commands.pause(state, caller, isinstance(request, q.Pause))
+                self._accept(caller, request, commands.pause(state, caller, request.type == "pause"))
             case q.GiveUp():
-                return commands.give_up(state, caller, request)
+                self._accept(caller, request, commands.give_up(state, caller, request))
             case q.Chat():
-                return commands.chat(state, caller, request)
-        raise NotImplementedError(type(request).__name__)
+                self._accept(caller, request, commands.chat(state, caller, request))
+            case _:
+                assert_never(request)
+
+    def _accept(self, caller: Caller, request: q.Request, record: r.Record | None, **reply: object) -> None:
+        """Reply, then add the record. There is none if the request changes nothing."""
+        if record and not request.policy.ends_games:
+            self._need_space()
+        self._publisher.send(caller.ok(**reply))
+        if isinstance(record, r.Paused) and record.paused:
+            self._actions.stop()
+        if record:
+            self._publisher.record(record)
+
+    def _enter(
+        self, caller: Caller, request: q.Request, record: r.Sat | r.Watched | None, pledge: str | None = None
+    ) -> None:
+        seat = record.seat if isinstance(record, r.Sat) else self.state.people().get(caller.player)
+        self._accept(caller, request, record, room=self.code, seat=seat)
+        self._take_pledge(caller, pledge)
+        self._let_in(caller.player, None if record else caller.connection)
 
     def _need_space(self) -> None:
         if self.state.length >= self._limits.records:
@@ -225,7 +218,7 @@ class Room:
         self._actions.run_or_stop()
 
     def _settle(self, now: float) -> RoomEffects:
-        """Whatever happened, do all that follows from it."""
+        """Do what the last change has made due: stand-ins, a new host, a deal, the bots' moves."""
         self._stand_in_for_leavers()
         self._pass_host(now)
         self._deal_if_paired()
@@ -236,7 +229,7 @@ class Room:
         return self._play_on()
 
     def _play_on(self) -> RoomEffects:
-        """All that can follow from a move in mid-game, which changes no seat."""
+        """The end of `_settle`, which is enough after a move in mid-game, since that changes no seat."""
         self._actions.play_what_is_due()
         self._bots.tidy()
         return self._publisher.take_effects()
@@ -251,12 +244,12 @@ class Room:
         return sorted(seat for player, seat in self.state.people().items() if player in self.present)
 
     def _pass_host(self, now: float) -> None:
-        """The grace runs only while somebody is there to be kept waiting."""
+        """An absent host is replaced after a delay, which runs only while another player is connected."""
         host, connected = self.state.host, self._connected_seats()
         away = host is not None and host.id not in self.present
         passes = self._host_grace.is_over(away and bool(connected), now) or host is None
-        if passes and (heirs := connected or sorted(self.state.people().values())):
-            self._publisher.record(r.HostPassed(heirs[0]))
+        if passes and (candidates := connected or sorted(self.state.people().values())):
+            self._publisher.record(r.HostPassed(candidates[0]))
 
     def _deal_if_paired(self) -> None:
         """Programs alone play at once; a person is given the time to see what happens."""

@@ -36,6 +36,8 @@ class Occupant:
 
 
 class RoomState:
+    """All that is durable of a room: its seats, its options and its match."""
+
     game: Game
     options: RoomOptions
     match_log: MatchLog

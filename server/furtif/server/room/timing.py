@@ -10,7 +10,7 @@ from furtif.protocol.wire import Json
 from furtif.server.room.prompts import Prompt
 
 RACE_COUNTDOWN = 3.0
-# A bot's delay is drawn blind: one that followed its hand would show it.
+# A bot's delay is random: one that depended on its hand would give that away.
 BOT_THINKS = (0.5, 1.2)
 BOT_REACTS = (0.4, 0.95)
 
@@ -34,7 +34,7 @@ class RoomTime:
 
 
 class Grace:
-    """How long the others wait for someone: by default, for a reload or to send the link."""
+    """A countdown while the others wait for someone. The default is enough for a page to reload."""
 
     def __init__(self, seconds: float = 15) -> None:
         self._seconds = seconds

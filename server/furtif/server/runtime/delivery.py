@@ -1,23 +1,25 @@
-"""Who is connected, and the delivery of mail. A player is a token, and may have several links."""
+"""Who is connected, and the sending of a room's messages. A player may have several connections."""
 
 from collections.abc import Iterable
 
 from furtif.protocol.codec import Codec
 from furtif.server.room.effects import Envelope
+from furtif.server.runtime.ownership import Ownership
 from furtif.server.transport.connection import Connection
 
 
 class Delivery:
-    def __init__(self) -> None:
+    def __init__(self, ownership: Ownership) -> None:
+        self._ownership = ownership
         self._connections: dict[int, Connection] = {}
         self._by_player: dict[str, list[Connection]] = {}
 
-    def add(self, connection: Connection, player: str) -> None:
+    def add(self, connection: Connection) -> None:
         self._connections[connection.id] = connection
-        self._by_player.setdefault(player, []).append(connection)
+        self._by_player.setdefault(connection.player, []).append(connection)
 
-    def remove(self, connection: Connection, player: str) -> None:
-        del self._connections[connection.id]
+    def remove(self, connection: Connection) -> None:
+        player = self._connections.pop(connection.id).player
         self._by_player[player].remove(connection)
         if not self._by_player[player]:
             del self._by_player[player]
@@ -32,6 +34,8 @@ class Delivery:
         return player in self._by_player
 
     def deliver(self, envelopes: Iterable[Envelope]) -> None:
+        if not self._ownership.is_valid:  # a node that was frozen must show nothing stale
+            return
         for message, players, only in envelopes:
             if only is not None:
                 if only in self._connections:

@@ -1,45 +1,37 @@
 """The rooms in memory. A room is loaded from its journal when first needed, and dropped when idle."""
 
 import asyncio
-import sys
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
 from random import Random
 
 from furtif.games.interface import Game
-from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
 from furtif.server.clock import Alarm
-from furtif.server.limits import Limits
-from furtif.server.room import records
+from furtif.server.room.effects import RoomEffects
 from furtif.server.room.room import Room
-from furtif.server.room.state import JournalMismatch, RoomState
-from furtif.server.runtime.runner import Ending, Runner, log_broken, room_broken
+from furtif.server.room.state import RoomState
+from furtif.server.runtime.ownership import HeldElsewhere, NodeStopped, Ownership
+from furtif.server.runtime.recovery import recover
+from furtif.server.runtime.refusals import no_room, room_broken
+from furtif.server.runtime.runner import Ending, Runner, log_broken
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Entry, Store, StoreDamaged, StoreError
-from furtif.server.turns import in_turns
+from furtif.server.store.interface import Store, StoreDamaged, StoreError
 
 RETRY = 1.0
 """Seconds before a room is loaded again after the store failed."""
 
 
-def no_room() -> Refusal:
-    return Refusal("no_room", "there is no room with that code")
-
-
 class LoadedRooms:
+    """Each loaded room's `Runner`, by code."""
+
     def __init__(
-        self, games: Mapping[str, Game], store: Store, services: Services, limits: Limits, rng: Random
+        self, games: Mapping[str, Game], store: Store, services: Services, ownership: Ownership, rng: Random
     ) -> None:
-        self._games, self._store, self._services, self._limits, self._rng = (
-            games,
-            store,
-            services,
-            limits,
-            rng,
-        )
+        self._games, self._store, self._services = games, store, services
+        self._ownership, self._rng = ownership, rng
         self.loaded: dict[str, Runner] = {}
         self._loading: dict[str, asyncio.Task[None]] = {}
         self._broken: set[str] = set()
@@ -51,8 +43,9 @@ class LoadedRooms:
         """The caller must `host` a room under it, and open that, before it next awaits."""
         while True:
             code = "".join(self._rng.choices(CODE_ALPHABET, k=CODE_LENGTH))
-            if await self._is_free(code) and code not in self.loaded:
-                return code
+            with suppress(HeldElsewhere):
+                if await self._ownership.claim(code, exists=False) and code not in self.loaded:
+                    return code
 
     async def get(self, code: str) -> Runner:
         while code not in self.loaded:
@@ -60,6 +53,10 @@ class LoadedRooms:
                 raise room_broken()
             await asyncio.shield(self._start_loading(code))
         return self.loaded[code]
+
+    def in_use(self) -> set[str]:
+        """The codes of the rooms that are loaded, about to be, or broken."""
+        return {*self.loaded, *self._loading, *self._retries, *self._broken}
 
     def attend(self, player: str, room: Room) -> None:
         """Keep track of whether a connected player is in a room."""
@@ -73,7 +70,7 @@ class LoadedRooms:
         return [runner for runner in runners if runner and player in runner.room.present]
 
     def is_attending_too_many(self, player: str) -> bool:
-        most = self._limits.rooms_a_player
+        most = self._services.limits.rooms_a_player
         return len(self._attended.get(player, ())) >= most and len(self.attended_by(player)) >= most
 
     def depart(self, player: str) -> None:
@@ -84,7 +81,8 @@ class LoadedRooms:
     async def forget(self, code: str, before: float) -> None:
         """Delete a room that is still idle since then. Whoever asks for it meanwhile waits."""
         if code not in self.loaded and code not in self._loading:
-            await asyncio.shield(self._begin(code, self._forget(code, before)))
+            with suppress(Refusal, HeldElsewhere, NodeStopped):  # another node has it, or has deleted it
+                await asyncio.shield(self._begin(code, self._forget(code, before)))
 
     async def close(self, code: str) -> None:
         """Send its members away, and delete it."""
@@ -94,7 +92,7 @@ class LoadedRooms:
 
     async def _forget(self, code: str, before: float | None) -> None:
         try:
-            await self._reserve(code)
+            await self._claim(code)
             await self._services.commits.write()  # what the room last recorded must not come after
             await self._store.forget_room(code, before)
             self._broken.discard(code)
@@ -110,7 +108,7 @@ class LoadedRooms:
             self.loaded.popitem()[1].stop()
 
     def host(self, code: str, state: RoomState) -> Runner:
-        room = Room(code, state, self._limits, self._rng)
+        room = Room(code, state, self._services.limits, self._rng)
         self.loaded[code] = Runner(room, self._services, self._ended)
         return self.loaded[code]
 
@@ -118,20 +116,18 @@ class LoadedRooms:
         return self._loading.get(code) or self._begin(code, self._load(code))
 
     def _begin(self, code: str, work: Coroutine[object, None, None]) -> asyncio.Task[None]:
-        """Its failure is for those who still wait for it to report."""
+        """Its error is raised to those who await it, and is not logged if nobody does."""
         task = self._loading[code] = asyncio.create_task(work)
         task.add_done_callback(lambda _: task.cancelled() or task.exception())
         return task
 
-    async def _is_free(self, code: str) -> bool:
-        return not await self._store.has_room(code)
-
-    async def _reserve(self, code: str) -> None:
-        """Comes before a room is loaded or deleted. A single server has all its rooms to itself."""
+    async def _claim(self, code: str) -> None:
+        if not await self._ownership.claim(code, exists=True):
+            raise no_room()
 
     async def _read(self, code: str) -> RoomState:
         try:
-            return await self._replay(await self._store.journal(code))
+            return await recover(self._games, self._store, code)
         except Exception as error:
             if isinstance(error, StoreError) and not isinstance(error, StoreDamaged):
                 raise
@@ -142,7 +138,7 @@ class LoadedRooms:
 
     async def _load(self, code: str) -> None:
         try:
-            await self._reserve(code)
+            await self._claim(code)
             state = await self._read(code)
         finally:
             del self._loading[code]
@@ -150,28 +146,11 @@ class LoadedRooms:
             raise no_room()
         runner = self.host(code, state)
         if state.deal is None and state.replay():
-            runner.keep_replay()  # a database of format 1 has none
+            runner.run(lambda _: RoomEffects(replay=state.replay()))  # SQLite's format 1 stored none
         online = sorted(filter(self._services.delivery.is_online, state.members()))
         runner.run(partial(runner.room.arrive, online))
         for player in online:
             self.attend(player, runner.room)
-
-    async def _replay(self, entries: list[Entry]) -> RoomState:
-        state = RoomState(self._games)
-        async for entry in in_turns(entries):
-            record = records.decode(entry.record)
-            if isinstance(record, records.NamesMaterial) and record.material not in (None, *state.materials):
-                await self._fetch(str(record.material), state)
-            if entry.number != state.length + 1:
-                raise JournalMismatch(f"record {state.length + 1} is missing")
-            state.apply(record)
-        return state
-
-    async def _fetch(self, digest: str, state: RoomState) -> None:
-        text = await self._store.material(digest)
-        if text is None or hash_of(text) != digest:
-            raise JournalMismatch("a match's material is missing or changed")
-        state.materials[digest] = sys.intern(text)  # one copy, however many rooms play it
 
     def _ended(self, room: Room, ending: Ending) -> None:
         del self.loaded[room.code]

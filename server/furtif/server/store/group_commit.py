@@ -14,6 +14,8 @@ BUSY_PACE = 0.003
 
 
 class GroupCommit:
+    """The one writer of the store."""
+
     def __init__(self, store: Store, pace: float = 0) -> None:
         self._store, self._pace = store, pace
         self._changes: list[Change] = []

@@ -79,7 +79,7 @@ class Material(NamedTuple):
 
 
 class StoredReplay(NamedTuple):
-    """A replay. It becomes the last one of its `room`, whose `Summary` must come first."""
+    """It becomes the last one of its `room`, whose `Summary` must come first."""
 
     digest: str
     unix_time: float

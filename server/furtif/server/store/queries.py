@@ -1,4 +1,4 @@
-"""The questions that every SQL database is asked in the same words."""
+"""The queries that are the same for SQLite and PostgreSQL."""
 
 import zlib
 from abc import ABC, abstractmethod

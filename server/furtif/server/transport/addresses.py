@@ -28,7 +28,7 @@ class AddressUsage:
         self.sockets = 0
         self.connections = 0
         self.players: dict[int, str] = {}
-        """By link."""
+        """By connection."""
         now = clock.now()
         self.connecting, self.pages = Bucket(limits.connecting, now), Bucket(limits.pages, now)
         self.expensive_requests, self.uploads = (

@@ -24,12 +24,14 @@ _ids = itertools.count(1)
 
 @dataclass(slots=True, eq=False)
 class Connection:
+    """A client's identity and outbox, with nothing of its socket."""
+
     codec: Codec
     outbox: Outbox
     usage: AddressUsage
     id: int = field(default_factory=_ids.__next__)
-    player: str | None = None
-    """None until `hello`."""
+    player: str = ""
+    """Empty until `hello`."""
     name: str = ""
     program: bool = False
     round_trip: float | None = None
@@ -46,5 +48,4 @@ class Connection:
         self.send({"type": "ok", "re": request, **fields})
 
     def caller(self, request: int) -> Caller:
-        assert self.player
         return Caller(self.player, self.name, self.id, request, self.round_trip or 0, self.program)

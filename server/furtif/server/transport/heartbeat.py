@@ -5,7 +5,7 @@ import time
 
 from furtif.server.clock import Clock
 from furtif.server.transport.connection import Connection
-from furtif.server.transport.websocket import Socket
+from furtif.server.transport.websocket import WebSocket
 
 PING_AFTER = 15.0
 """Seconds of silence. Pinging those who talk would cost 10,000 sockets as much as their games do."""
@@ -26,7 +26,7 @@ class Heartbeat:
         "_unanswered_since",
     )
 
-    def __init__(self, socket: Socket, connection: Connection, clock: Clock) -> None:
+    def __init__(self, socket: WebSocket, connection: Connection, clock: Clock) -> None:
         self._socket, self._connection, self._clock = socket, connection, clock
         self._pings = 0
         self.hear()

@@ -1,4 +1,4 @@
-"""What stands in front of the server: its public address, the proxies that it trusts, and other sites."""
+"""The server's public address, the proxies that it trusts, and the other sites whose pages may connect."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class ProxySettings:
             peer = hop
         return peer
 
-    def welcomes(self, peer: IPAddress, headers: Headers) -> bool:
+    def allows_origin(self, peer: IPAddress, headers: Headers) -> bool:
         """Programs send no origin. The scheme is not compared, since a proxy may have ended TLS."""
         names = ("Host", "X-Forwarded-Host") if self.trusts(peer) else ("Host",)
         hosts = {

@@ -30,7 +30,7 @@ class _Page(NamedTuple):
     caching: str = "no-store"
 
 
-class Pages:
+class StaticFiles:
     """Only the files that it is given are served, so no path can reach the disk.
 
     They are under `static/VERSION/`, which changes with any of them, and so can be cached for ever.

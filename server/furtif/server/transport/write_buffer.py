@@ -7,8 +7,8 @@ from typing import Protocol
 
 from websockets.frames import Opcode
 
-UNHURRIED_AT_ONCE, UNHURRIED_EVERY = 6, 0.001
-"""A crowd of spectators is written to in small runs, between which the tables go on."""
+SPECTATORS_AT_ONCE, SPECTATORS_EVERY = 6, 0.001
+"""Spectators are written to a few at a time, so that a crowd does not delay the games."""
 
 _FINAL = 0x80
 _SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
@@ -25,29 +25,29 @@ class Writable(Protocol):
     def flush(self) -> None: ...
 
 
-class Writer:
+class WriteScheduler:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._hurried: list[Writable] = []
-        self._unhurried: deque[Writable] = deque()
+        self._players: list[Writable] = []
+        self._spectators: deque[Writable] = deque()
 
     def flush_soon(self, socket: Writable) -> None:
-        if not self._hurried:
-            self._loop.call_soon(self._flush_hurried)
-        self._hurried.append(socket)
+        if not self._players:
+            self._loop.call_soon(self._flush_players)
+        self._players.append(socket)
 
     def flush_in_turn(self, socket: Writable) -> None:
-        if not self._unhurried:
-            self._loop.call_later(UNHURRIED_EVERY, self._flush_a_run)
-        self._unhurried.append(socket)
+        if not self._spectators:
+            self._loop.call_later(SPECTATORS_EVERY, self._flush_a_run)
+        self._spectators.append(socket)
 
-    def _flush_hurried(self) -> None:
-        sockets, self._hurried = self._hurried, []
+    def _flush_players(self) -> None:
+        sockets, self._players = self._players, []
         for socket in sockets:
             socket.flush()
 
     def _flush_a_run(self) -> None:
-        for _ in range(min(UNHURRIED_AT_ONCE, len(self._unhurried))):
-            self._unhurried.popleft().flush()
-        if self._unhurried:
-            self._loop.call_later(UNHURRIED_EVERY, self._flush_a_run)
+        for _ in range(min(SPECTATORS_AT_ONCE, len(self._spectators))):
+            self._spectators.popleft().flush()
+        if self._spectators:
+            self._loop.call_later(SPECTATORS_EVERY, self._flush_a_run)

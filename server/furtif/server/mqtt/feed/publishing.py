@@ -12,7 +12,7 @@ from furtif.server.mqtt.feed import topics
 from furtif.server.mqtt.feed.outbox import Outbox
 from furtif.server.mqtt.reconnecting import kept_connected
 from furtif.server.mqtt.url import BrokerAddress
-from furtif.server.runtime.services import FeedSink
+from furtif.server.runtime.public_rooms import FeedSink
 
 log = logging.getLogger(__name__)
 

@@ -65,7 +65,7 @@ class PostgresStore(Queries):
         )
 
     async def aclose(self) -> None:
-        """The database outlives it: there is a store for each of a node's terms."""
+        """The database outlives it: a node makes a new store each time that it joins."""
 
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._database.fetch(query.replace("?", "$"), *values)

@@ -1,0 +1,67 @@
+"""Serves requests on the node that holds their lease, for its own connections and for other nodes'."""
+
+from collections.abc import Coroutine
+
+from furtif.protocol import requests as q
+from furtif.protocol.invitations import read_code
+from furtif.server.app import Core
+from furtif.server.cluster.messages import CountSeekers, Pair, Relayed, Serve, Show
+from furtif.server.cluster.ownership import LeaseOwnership
+from furtif.server.cluster.peers import Peer
+from furtif.server.cluster.presence import Presence
+from furtif.server.cluster.rpc import Rpc
+from furtif.server.transport.connection import Connection
+
+QUICK_MATCHES = "quick match"
+"""The lease of the node where quick matches wait, so that two who ask at once find each other."""
+
+
+class Holder:
+    def __init__(self, core: Core, ownership: LeaseOwnership, presence: Presence, rpc: Rpc) -> None:
+        self._core, self._ownership, self._presence = core, ownership, presence
+        rpc.on(CountSeekers, self._count_seekers)
+        for kind in (Serve, Pair, Show):
+            rpc.on(kind, self._take_relayed)
+
+    async def serve(self, connection: Connection, request: q.AnyRoomRequest | q.QuickMatch) -> bool:
+        """The room's code costs no guess here. Raises `HeldElsewhere`."""
+        if isinstance(request, q.RoomRequest):
+            runner = await self._core.rooms.get(read_code(request.room) or "")
+            self._core.router.hand_to(runner, connection, request)
+        else:
+            with self._ownership.keeping(QUICK_MATCHES):
+                await self._ownership.claim(QUICK_MATCHES, exists=None)
+                await self._core.matchmaking.quick_match(connection, request)
+        return True
+
+    async def show(self, connection: Connection, code: str) -> bool:
+        await self._core.rooms.get(code)
+        await self._core.router.show(connection, [code])
+        return True
+
+    async def release_idle(self) -> None:
+        """A broken room stays here, so that it stops one node and logs once."""
+        waiting = [QUICK_MATCHES] if self._core.services.seekers else []
+        await self._ownership.release_all_but(self._core.rooms.in_use(), waiting)
+
+    async def _count_seekers(self, *_: object) -> int:
+        return len(self._core.services.seekers)
+
+    def _take_relayed(self, peer: Peer, call: Relayed) -> Coroutine[object, None, tuple[bool, int]]:
+        # The connection is looked up now, since its end may be next in the same packet.
+        return self._serve_remote(self._presence.remote(peer, call.connection), call)
+
+    async def _serve_remote(self, remote: Connection | None, call: Relayed) -> tuple[bool, int]:
+        if remote is None:
+            return False, 0
+        try:
+            if isinstance(call, Show):
+                return await self.show(remote, call.code), remote.idle_acts
+            assert isinstance(call, Serve)
+            request, remote.round_trip = q.parse_request(call.request), call.round_trip
+            assert isinstance(request, q.RoomRequest | q.QuickMatch)
+            if isinstance(call, Pair) and isinstance(request, q.QuickMatch):
+                return self._core.matchmaking.pair(remote, request), remote.idle_acts
+            return await self.serve(remote, request), remote.idle_acts
+        finally:
+            self._core.router.depart_if_offline(remote.player)  # the request may outlive its connection

@@ -1,0 +1,110 @@
+"""Takes a player's requests to their room."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Protocol
+
+from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import read_code
+from furtif.server.lobby.matchmaking import Matchmaking
+from furtif.server.lobby.quotas import Quotas
+from furtif.server.runtime.loaded_rooms import LoadedRooms
+from furtif.server.runtime.refusals import no_room
+from furtif.server.runtime.runner import Runner
+from furtif.server.runtime.services import Services
+from furtif.server.transport.connection import Connection
+
+
+class Router(Protocol):
+    """The way to the rooms: those of this process, or those of a whole cluster."""
+
+    def connect(self, connection: Connection) -> None:
+        """It has said hello, and gets its player's messages from now on."""
+
+    def disconnect(self, connection: Connection) -> None: ...
+
+    def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
+        """Serve the request if that takes no waiting. Returns whether it did."""
+
+    async def serve(self, connection: Connection, request: q.AnyRoomRequest) -> None: ...
+
+    async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None: ...
+
+    async def restore(self, codes: list[str]) -> list[str]:
+        """Have these rooms loaded. Returns those that are: a broken one must not keep a player out."""
+
+    async def show(self, connection: Connection, codes: list[str]) -> None:
+        """Send a new connection the state of the rooms that were just restored."""
+
+    async def stop(self) -> None:
+        """Stop every room's clock, and answer what was already accepted."""
+
+
+class LocalRouter:
+    """The router for the rooms of this process."""
+
+    def __init__(
+        self, rooms: LoadedRooms, matchmaking: Matchmaking, quotas: Quotas, services: Services
+    ) -> None:
+        self._rooms, self._matchmaking, self._quotas, self._services = rooms, matchmaking, quotas, services
+
+    def connect(self, connection: Connection) -> None:
+        connection.usage.players[connection.id] = connection.player
+        self._services.delivery.add(connection)
+
+    def disconnect(self, connection: Connection) -> None:
+        del connection.usage.players[connection.id]
+        self._services.delivery.remove(connection)
+        self.depart_if_offline(connection.player)
+
+    def depart_if_offline(self, player: str) -> None:
+        if not self._services.delivery.is_online(player):
+            self._rooms.depart(player)
+
+    def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
+        runner = self._rooms.loaded.get(request.room)
+        if runner and connection.player in runner.room.present:
+            self.hand_to(runner, connection, request)
+            return True
+        return False
+
+    async def serve(self, connection: Connection, request: q.AnyRoomRequest) -> None:
+        if self.serve_at_once(connection, request):
+            return
+        if (code := read_code(request.room)) is None:
+            raise no_room()
+        with connection.usage.guessing():
+            runner = await self._rooms.get(code)
+        self.hand_to(runner, connection, request)
+
+    def hand_to(self, runner: Runner, connection: Connection, request: q.AnyRoomRequest) -> None:
+        room, policy, caller = runner.room, request.policy, connection.caller(request.id)
+        if policy.quota == "rooms" and caller.player not in room.present:
+            self._quotas.need_space_for_a_room(connection, runner)
+        elif policy.quota == "bots":
+            self._quotas.need_space_for_bots(connection, 1)
+        length = room.state.length
+        runner.run(partial(room.handle, caller, request), caller)
+        self._rooms.attend(caller.player, room)
+        if policy.rate == "acts":
+            connection.idle_acts = connection.idle_acts + 1 if room.state.length == length else 0
+
+    async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
+        await self._matchmaking.quick_match(connection, request)
+
+    async def restore(self, codes: list[str]) -> list[str]:
+        for code in codes:
+            with suppress(Refusal):
+                await self._rooms.get(code)
+        return [code for code in codes if code in self._rooms.loaded]
+
+    async def show(self, connection: Connection, codes: list[str]) -> None:
+        for code in codes:
+            runner = self._rooms.loaded[code]
+            runner.run(partial(runner.room.arrive, [connection.player], connection=connection.id))
+            self._rooms.attend(connection.player, runner.room)
+
+    async def stop(self) -> None:
+        self._rooms.stop()
+        await self._services.commits.drain()

@@ -1,0 +1,42 @@
+"""What a room's effects change in the store, and in the metrics."""
+
+import logging
+from collections import Counter
+
+from furtif.protocol.replay import write_replay
+from furtif.server.room import records
+from furtif.server.room.effects import RoomEffects
+from furtif.server.room.room import Room
+from furtif.server.store.interface import Change, Entry, Material, Membership, Rated, StoredReplay, Summary
+
+log = logging.getLogger(__name__)
+
+
+def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
+    if not (effects.records or effects.replay):
+        return []
+    code, state = room.code, room.state
+    numbered = enumerate(effects.records, state.length - len(effects.records) + 1)
+    changes: list[Change] = [Entry(code, number, when, records.encode(each)) for number, each in numbered]
+    changes += [Membership(player, code, member) for player, member in effects.members.items()]
+    digests = {each.material for each in effects.records if isinstance(each, records.NamesMaterial)}
+    changes += [Material(digest, state.materials[digest]) for digest in digests if digest]
+    if state.status != "playing" or not all(isinstance(each, records.Played) for each in effects.records):
+        changes.append(Summary(code, state.status, when))
+    if replay := effects.replay:
+        changes.append(StoredReplay(replay["digest"], when, write_replay(replay), code))
+    if effects.places:
+        changes.append(Rated(effects.places))
+    return changes
+
+
+def count(counts: Counter[str], room: Room, effects: RoomEffects) -> None:
+    for record in effects.records:
+        if isinstance(record, records.Played):
+            counts[f"actions_by_{record.by}"] += 1
+        elif isinstance(record, records.Started):
+            counts["games_started"] += 1
+            log.info("game started", extra={"room": room.code, "game": room.state.game.name})
+    if effects.replay and effects.records:
+        counts["games_finished"] += 1
+        log.info("game finished", extra={"room": room.code, "game": room.state.game.name})

@@ -1,0 +1,45 @@
+"""A loaded room's one timer: it wakes the room for its clocks, or to be unloaded."""
+
+import math
+from collections.abc import Callable
+
+from furtif.server.clock import Alarm, Clock
+from furtif.server.room.room import Room
+
+LINGER = 300.0
+"""Seconds that a room with nobody connected stays loaded, and so keeps its clocks as they stood."""
+
+
+class RoomTimer:
+    def __init__(self, room: Room, clock: Clock) -> None:
+        self._room, self._clock = room, clock
+        self._alarm: Alarm | None = None
+        self._alarm_at = math.inf
+        self._empty_since = math.inf
+
+    @property
+    def unload_at(self) -> float:
+        """A room with no members is unloaded at once: nobody can reconnect to it."""
+        return self._empty_since + (LINGER if self._room.state.members() else 1)
+
+    def set(self, now: float, ring: Callable[[], None]) -> None:
+        """`ring` must call `cancel`."""
+        if self._room.present:
+            self._empty_since, when = math.inf, self._room.next_wake
+        else:
+            self._empty_since = min(self._empty_since, now)
+            when = self.unload_at
+        # An alarm that rings too early is only set again, which costs less than moving it each time.
+        if not self._alarm_at <= when < math.inf:
+            self.cancel()
+            if when < math.inf:
+                self._alarm, self._alarm_at = self._clock.call_at(when, ring), when
+
+    def linger_again(self, now: float, ring: Callable[[], None]) -> None:
+        self._empty_since = now
+        self.set(now, ring)
+
+    def cancel(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm, self._alarm_at = None, math.inf
