@@ -1,7 +1,7 @@
 """Holds what the server really sends to the protocol's models."""
 
-from furtif.protocol.messages import UnknownView, parse_message
-from furtif.protocol.wire import Unknown
+from furtif.protocol.messages import parse_message
+from furtif.protocol.wire import Unknown, UnknownView
 
 
 def hold_to_model(message):

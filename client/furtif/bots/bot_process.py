@@ -7,16 +7,18 @@ import random
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from types import FrameType
 from typing import NamedTuple
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from furtif.bots import faults
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile, Choose, load
-from furtif.protocol.messages import Event, Prompt, View
+from furtif.protocol.games import DEFAULT_GAME, Event
+from furtif.protocol.messages import parse_field
 from furtif.protocol.wire import Json
 
 _MOST_LISTED = 12
@@ -43,9 +45,8 @@ class BotRunner:
     """Loads a bot file, or raises `Failure`; then calls its `choose` for each `Request`."""
 
     def __init__(self, file: BotFile) -> None:
-        # Before the bot's folder is on the path, where a file of theirs may hide a module that these import.
-        self._view_type: TypeAdapter[View] = TypeAdapter(View)
-        self._events_type = TypeAdapter(list[Event])
+        # Before the bot's folder is on the path, where a file may hide a module that pydantic imports.
+        parse_field(DEFAULT_GAME, "events", [])
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
         _seed(0)
@@ -57,10 +58,11 @@ class BotRunner:
         if request.new_game is not None:
             _seed(request.new_game)
             self._choose, self._events = None, []
+        parse = partial(parse_field, request.view["game"])
         if self._bot.takes_events:
-            self._events += self._events_type.validate_python(request.events)
+            self._events += parse("events", request.events)
         extra = {"events": self._events[:]} if self._bot.takes_events else {}
-        view, prompt = self._view_type.validate_python(request.view), Prompt.model_validate(request.prompt)
+        view, prompt = parse("view", request.view), parse("prompt", request.prompt)
         began = time.perf_counter()
         try:
             self._choose = self._choose or self._bot.for_a_game()
@@ -106,10 +108,13 @@ def _seed(seed: int) -> None:
 def _index_of(answer: object, legal: list[Json]) -> int | None:
     if not isinstance(answer, Mapping):
         return None
-    try:
-        return legal.index({k: sorted(v) if isinstance(v, list | tuple) else v for k, v in answer.items()})
-    except (TypeError, ValueError):
-        return None
+    with suppress(TypeError, ValueError):
+        meant = {k: sorted(v) if isinstance(v, list | tuple) else v for k, v in answer.items()}
+        for index, legal_action in enumerate(legal):  # `==` lets numpy's numbers through, but true for 1 too
+            alike = ((type(v) is bool) == (type(meant[k]) is bool) for k, v in legal_action.items())
+            if legal_action == meant and all(alike):
+                return index
+    return None
 
 
 def _why(answer: object, prompt: Json) -> str:

@@ -6,11 +6,10 @@ from furtif.client.errors import ConnectionFailed, FurtifError, Refused
 from furtif.client.fairness import Check
 from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
+from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
-    Action,
     ChatLine,
     Committed,
-    Event,
     Frame,
     Left,
     Listing,
@@ -23,7 +22,6 @@ from furtif.protocol.messages import (
     Result,
     RoomInfo,
     State,
-    View,
 )
 from furtif.protocol.rest import RestView
 from furtif.protocol.royaumes import RoyaumesView

@@ -4,12 +4,10 @@ import secrets
 from dataclasses import dataclass
 from typing import Literal
 
-from furtif.protocol.adventure import CARD_IDS
+from furtif.client.games import CLIENT_GAMES
+from furtif.client.games.interface import ClientGame
 from furtif.protocol.deals import flaw_in, hash_of
-from furtif.protocol.messages import Deal, Proof, RoomInfo, State, View
-from furtif.protocol.rest import DECK, HAND_SIZE, RestView
-from furtif.protocol.royaumes import RoyaumesView
-from furtif.protocol.shuffle import Stream
+from furtif.protocol.messages import Deal, Proof, RoomInfo, State
 
 _UNSPENT_KEPT = 10_000
 
@@ -53,9 +51,7 @@ class Witness:
         self._redealt = bool(deal.open and before and before.entropy and not before._was_played)
         self._began = not deal.open
         self._was_played: bool = False
-        self._opening: View | None = None
-        self._turned_up: dict[str, int] = {}
-        """In 4 Royaumes: each card seen before the first reshuffle, with how many had then left the deck."""
+        self._game = CLIENT_GAMES.get(deal.game, ClientGame)()
         self._flaw: str | None = None
 
     def see_again(self, deal: Deal) -> None:
@@ -70,18 +66,9 @@ class Witness:
             self._began = self._was_played = True
             if not self._is_as_announced(state, info):
                 self._flaw = "the game is not the one that was announced"
-            self._note_cards(state.view)
+            self._game.see(state.view)
         elif self._began:  # or else it is the result of the game before
             self.check, self._was_played = self._judge(state.proof), True
-
-    def _note_cards(self, view: View) -> None:
-        if isinstance(view, RestView) and (view.turn, view.phase) == (1, "move"):
-            self._opening = view
-        elif isinstance(view, RoyaumesView):
-            opening = self._opening = self._opening or (view if view.turn == 1 else None)
-            if isinstance(opening, RoyaumesView) and (view.fragments, view.retries) == (0, opening.retries):
-                for tile in view.tiles:
-                    self._turned_up.setdefault(tile.id, len(view.tiles) - 1)
 
     def _is_as_announced(self, state: State, info: RoomInfo) -> bool:
         deal, mine = self.deal, self.entropy and hash_of(self.entropy)
@@ -94,32 +81,12 @@ class Witness:
         if proof is None or proof.secret is None:
             return Check("failed", [], "the seed was not shown")
         flaw = self._flaw or flaw_in(deal.commitment, deal.pledges, proof.secret, proof.entropy, proof.seed)
-        opening = None if deal.options.get("lesson") and len(deal.lineup) == 2 else self._opening
-        if not flaw and opening and not self._follows(opening, Stream(proof.seed, "deck")):
+        cards_match = None if flaw else self._game.matches(deal, proof.seed)
+        if cards_match is False:
             flaw = "the opening cards are not those that the seed deals"
         if flaw:
             return Check("failed", [], flaw)
         seats = zip(deal.lineup, deal.pledges, proof.entropy, strict=False)
         left_out = [name for name, pledge, entropy in seats if pledge and not entropy]
-        whole = opening and self.entropy and self.entropy in proof.entropy
+        whole = cards_match and self.entropy and self.entropy in proof.entropy
         return Check("redealt" if self._redealt else "fair" if whole else "partial", left_out, None)
-
-    def _follows(self, opening: View, stream: Stream) -> bool:
-        if isinstance(opening, RestView):
-            return _is_dealt(opening, stream, len(self.deal.lineup))
-        cards = [card for card in CARD_IDS if card not in ("0", "ace")]
-        stream.shuffle(cards)
-        return all(card in ["0", *cards, "ace"][: count + 1] for card, count in self._turned_up.items())
-
-
-def _is_dealt(view: RestView, stream: Stream, seats: int) -> bool:
-    rest: list[str] = []
-    while len({card[0] for card in rest} - set("JQK")) < seats:  # too few squares, and it is dealt again
-        deck = list(DECK)
-        stream.shuffle(deck)
-        rest = deck[seats * HAND_SIZE :]
-    flipped = [card for player in view.players for card in player.pyre]
-    hand = [] if view.seat is None else deck[view.seat * HAND_SIZE :][:HAND_SIZE]
-    return (
-        len(view.players) == seats and flipped == rest[: len(flipped)] and sorted(view.hand) == sorted(hand)
-    )

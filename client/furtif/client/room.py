@@ -13,8 +13,10 @@ from pydantic import BaseModel
 from furtif.client.connection import Connection
 from furtif.client.errors import Refused
 from furtif.client.fairness import Check, Entropy, Witness
+from furtif.client.games import CLIENT_GAMES
+from furtif.client.games.interface import ClientGame
+from furtif.protocol.games import Action
 from furtif.protocol.messages import (
-    Action,
     ChatLine,
     Committed,
     Deal,
@@ -24,15 +26,15 @@ from furtif.protocol.messages import (
     Result,
     RoomInfo,
     State,
+    parse_field,
 )
-from furtif.protocol.rest import RestView
 from furtif.protocol.wire import Level
 
 log = logging.getLogger("furtif.client")
 
 Choice = Action | Mapping[str, Any]
 Strategy = Callable[[Any, Prompt], Choice | Awaitable[Choice]]
-"""From a view (a `RestView` or a `RoyaumesView`) and a prompt to one of the prompt's legal actions."""
+"""From the game's view and a prompt to one of the prompt's legal actions."""
 
 _CHAT_KEPT = 200
 
@@ -127,7 +129,8 @@ class Room:
         """What the best house bot would answer to your open prompt. Only in practice."""
         reply = await self._ask("hint", prompt=self.state.prompt.id if self.state.prompt else 0)
         assert isinstance(reply, Ok) and reply.action
-        return reply.action
+        action: Action = parse_field(self.info.game, "action", reply.action.model_dump())
+        return action
 
     async def say(self, text: str) -> None:
         await self._ask("chat", text=text)
@@ -276,10 +279,8 @@ class Room:
 
 
 def _with_commit(state: State, committed: Committed) -> State:
-    view = state.view
-    if isinstance(view, RestView):
-        players = list(view.players)
-        players[committed.seat] = players[committed.seat].model_copy(update={"committed": True})
-        view = view.model_copy(update={"players": players})
+    view = state.view and CLIENT_GAMES.get(state.view.game, ClientGame).with_commit(
+        state.view, committed.seat
+    )
     waiting = [seat for seat in state.waiting if seat != committed.seat]
     return state.model_copy(update={"seq": committed.seq, "view": view, "waiting": waiting, "events": []})

@@ -1,56 +1,65 @@
 """What a server sends. It builds plain maps for speed, and the tests hold them to these models."""
 
-from typing import Annotated, Literal, get_args
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import ConfigDict, Field
+from pydantic import Field, SerializeAsAny, TypeAdapter, ValidationInfo, WrapValidator, create_model
 
-from furtif.protocol.rest import Preview, RestAction, RestEvent, RestView
-from furtif.protocol.royaumes import Cost, PackOffer, RoyaumesAction, RoyaumesEvent, RoyaumesView
-from furtif.protocol.wire import Json, Level, Outgoing, Unknown
+from furtif.protocol.games import GAME_MODELS, Action, Event, PackOffer, PromptFields, View
+from furtif.protocol.options import GameModels
+from furtif.protocol.wire import BY_TYPE, KNOWN_FIRST, Json, Level, Outgoing, TimedOut, Unknown, UnknownView
 
 Status = Literal["waiting", "playing", "over"]
 
 
-class TimedOut(Outgoing):
-    """The clock ran out, and the server played for this seat."""
-
-    type: Literal["timeout"]
-    seat: int
+def parse_field(game: str, field: str | None, value: object) -> Any:
+    """Parse a `view`, `events`, `prompt`, `legal` or `action` with one game's models."""
+    return _adapter(GAME_MODELS.get(game), field).validate_python(value, context={"game": game})
 
 
-class UnknownView(Outgoing):
-    """The view of a game that a newer server knows and this version does not."""
+@cache
+def _adapter(game: GameModels | None, field: str) -> TypeAdapter[Any]:
+    view: Any = Annotated[game.view | UnknownView, KNOWN_FIRST] if game else UnknownView
+    action: Any = Annotated[Annotated[game.action, BY_TYPE] | Unknown, KNOWN_FIRST] if game else Unknown
+    known: Any = game.event | TimedOut if game else TimedOut
+    event: Any = Annotated[Annotated[known, BY_TYPE] | Unknown, KNOWN_FIRST]
+    own = game.prompt_fields if game else PromptFields
+    prompt = Prompt if issubclass(Prompt, own) else create_model("Prompt", __base__=(Prompt, own))
+    kinds = {"view": view, "events": list[event], "prompt": prompt, "legal": list[action], "action": action}
+    return TypeAdapter(kinds[field])
 
-    model_config = ConfigDict(extra="allow")
 
-    game: str
+def _parse_by_game(value: Any, parse_as_any_game: Callable[[Any], Any], info: ValidationInfo) -> Any:
+    """Two games may each have a `move`. A message's view names its game; a prompt gets it as context."""
+    view = value if info.field_name == "view" else info.data.get("view", info.context)
+    game = view.get("game") if isinstance(view, dict) else getattr(view, "game", None)
+    if value is None or not isinstance(game, str):
+        return parse_as_any_game(value)
+    return parse_field(game, info.field_name, value)
 
 
-_KNOWN_FIRST = Field(union_mode="left_to_right")
-_BY_TYPE = Field(discriminator="type")
-Action = Annotated[Annotated[RestAction | RoyaumesAction, _BY_TYPE] | Unknown, _KNOWN_FIRST]
-Event = Annotated[Annotated[RestEvent | RoyaumesEvent | TimedOut, _BY_TYPE] | Unknown, _KNOWN_FIRST]
-View = Annotated[Annotated[RestView | RoyaumesView, Field(discriminator="game")] | UnknownView, _KNOWN_FIRST]
+_T = TypeVar("_T")
+_OfItsGame = Annotated[_T, WrapValidator(_parse_by_game), SerializeAsAny()]
 
 
 class Advice(Outgoing):
     """What the guided game teaches now."""
 
     step: str
-    action: Action
+    action: _OfItsGame[Action]
 
 
-class Prompt(Outgoing):
+class Prompt(PromptFields):
+    """A decision that you must make."""
+
     id: int
     kind: str
-    legal: list[Action]
+    legal: _OfItsGame[list[Action]]
     ms_left: int | None = Field(description="Null when there is no timer.")
     starts_in: int = Field(description="Milliseconds before the clock starts, or before a race's go.")
     race: bool = Field(description="Whether the earliest answer after the go wins.")
-    previews: list[Preview] = Field([], description="REST: for a `move`, one for each legal action.")
     advice: Advice | None = None
-    hero: int | None = Field(None, description="4 Royaumes: whose decision this is.")
-    costs: list[Cost | None] = Field([], description="4 Royaumes: one for each legal action.")
 
 
 class Result(Outgoing):
@@ -74,9 +83,9 @@ class State(Outgoing):
     room: str
     seq: int
     seat: int | None
-    view: View | None
-    events: list[Event]
-    prompt: Prompt | None
+    view: _OfItsGame[View | None]
+    events: _OfItsGame[list[Event]]
+    prompt: _OfItsGame[Prompt | None]
     waiting: list[int] = Field(description="The seats that have a decision to make.")
     paused: bool
     result: Result | None
@@ -198,13 +207,14 @@ class Offer(Outgoing):
 
     levels: list[Level] = Field(description="The house bots that a host can choose from.")
     packs: list[PackOffer]
+    choices: dict[str, list[bool | int | float | str]] = Field({}, description="By option: values to offer.")
 
 
 class Frame(Outgoing):
     """A replay after one of its steps. Step 0 is the deal."""
 
-    view: View
-    events: list[Event]
+    view: _OfItsGame[View]
+    events: _OfItsGame[list[Event]]
     waiting: list[int]
     private: list[Json] = Field(description="With all hands open: each seat's own fields of the view.")
 
@@ -253,7 +263,8 @@ class Ok(Outgoing):
     code: str | None = Field(None, repr=False)
     seconds: int | None = Field(None, description="For how long `code` works.")
     ladder: list[Rating] | None = None
-    action: Action | None = None
+    # Left unparsed, as an `Unknown`: only the room that asked for the hint knows its game.
+    action: Annotated[Action, WrapValidator(lambda action, _: Unknown.model_validate(action))] | None = None
 
 
 class Error(Outgoing):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
-from furtif.protocol.options import RoomOptions
+from furtif.protocol.options import GameModels, RoomOptions
 from furtif.protocol.wire import Outgoing
 
 Card = Annotated[str, Field(pattern="^[A2-9TJQK][SHDC]$", description="Rank, then suit.")]
@@ -24,9 +24,13 @@ class RestOptions(RoomOptions):
     lesson: bool = Field(False, description="For two seats: the guided game, whose deal is always the same.")
     rated: bool = Field(False, description="Counts for the ladder: the standard rules, a timer, and no race.")
 
-    @property
-    def is_rated(self) -> bool:
-        return self.rated
+    choices = RoomOptions.choices | {
+        "rated": [False, True],
+        "showdown": [0, 4, 8, 12],
+        "open": [False, True],
+        "brawl": [False, True],
+        "quick": ["race", "draw"],
+    }
 
     @model_validator(mode="before")
     @classmethod
@@ -78,6 +82,10 @@ class Preview(Outgoing):
     momentum: int
     ki: int = Field(description="Cards drawn if you cross nobody.")
     stealthy: bool
+
+
+class RestPromptFields(Outgoing):
+    previews: list[Preview] = Field([], description="REST: for a `move`, one for each legal action.")
 
 
 class Path(Outgoing):
@@ -254,3 +262,4 @@ RestEvent = (
     | Wounded
     | Won
 )
+MODELS = GameModels(RestOptions, RestAction, RestEvent, RestView, RestPromptFields)

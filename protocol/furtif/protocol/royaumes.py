@@ -1,12 +1,12 @@
 """4 Royaumes on the wire: its options, actions, view and events."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
 from furtif.protocol.adventure import AdventureCard, Box, CardId, Gear, Harm, HeroId, KingdomId, Name, Prose
 from furtif.protocol.limits import MAX_TIMER_SECONDS
-from furtif.protocol.options import RoomOptions
+from furtif.protocol.options import GameModels, RoomOptions
 from furtif.protocol.wire import Outgoing
 
 Difficulty = Literal["easy", "medium", "expert"]
@@ -23,6 +23,12 @@ class RoyaumesOptions(RoomOptions):
     pack: str = Field(OWN_PACK, max_length=64, description="The id of a pack that the server offers.")
     heroes: int = Field(1, ge=1, le=2, description="1 is one a seat; 2 lets one seat play both.")
     hero: HeroId = Field("alec", description="Whom seat 0 plays.")
+
+    choices = RoomOptions.choices | {
+        "difficulty": list(get_args(Difficulty)),
+        "hero": list(get_args(HeroId)),
+        "heroes": [1, 2],
+    }
 
 
 class PackOffer(Outgoing):
@@ -104,6 +110,11 @@ class Cost(Outgoing):
     fatal: bool = Field(description="Whether a hero would fall, at worst.")
     blocked: bool = Field(description="The card's condition would fail.")
     shared: bool = Field(description="Counted with the other hero, who will be there too.")
+
+
+class RoyaumesPromptFields(Outgoing):
+    hero: int | None = Field(None, description="4 Royaumes: whose decision this is.")
+    costs: list[Cost | None] = Field([], description="4 Royaumes: one for each legal action.")
 
 
 class HeroView(Outgoing):
@@ -279,3 +290,4 @@ RoyaumesEvent = (
     | ChapterLost
     | AdventureEnded
 )
+MODELS = GameModels(RoyaumesOptions, RoyaumesAction, RoyaumesEvent, RoyaumesView, RoyaumesPromptFields)

@@ -6,10 +6,9 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from furtif.protocol.errors import ErrorCode
+from furtif.protocol.games import GAME_MODELS
 from furtif.protocol.messages import MESSAGES
 from furtif.protocol.requests import REQUESTS
-from furtif.protocol.rest import RestOptions
-from furtif.protocol.royaumes import RoyaumesOptions
 from furtif.protocol.wire import Json
 
 
@@ -18,7 +17,7 @@ def schema() -> Json:
         "Request": list(REQUESTS.values()),
         "Message": list(MESSAGES.values()),
     }
-    models = [*REQUESTS.values(), *MESSAGES.values(), RestOptions, RoyaumesOptions]
+    models = [*REQUESTS.values(), *MESSAGES.values(), *(game.options for game in GAME_MODELS.values())]
     references, document = models_json_schema([(model, "validation") for model in models])
     definitions = document["$defs"]
     for name, group in groups.items():

@@ -1,11 +1,14 @@
-"""The two kinds of model that cross the wire, and the plain form that both come from."""
+"""The base classes of every model on the wire, and the models that belong to no game."""
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Json = dict[str, Any]
 Level = Literal["easy", "normal", "hard"]
+
+KNOWN_FIRST = Field(union_mode="left_to_right")
+BY_TYPE, BY_GAME = Field(discriminator="type"), Field(discriminator="game")
 
 STOPPING = "the server is stopping"
 """The reason that comes with close code 1001."""
@@ -29,3 +32,18 @@ class Unknown(Outgoing):
     model_config = ConfigDict(extra="allow")
 
     type: str
+
+
+class UnknownView(Outgoing):
+    """The view of a game that a newer server knows and this version does not."""
+
+    model_config = ConfigDict(extra="allow")
+
+    game: str
+
+
+class TimedOut(Outgoing):
+    """The clock ran out, and the server played for this seat."""
+
+    type: Literal["timeout"]
+    seat: int

@@ -1,4 +1,4 @@
-"""The games: pure rules, views and house bots. A new game is a new folder and a line here."""
+"""The server's registry of games. Each game is a folder of pure rules, views and house bots."""
 
 from collections.abc import Mapping
 
@@ -10,8 +10,7 @@ from furtif.games.royaumes.packs.model import Pack
 
 def games(packs: Mapping[str, Pack] | None = None) -> Mapping[str, Game]:
     """`packs` are offered for 4 Royaumes beside our own."""
-    hosted: list[Game] = [Rest(), Royaumes(packs)]
-    return {game.name: game for game in hosted}
+    return {game.name: game for game in [Rest(), Royaumes(packs)]}
 
 
 GAMES = games()

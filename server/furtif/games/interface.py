@@ -1,13 +1,16 @@
-"""All that a room knows of a game.
+"""The interface between rooms and games.
 
 A match is a pure state machine: the same seed and the same inputs give the same match, for ever.
 Actions, views and events are in their wire form. Nothing may be changed once handed out: parts are shared.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, Protocol, Self
+
+import ormsgpack
 
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
@@ -23,9 +26,18 @@ class Decision:
     race: bool = False
     """Only the earliest answer among the racing seats is applied."""
 
+    def find(self, action: Json | None) -> Json | None:
+        """The legal action that is exactly this one, if there is one."""
+        for each in self.legal:
+            if each == action and encode_action(each) == encode_action(action):
+                return each
+        return None
+
 
 @dataclass(slots=True)
 class Event:
+    """Something that happened in a match, with the part that only some seats may see."""
+
     public: Json
     secret: Json | None = None
     """Fields laid over `public` for the `witnesses` alone."""
@@ -37,7 +49,7 @@ class Event:
 
 @dataclass(slots=True)
 class Step:
-    """What came of one input."""
+    """The outcome of one input."""
 
     events: Sequence[Event]
     sealed: bool = False
@@ -60,6 +72,8 @@ class Observation(NamedTuple):
 
 
 class Match(Protocol):
+    """One play of a game, from its deal to its result."""
+
     @property
     def decisions(self) -> Mapping[int, Decision]:
         """By seat. Empty only once there is a result."""
@@ -87,55 +101,57 @@ class Match(Protocol):
         """An independent match in the same state."""
 
 
-class Game(Protocol):
-    @property
-    def name(self) -> str: ...
+class Game(ABC):
+    """One game on the server: its settings, its deal and its house bots. It is pickled for bot processes."""
 
-    @property
-    def rules_version(self) -> int:
-        """Raised when a ruling changes. `deal` must go on playing every earlier version."""
-
-    @property
-    def seats(self) -> range:
-        """How many can play."""
-
-    @property
-    def options(self) -> type[RoomOptions]: ...
-
-    @property
-    def stands_in(self) -> bool:
-        """Whether a house bot takes an absent player's place without being asked."""
-
-    @property
-    def can_give_up(self) -> bool: ...
-
-    @property
-    def slow_levels(self) -> Collection[Level]:
-        """Those whose `think` takes too long for a server's event loop."""
+    name: str
+    seats: range
+    """How many can play."""
+    options: type[RoomOptions]
+    rules_version = 1
+    """Raised when a ruling changes. `deal` must go on playing every earlier version."""
+    stands_in = False
+    """Whether a house bot takes an absent player's place without being asked."""
+    can_give_up = False
+    levels: Sequence[Level] = ("normal",)
+    """The house bots that a host can choose from."""
+    slow_levels: Collection[Level] = ()
+    """Those whose `think` takes too long for a server's event loop."""
 
     def offer(self) -> Json:
-        """What a host can choose from on this server: the `levels` of bots, and any `packs`."""
+        """What a host can choose from on this server, as an `Offer`."""
+        return {"levels": list(self.levels), "packs": [], "choices": self.options.choices}
 
     def material(self, options: RoomOptions) -> str:
         """What a match is played with besides the rules, such as its pack; or empty.
 
         It is stored with the match, which therefore outlives an edit. Raises `Refusal` if there is none such.
         """
+        return ""
 
     def can_play(self, material: str) -> bool:
         """Whether material from elsewhere, such as a replay file, is fit to `deal` with."""
+        return not material
 
+    @abstractmethod
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
     ) -> tuple[Match, Step]: ...
 
+    @abstractmethod
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
-        """An action at once. It is given what a client in its seat is, and so can know nothing more."""
+        """A house bot's action, at once. It is given only what a client in its seat would receive."""
 
     def think(
         self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
     ) -> Json:
-        """A house bot's action at its full strength. The same `sight` and `rng` give the same one."""
+        """A house bot's action at its full strength. The same `observation` and `rng` give the same one."""
+        return self.choose(level, observation.view, observation.prompt, rng, observation.material)
+
+
+def encode_action(action: Json) -> bytes:
+    """For comparing actions exactly: Python's `==` takes true for 1, and 1.0 too."""
+    return ormsgpack.packb(action, option=ormsgpack.OPT_SORT_KEYS)
 
 
 def view_of(match: Match, seat: int | None) -> Json:
@@ -143,6 +159,6 @@ def view_of(match: Match, seat: int | None) -> Json:
 
 
 def prompt_of(match: Match, seat: int) -> Json:
-    """A seat's prompt, but for its id and its clock."""
+    """A seat's prompt, without its id and its clock."""
     decision = match.decisions[seat]
     return {"kind": decision.kind, "legal": decision.legal, "race": decision.race, **match.explain(seat)}

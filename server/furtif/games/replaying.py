@@ -93,5 +93,5 @@ def _play(game: Game, match: Match, given: Input) -> Step | None:
         may_give_up = given.action is None and given.by == "player" and game.can_give_up and match.decisions
         return match.give_up() if may_give_up else None
     decision = match.decisions.get(given.seat)
-    legal = next((each for each in decision.legal if each == given.action), None) if decision else None
+    legal = decision.find(given.action) if decision else None
     return None if legal is None else match.apply(given.seat, legal)

@@ -6,22 +6,17 @@ from rich.text import Text
 from textual.widgets import OptionList
 
 from furtif.client import Offer, Room, RoomInfo
+from furtif.protocol.games import GAME_MODELS
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.dialogs import Dialog
 from furtif.terminal.words import GOLD, MUTED, Words, fit
 
-_VALUES: dict[str, Sequence[object]] = {
-    "timer": (0, 10, 20, 30, 60, 120),
-    "public": (False, True),
-    "rated": (False, True),
-    "showdown": (0, 4, 8, 12),
-    "open": (False, True),
-    "brawl": (False, True),
-    "quick": ("race", "draw"),
-    "difficulty": ("easy", "medium", "expert"),
-    "hero": ("alec", "mia"),
-    "heroes": (1, 2),
-}
+
+def _choices(game: str, offer: Offer | None) -> Mapping[str, Sequence[object]]:
+    """Servers of the first release send none, so this version's own are used."""
+    if offer and offer.choices:
+        return offer.choices
+    return GAME_MODELS[game].options.choices if game in GAME_MODELS else {}
 
 
 def _shown(words: Words, name: str, value: object, offer: Offer | None) -> Text:
@@ -42,7 +37,7 @@ def summary(words: Words, info: RoomInfo, offer: Offer | None) -> Text:
             (f"{words(f'option.{name}')} ", MUTED), _shown(words, name, info.options[name], offer)
         )
 
-    cells = [fit(told(name), 24) for name in _VALUES if name in info.options]
+    cells = [fit(told(name), 24) for name in _choices(info.game, offer) if name in info.options]
     lines = [Text().join(cells[first : first + 3]) for first in range(0, len(cells), 3)]
     for pack in offer.packs if offer else ():
         if pack.id == info.options.get("pack"):
@@ -51,6 +46,8 @@ def summary(words: Words, info: RoomInfo, offer: Offer | None) -> Text:
 
 
 class OptionsDialog(Dialog):
+    """The host's list of options, where Enter gives an option its next value."""
+
     HINT = ("enter", "do.change")
 
     def __init__(
@@ -64,11 +61,8 @@ class OptionsDialog(Dialog):
         self.redraw()
 
     def redraw(self) -> None:
-        words, highlighted, offer = (
-            self.words,
-            self._list.highlighted or 0,
-            self._games.get(self._room.info.game),
-        )
+        words, highlighted = self.words, self._list.highlighted or 0
+        offer = self._games.get(self._room.info.game)
         rows = [
             Text.assemble(
                 fit(words.say(f"option.{name}"), 15),
@@ -87,14 +81,13 @@ class OptionsDialog(Dialog):
         name, value, values = self._rows()[event.option_index]
         self._change(name, values[(values.index(value) + 1) % len(values) if value in values else 0])
 
-    def _rows(self) -> list[tuple[str, object, list[object]]]:
+    def _rows(self) -> list[tuple[str, object, Sequence[object]]]:
         """Each option's name, its value, and the values that it goes through."""
         info = self._room.info
-        packs = [pack.id for pack in self._games[info.game].packs] if info.game in self._games else []
-        offered = {**_VALUES, "pack": packs, "game": list(self._games)}
+        offer = self._games.get(info.game)
+        packs = [pack.id for pack in offer.packs] if offer else []
+        offered = {**_choices(info.game, offer), "pack": packs, "game": list(self._games)}
         current = {"game": info.game, **info.options}
         return [
-            (name, current[name], list(values))
-            for name, values in offered.items()
-            if name in current and values
+            (name, current[name], values) for name, values in offered.items() if name in current and values
         ]

@@ -8,20 +8,6 @@ import { counted, has, pick, say, text } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room */
 
-/** @type {Record<string, (string | number | boolean)[]>} */
-const VALUES = {
-  difficulty: ["easy", "medium", "expert"],
-  hero: ["alec", "mia"],
-  heroes: [1, 2],
-  timer: [0, 15, 30, 60],
-  public: [false, true],
-  rated: [false, true],
-  showdown: [0, 4, 8, 12],
-  brawl: [false, true],
-  open: [false, true],
-  quick: ["race", "draw"],
-};
-
 /** @param {Room} room */
 export function qrCode(room) {
   return h("img.qr", { src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`, alt: text("web.qr") });
@@ -97,8 +83,8 @@ export function options(room) {
   const label = (name) => [say(`option.${name}`), h("span.muted", null, " · ", say(`option.${name}.help`))];
   /** @param {string} name */
   const change = (name) => may && ((/** @type {unknown} */ value) => room.ask("configure", { options: { [name]: value } }));
-  const rows = Object.keys(VALUES).filter((name) => name in info.options).map((name) => {
-    const values = [...new Set([...VALUES[name], info.options[name]])];
+  const rows = Object.entries(games[info.game]?.choices ?? {}).map(([name, offered]) => {
+    const values = [...new Set([...offered, info.options[name]])];
     return choice(label(name), info.options[name], values.map((value) => [value, shown(name, value)]), change(name));
   });
   return h(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import get_args
 
-from furtif.games.interface import Observation, Step
+from furtif.games.interface import Game, Observation, Step
 from furtif.games.rest import bot, hard
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
@@ -13,23 +13,15 @@ from furtif.protocol.rest import RestOptions
 from furtif.protocol.wire import Json, Level
 
 
-class Rest:
+class Rest(Game):
+    """REST on the server."""
+
     name = "rest"
-    rules_version = 1
     seats = range(2, 6)
     options = RestOptions
     stands_in = True
-    can_give_up = False
+    levels = get_args(Level)
     slow_levels: tuple[Level, ...] = ("hard",)
-
-    def offer(self) -> Json:
-        return {"levels": list(get_args(Level)), "packs": []}
-
-    def material(self, options: RoomOptions) -> str:
-        return ""
-
-    def can_play(self, material: str) -> bool:
-        return not material
 
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""

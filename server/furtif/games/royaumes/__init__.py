@@ -1,12 +1,12 @@
 """4 Royaumes. Docstrings cite the rules by their number in docs/royaumes.md."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from random import Random
 
 from pydantic import ValidationError
 
-from furtif.games.interface import Observation, Step
+from furtif.games.interface import Game, Step
 from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
@@ -24,14 +24,13 @@ def _pack_from(material: str) -> Pack:
     return Pack.model_validate_json(material)
 
 
-class Royaumes:
+class Royaumes(Game):
+    """4 Royaumes on the server, with the packs that it offers."""
+
     name = "royaumes"
-    rules_version = 1
     seats = range(1, 3)
     options = RoyaumesOptions
-    stands_in = False
     can_give_up = True
-    slow_levels: tuple[Level, ...] = ()
 
     def __init__(self, more_packs: Mapping[str, Pack] | None = None) -> None:
         self._more_packs = more_packs or {}
@@ -45,7 +44,7 @@ class Royaumes:
         listed = [
             {"id": id, "title": pack.plain["title"], "credit": pack.plain["credit"]} for id, pack in packs
         ]
-        return {"levels": ["normal"], "packs": listed}
+        return super().offer() | {"packs": listed}
 
     def material(self, options: RoomOptions) -> str:
         assert isinstance(options, RoyaumesOptions)
@@ -75,8 +74,3 @@ class Royaumes:
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
         """Every level plays its best: a partner who blunders on purpose is no fun."""
         return partner.choose(_pack_from(material), view, prompt)
-
-    def think(
-        self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
-    ) -> Json:
-        return self.choose(level, observation.view, observation.prompt, rng, observation.material)

@@ -1,4 +1,4 @@
-"""Sets a table up at one step of a replay, for one player to go on against house bots."""
+"""Sets a room up at one step of a replay, for one player to go on against house bots."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from furtif.server.room.state import RoomState
 
 
 def set_up(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn) -> Iterator[r.Record]:
-    """Each record, once it is applied to the empty `table`. The replay must have been verified."""
+    """Each record, once it is applied to the empty `state`. The replay must have been verified."""
     for record in _records(state, replay, caller, request):
         step = state.apply(record)
         yield record
@@ -43,5 +43,4 @@ def _records(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn
             yield r.GaveUp()
         else:
             prompt = state.prompts.open[given.seat]
-            legal = prompt.decision.legal
-            yield r.Played(given.seat, prompt.id, legal[legal.index(given.action)], given.by)
+            yield r.Played(given.seat, prompt.id, given.action, given.by)

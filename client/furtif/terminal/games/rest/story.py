@@ -7,7 +7,7 @@ from rich.text import Text
 
 from furtif.client import Event
 from furtif.protocol import rest as e
-from furtif.protocol.messages import TimedOut
+from furtif.protocol.wire import TimedOut
 from furtif.terminal.games.rest.cards import written
 from furtif.terminal.words import GOLD, MUTED, RED, Cast, Words, dotted
 

@@ -7,7 +7,7 @@ from rich.text import Text
 from furtif.client import Event
 from furtif.protocol import royaumes as r
 from furtif.protocol.adventure import Name
-from furtif.protocol.messages import TimedOut
+from furtif.protocol.wire import TimedOut
 from furtif.terminal.games.royaumes.reading import Reading
 from furtif.terminal.words import GOLD, GREEN, MUTED, RED
 
