@@ -1,9 +1,12 @@
 """A game that the product has never heard of plays through the server, the SDK, a replay and the arena."""
 
 import json
+from pathlib import Path
 
 import pytest
+import typer
 
+from furtif.cli.commands import app
 from furtif.client import Prompt, Refused, State
 from furtif.games import GAMES, replaying
 from furtif.protocol.games import GAME_MODELS
@@ -120,3 +123,33 @@ async def test_in_a_replay_true_and_1_do_not_pass_for_each_other(site, field, fo
     next(each["action"] for each in file["inputs"] if field in each["action"])[field] = forged
     with pytest.raises(BadReplay, match="is not legal"):
         replaying.verify(GAMES, read_replay(json.dumps(file | {"digest": digest_of(file)}).encode()))
+
+
+def test_house_bots_and_a_bot_file_meet_in_the_arena(tmp_path, capfd):
+    players = [str(Path(__file__).with_name("bot.py")), "normal", *["easy"] * 5]
+    flags = ["--game", "dare", "--option", "hand=3", "--games", "7", "--jobs", "1", "--json"]
+    app(["arena", *players, *flags, "--losses", str(tmp_path)], standalone_mode=False)
+    report = json.loads(capfd.readouterr().out)
+    assert (report["game"], report["games"], len(report["players"])) == ("dare", 7, 7)
+    assert not any(player["faults"] for player in report["players"])
+    losses = list(tmp_path.iterdir())
+    assert losses
+    for path in losses:
+        replaying.verify(GAMES, read_replay(path.read_bytes()))
+
+
+def test_for_a_bot_file_1_does_not_pass_for_true(tmp_path, capfd):
+    (bot := tmp_path / "sloppy.py").write_text(
+        "def choose(view, prompt):\n"
+        "    if prompt.kind == 'stake':\n"
+        "        return {'type': 'stake', 'coins': True}\n"
+        "    return {'type': 'move', 'card': view.hand[0], 'doubled': 1}\n"
+    )
+    app(["arena", str(bot), "easy", "--game", "dare", "--games", "1", "--json"], standalone_mode=False)
+    faults = json.loads(capfd.readouterr().out)["players"][0]["faults"]
+    assert [fault["kind"] for fault in faults] == ["illegal", "illegal"]
+
+
+def test_a_wrong_name_is_answered_with_the_registered_ones():
+    with pytest.raises(typer.BadParameter, match="'rest', 'royaumes', 'dare'"):
+        app(["arena", "easy", "easy", "--game", "chess"], standalone_mode=False)

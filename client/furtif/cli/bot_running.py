@@ -110,7 +110,7 @@ def _room_source(table: TableFlags, address: Address) -> joining.RoomSource:
 def _quick_matches(table: TableFlags, address: Address) -> joining.QuickMatches:
     if address.room:
         raise Failure("--ladder takes a server's address, not an invitation to a room")
-    if table.game == "royaumes" or table.options or table.pack or table.seats:
+    if table.game not in (None, "rest") or table.options or table.pack or table.seats:
         raise Failure("--ladder plays standard duels of REST: drop --game, --option, --pack, --seats")
     if len(table.against) > 1:
         raise Failure("--ladder plays duels, so it takes --against once at most")

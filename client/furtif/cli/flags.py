@@ -13,6 +13,17 @@ from furtif.system.failure import Failure
 
 _LONGEST_TIME_LIMIT = 86_400
 
+
+def check_game(name: str | None) -> str | None:
+    if name is None:
+        return None
+    from furtif.protocol.games import GAME_MODELS  # not at the top: the models would slow `--help` down
+
+    if name not in GAME_MODELS:
+        raise typer.BadParameter(f"{name!r} is not one of {', '.join(map(repr, GAME_MODELS))}.")
+    return name
+
+
 Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", envvar="FURTIF_DATA", help="The data folder.  [default: your user's]"),
@@ -26,7 +37,7 @@ Name = Annotated[
 Language = Annotated[
     Literal["en", "fr"] | None, typer.Option(envvar="FURTIF_LANG", help="[default: your system's]")
 ]
-GameName = Annotated[Literal["rest", "royaumes"] | None, typer.Option(help="[default: rest]")]
+GameName = Annotated[str | None, typer.Option(callback=check_game, help="rest, royaumes...  [default: rest]")]
 Options = Annotated[
     list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="A game's option; may be repeated.")
 ]

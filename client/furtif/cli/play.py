@@ -10,6 +10,7 @@ from furtif.cli.flags import (
     Name,
     PackFile,
     Password,
+    check_game,
     data_folder,
 )
 from furtif.system.failure import Failure
@@ -29,7 +30,7 @@ def play(
         str | None, typer.Option(help="Become the player whose other device showed this code.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch the link's room; take no seat.")] = False,
-    game: Annotated[Literal["rest", "royaumes"] | None, typer.Option(help="What to play alone.")] = None,
+    game: Annotated[str | None, typer.Option(callback=check_game, help="Alone: rest, royaumes...")] = None,
     new: Annotated[bool, typer.Option("--new", help="Alone: drop the saved game, and start afresh.")] = False,
     difficulty: Annotated[
         Literal["easy", "medium", "expert"] | None, typer.Option(help="4 Royaumes.")
@@ -47,7 +48,7 @@ def play(
 
     given = {"difficulty": difficulty, "hero": hero, "heroes": partner and (2 if partner == "me" else 1)}
     options = {option: value for option, value in given.items() if value}
-    if game == "rest" and (options or pack):
+    if game not in (None, "royaumes") and (options or pack):
         raise Failure("--difficulty, --hero, --partner and --pack are for --game royaumes")
     bot = None if partner is None else partner == "bot"
     practice = Practice(game or ("royaumes" if options or pack else "rest"), options, bot, new)
