@@ -1,5 +1,5 @@
 """Times a well-behaved table, from the last commit to the reveal, first on a quiet server and then while
-other clients flood, stall and send rubbish. Its p99 must stay within 3 times the quiet one, or under
+other clients flood, stall and send bad frames. Its p99 must stay within 3 times the quiet one, or under
 20 ms, and the server's memory must stay flat. The limits are the default ones.
 
 Run it as `python -m benchmarks.flood`.

@@ -13,10 +13,7 @@ from furtif.cli.flags import (
 )
 from furtif.system.failure import Failure
 
-app = typer.Typer()
 
-
-@app.command()
 def arena(
     players: Annotated[
         list[str], typer.Argument(metavar="PLAYER...", help="easy, normal, hard, FILE.py or FILE.py:NAME.")

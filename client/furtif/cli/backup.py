@@ -11,10 +11,7 @@ from furtif.cli.flags import (
 )
 from furtif.system.failure import Failure
 
-app = typer.Typer()
 
-
-@app.command()
 def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")], data: Data = None) -> None:
     """Copy a server's database, even while it runs."""
     from furtif.server.store.interface import StoreError

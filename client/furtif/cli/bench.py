@@ -9,15 +9,12 @@ import typer
 from furtif.cli.flags import Password
 from furtif.system.failure import Failure
 
-app = typer.Typer()
-
 
 def _check(flag: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
         raise Failure(f"--{flag} takes a number from {least:,} to {most:,}")
 
 
-@app.command()
 def bench(
     url: Annotated[
         str | None, typer.Argument(help="A server of yours, run with --no-rate-limits.  [default: start one]")

@@ -16,8 +16,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they print local variables, which may hold tokens and hands
 )
-for command in (play, verify, replay, schema, pack, serve, backup, move, admin, arena, bot, bench):
-    app.add_typer(command.app)
+_FOR_PLAYERS = (play.play, verify.verify, replay.replay, schema.schema, pack.app)
+_FOR_HOSTS = (serve.serve, backup.backup, move.move, admin.app)
+for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, bot.app, bench.bench):
+    if isinstance(command, typer.Typer):
+        app.add_typer(command)
+    else:  # in a nameless group of its own, or the help would list it before every group
+        app.add_typer(group := typer.Typer())
+        group.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-import typer
-
 from furtif.cli.flags import (
     Data,
     data_folder,
@@ -11,10 +9,7 @@ from furtif.cli.flags import (
 )
 from furtif.system.failure import Failure, needing_the_cluster_extra
 
-app = typer.Typer()
 
-
-@app.command()
 def move(
     database: Annotated[str, server_flag("database", "An empty PostgreSQL database.", metavar="URL")],
     data: Data = None,

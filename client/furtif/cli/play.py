@@ -15,10 +15,7 @@ from furtif.cli.flags import (
 )
 from furtif.system.failure import Failure
 
-app = typer.Typer()
 
-
-@app.command()
 def play(
     url: Annotated[
         str | None, typer.Argument(help="A server's address, or an invitation link.  [default: play a bot]")

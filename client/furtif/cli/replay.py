@@ -12,10 +12,7 @@ from furtif.cli.flags import (
     data_folder,
 )
 
-app = typer.Typer()
 
-
-@app.command()
 def replay(
     file: Annotated[str, typer.Argument(help="A replay's file, or its link.")],
     name: Name = None,

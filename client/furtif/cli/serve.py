@@ -4,17 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
 from furtif.cli.flags import Data, data_folder
 from furtif.cli.flags import server_flag as _flag
 from furtif.protocol.invitations import DEFAULT_PORT
 from furtif.system.failure import Failure
 
-app = typer.Typer()
 
-
-@app.command()
 def serve(
     host: Annotated[str | None, _flag("host", "The address to listen on; 127.0.0.1 by default.")] = None,
     port: Annotated[int, _flag("port", "0 takes any free port.", min=0, max=65535)] = DEFAULT_PORT,

@@ -6,10 +6,7 @@ import typer
 
 from furtif.system.failure import Failure
 
-app = typer.Typer()
 
-
-@app.command()
 def verify(
     file: Annotated[str, typer.Argument(help="A replay's file, or its link.")],
     digest: Annotated[str | None, typer.Option(help="What the players were shown at the end.")] = None,

@@ -21,7 +21,9 @@ def on_every_core(
     setup: Setup[Job, Result], jobs: Sequence[Job], workers: int | None = None
 ) -> Generator[Result]:
     """The results, in the order of the jobs. Closing the generator ends the workers."""
-    size = workers or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()) or 1
+    if sys.platform == "linux":
+        workers = workers or len(os.sched_getaffinity(0))
+    size = workers or os.cpu_count() or 1
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with (
