@@ -17,7 +17,7 @@ from furtif.server.app import Settings, running
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import Visit
+from furtif.terminal.screens.base import AppContext
 from furtif.terminal.words import Words
 from furtif.web import site
 
@@ -67,7 +67,7 @@ async def rest(browser: Browser, client: Client) -> None:
             prompt.kind == "answer" and prompt.legal[0].type == "strike" and all(p.path for p in view.players)
         )
 
-    app = FurtifApp(Visit(client, Words("en")), Entry(room))
+    app = FurtifApp(AppContext(client, Words("en")), Entry(room))
     async with app.run_test(size=(80, 24)) as pilot:
         await play_until(room, can_answer)
         await pilot.press("right")

@@ -7,7 +7,7 @@ from furtif.games.replaying import verify
 from furtif.protocol.codec import JSON, MSGPACK
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.replay import BadReplay, read_replay
-from furtif.protocol.text import is_disturbing
+from furtif.protocol.text import is_control
 from tests.fuzz.caller import Caller
 from tests.fuzz.forgery import HONEST, forged, honest
 from tests.fuzz.mutations import damaged, mutated
@@ -52,7 +52,7 @@ def _meaning(replay):
 def _disturbs(value):
     if isinstance(value, dict | list):
         return any(map(_disturbs, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str) and not value.isprintable() and any(map(is_disturbing, value))
+    return isinstance(value, str) and not value.isprintable() and any(map(is_control, value))
 
 
 async def _through_the_server(rng, caller, text, replay):

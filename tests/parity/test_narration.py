@@ -13,8 +13,8 @@ from furtif.protocol.rest import RestEvent
 from furtif.protocol.royaumes import RoyaumesEvent
 from furtif.terminal.games.rest.story import Story
 from furtif.terminal.games.royaumes import story
-from furtif.terminal.games.royaumes.reading import Reading
-from furtif.terminal.words import Cast, Words
+from furtif.terminal.games.royaumes.reading import ViewText
+from furtif.terminal.words import SeatNames, Words
 from furtif.texts import LANGUAGES
 from tests.parity.cases import changed, read
 
@@ -42,9 +42,9 @@ def expected(told, language):
 def in_the_terminal(words, scene):
     state = State.model_validate(scene["state"])
     if state.view.game == "rest":
-        log, page = Story(words, Cast(words, scene["names"], state.seat), state.events).lines(), []
+        log, page = Story(words, SeatNames(words, scene["names"], state.seat), state.events).lines(), []
     else:
-        reading = Reading(words, state.view)
+        reading = ViewText(words, state.view)
         log = filter(None, (story.told(reading, event) for event in state.events))
         page = story.page(reading, state.events)
         if page == story.opening(reading):  # the board puts the title on the page's frame

@@ -30,7 +30,7 @@ from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.discovery.listing import ALONE, Choice, ServerList
 from furtif.terminal.entering import Practice
-from furtif.terminal.screens.base import Visit
+from furtif.terminal.screens.base import AppContext
 from furtif.terminal.words import Words
 from furtif.texts import system_language
 
@@ -140,12 +140,12 @@ async def on_a_server(
     password = password_asker(user.password if user else None, words("door.password"))
     async with identity.connected(url, password=password, code=code) as client:
         if replay:
-            yield await _replay_app(Visit(client, words), replay)
+            yield await _replay_app(AppContext(client, words), replay)
             return
         entry = await entering.by_code(client, None, watch) if address.room else entering.awaited(client)
         if entry:
             await entering.leave_the_others(client, entry)
-        yield FurtifApp(Visit(client, words), entry)
+        yield FurtifApp(AppContext(client, words), entry)
 
 
 @asynccontextmanager
@@ -163,7 +163,7 @@ async def practising(
         if client.games[practice.game].packs:
             practice = replace(practice, options={**practice.options, "pack": next(iter(packs), OWN_PACK)})
         entry = await entering.practise(client, practice)
-        yield FurtifApp(Visit(client, words, solo=True), entry)
+        yield FurtifApp(AppContext(client, words, solo=True), entry)
 
 
 @asynccontextmanager
@@ -175,10 +175,10 @@ async def replaying(replay: Replay, name: str, words: Words, data: Path) -> Asyn
         Identity(data, place, name).connected(server.address) as client,
     ):
         await store.write([StoredReplay(replay.digest, time.time(), write_replay(replay.model_dump()))])
-        yield await _replay_app(Visit(client, words, solo=True), replay.digest)
+        yield await _replay_app(AppContext(client, words, solo=True), replay.digest)
 
 
-async def _replay_app(visit: Visit, link: str) -> FurtifApp:
+async def _replay_app(visit: AppContext, link: str) -> FurtifApp:
     replay = await visit.client.replay(link)
     return FurtifApp(visit, None, (replay, await replay.frames()))
 

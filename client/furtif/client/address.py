@@ -1,5 +1,3 @@
-"""Reads a server's address, however a person gives it."""
-
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
@@ -13,6 +11,8 @@ _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 
 @dataclass(frozen=True, slots=True)
 class Address:
+    """A server's address, read from whatever a person typed or pasted."""
+
     secure: bool
     host: str
     port: int

@@ -1,5 +1,3 @@
-"""A player on a server: their rooms, and the lobby."""
-
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -13,6 +11,7 @@ from furtif.client.fairness import Entropy
 from furtif.client.replays import Replay, fetch_reel
 from furtif.client.room import Room
 from furtif.protocol.codec import CODECS, Encoding
+from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.invitations import invitation_link, read_digest, replay_link
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
@@ -59,7 +58,7 @@ async def connect(
 
 
 class Client:
-    """Made by `connect`. It reconnects by itself for as long as it is open."""
+    """One player on a server, made by `connect`. It reconnects by itself for as long as it is open."""
 
     def __init__(self, address: Address, encoding: Encoding) -> None:
         self.public_rooms: dict[str, PublicRoom] = {}
@@ -69,7 +68,7 @@ class Client:
         self._listeners: list[Callable[[Update], None]] = []
         self._entropy = Entropy()
         self._follows_lobby = False
-        self._chores: set[asyncio.Task[None]] = set()
+        self._background: set[asyncio.Task[None]] = set()
 
     @property
     def player(self) -> str:
@@ -103,7 +102,7 @@ class Client:
     @property
     def rooms(self) -> dict[str, Room]:
         """The rooms that you sit in or watch, by code."""
-        return {code: room for code, room in self._rooms.items() if room._is_whole() and not room.left}
+        return {code: room for code, room in self._rooms.items() if room._is_loaded() and not room.left}
 
     def invitation(self, room: Room) -> str:
         return invitation_link(self.address, room.code)
@@ -124,7 +123,7 @@ class Client:
         self._listeners.append(in_context)
         return lambda: self._listeners.remove(in_context)
 
-    async def create(self, game: str = "rest", **options: object) -> Room:
+    async def create(self, game: str = DEFAULT_GAME, **options: object) -> Room:
         return await self._enter("create", game=game, options=options, pledge=self._entropy.pledge())
 
     async def join(self, room: str | None = None) -> Room:
@@ -138,9 +137,7 @@ class Client:
     async def lobby(self, *, follow: bool = True) -> list[PublicRoom]:
         """The public rooms, newest first."""
         self._follows_lobby = follow
-        reply = await self._connection.request("lobby", follow=follow)
-        assert isinstance(reply, Ok)
-        return reply.listed or []
+        return (await self._connection.request("lobby", follow=follow)).listed or []
 
     async def quick_match(self) -> Room:
         """A rated duel of REST with whoever is waiting. If nobody is, wait there, or add a bot."""
@@ -148,14 +145,12 @@ class Client:
 
     async def ladder(self) -> list[Rating]:
         """The best 50, and you if you are rated."""
-        reply = await self._connection.insist("ladder")
-        assert isinstance(reply, Ok)
-        return reply.ladder or []
+        return (await self._connection.insist("ladder")).ladder or []
 
     async def transfer(self) -> str:
         """A code with which `connect` becomes this player, once, in the next ten minutes."""
         reply = await self._connection.request("transfer")
-        assert isinstance(reply, Ok) and reply.code
+        assert reply.code
         return reply.code
 
     async def replay(self, replay: str) -> Replay:
@@ -171,7 +166,7 @@ class Client:
             reply = await self._connection.request(
                 "upload", text=text[start:end], part=part, last=end >= len(text)
             )
-        assert isinstance(reply, Ok) and reply.replay
+        assert reply.replay
         return await self.replay(reply.replay)
 
     async def play_on(self, replay: Replay, step: int, seat: int, level: Level = "normal") -> Room:
@@ -191,7 +186,7 @@ class Client:
 
     async def _close(self) -> None:
         await self._connection.close()
-        await asyncio.gather(*self._chores)
+        await asyncio.gather(*self._background)
 
     async def _enter(self, kind: str, **fields: object) -> Room:
         reply = await self._connection.request(kind, **fields)
@@ -243,12 +238,12 @@ class Client:
             room._wake()
         if change.status == "online":
             for code in self.rooms.keys() - set(self._connection.welcome.rooms or []):
-                self._in_background(self._check_on(self._rooms[code]))
+                self._in_background(self._resync(self._rooms[code]))
             if self._follows_lobby:
-                self._in_background(self._follow_again())
+                self._in_background(self._follow_lobby_again())
 
-    async def _check_on(self, room: Room) -> None:
-        """`hello` did not bring this room back: it is an old one, or we were removed meanwhile."""
+    async def _resync(self, room: Room) -> None:
+        """For a room that `hello` did not list: it is an old one, or we were removed while offline."""
         try:
             await room.sync()
         except Refused as refusal:
@@ -256,7 +251,7 @@ class Client:
                 broken = refusal.code == "room_broken"
                 self._receive(Left(type="left", room=room.code, why="broken" if broken else "removed"))
 
-    async def _follow_again(self) -> None:
+    async def _follow_lobby_again(self) -> None:
         before = self.public_rooms.keys()
         await self.lobby()
         for code in before | self.public_rooms.keys():
@@ -268,5 +263,5 @@ class Client:
                 await work
 
         task = asyncio.create_task(quietly())
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)

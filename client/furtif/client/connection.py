@@ -1,5 +1,3 @@
-"""A connection that outlives its sockets: it matches replies to requests, and comes back by itself."""
-
 import asyncio
 import itertools
 import logging
@@ -28,7 +26,7 @@ log = logging.getLogger("furtif.client")
 OPEN_WITHIN = 8.0
 FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
 _STEADY_AFTER = 5.0
-"""A connection that lasted less does not reset the waits, or accept-and-close would make us spin."""
+"""Seconds. A shorter connection does not reset the back-off, or accept-and-close would make us spin."""
 
 _RETRY_AFTER = {"rate_limited": 0.1, "store_failed": 1.0}
 _NOTHING_BEHIND_THE_PROXY = (502, 503, 504)
@@ -48,11 +46,13 @@ class ConnectionChange:
 class _Pending:
     frame: bytes
     safe_to_repeat: bool
-    reply: asyncio.Future[Ok | State]
+    reply: asyncio.Future[Ok]
     sent: bool = False
 
 
 class Connection:
+    """The SDK's link to a server: it matches replies to requests, and reconnects by itself."""
+
     def __init__(
         self, address: Address, codec: Codec, receive: Callable[[Message | ConnectionChange], None]
     ) -> None:
@@ -86,7 +86,7 @@ class Connection:
         if open_socket:
             await open_socket.close()
 
-    async def request(self, kind: str, **fields: object) -> Ok | State:
+    async def request(self, kind: str, **fields: object) -> Ok:
         """While offline, the request waits for the connection to come back."""
         if self.ended:
             raise self.ended
@@ -100,8 +100,8 @@ class Connection:
         finally:
             del self._pending[request_id]
 
-    async def insist(self, kind: str, **fields: object) -> Ok | State:
-        """For the requests that are safe to repeat, and that a busy moment must not fail."""
+    async def insist(self, kind: str, **fields: object) -> Ok:
+        """Like `request`, but retries while the server is busy. Only for requests that are safe to repeat."""
         while True:
             try:
                 return await self.request(kind, **fields)
@@ -206,8 +206,8 @@ class Connection:
             return
         if isinstance(reply, Error):
             pending.reply.set_exception(Refused(reply.code, reply.message))
-        else:
-            pending.reply.set_result(reply)
+        else:  # a `state` that answers a `sync` has already gone to its room
+            pending.reply.set_result(reply if isinstance(reply, Ok) else Ok(type="ok", re=0))
 
     def _go_offline(self, lost: ClientConnection) -> None:
         self._socket = None

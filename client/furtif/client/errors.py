@@ -17,7 +17,7 @@ _CAUSES: dict[Cause, str] = {
 
 
 class FurtifError(Exception):
-    """The base of the two below."""
+    """The base of `Refused` and `ConnectionFailed`."""
 
 
 class Refused(FurtifError):

@@ -24,7 +24,7 @@ class Check:
 
 
 class Entropy:
-    """What a client has pledged and not yet spent. Each is spent on one deal only."""
+    """The random values that a client has pledged and not yet revealed. Each is used for one deal only."""
 
     def __init__(self) -> None:
         self._unspent: dict[str, str] = {}
@@ -42,7 +42,7 @@ class Entropy:
 
 
 class Witness:
-    """Follows one deal, from its announcement to its proof."""
+    """Checks one deal: it follows the game from the deal's announcement to its proof."""
 
     def __init__(self, deal: Deal, entropy: str | None, before: "Witness | None") -> None:
         self.deal, self.entropy = deal, entropy

@@ -1,5 +1,3 @@
-"""Saved identities: one small file for each server and name, so that two terminals never share a write."""
-
 import hashlib
 import json
 import os
@@ -28,6 +26,8 @@ def server_key(address: Address) -> str:
 
 
 class Identity:
+    """A player's saved token for one server. Each has its own file, so two terminals never share a write."""
+
     def __init__(self, data: Path, server: str, name: str) -> None:
         self.server, self.name = server, name
         key = json.dumps([server, unicodedata.normalize("NFC", name)])
@@ -47,7 +47,7 @@ class Identity:
         except (ValueError, KeyError, TypeError, RecursionError):
             raise IdentityError(self.path, "it is damaged; delete it to start as a new player") from None
 
-    def save(self, token: str, keep_the_last: bool = False) -> None:
+    def save(self, token: str, back_up: bool = False) -> None:
         try:
             self.path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.path.parent.mkdir(0o700, exist_ok=True)
@@ -55,7 +55,7 @@ class Identity:
                 json.dump({"format": FORMAT, "server": self.server, "name": self.name, "token": token}, draft)
                 draft.flush()
                 os.fsync(draft.fileno())
-            if keep_the_last:
+            if back_up:
                 self.path.replace(self.path.with_suffix(f".{time.time_ns()}.replaced"))
             Path(draft.name).replace(self.path)
         except OSError as error:
@@ -89,5 +89,5 @@ class Identity:
                     elif refusal.code != "bad_password" or secret or not (secret := password()):
                         raise
             if client.token != saved:
-                self.save(client.token, keep_the_last=bool(saved and code))
+                self.save(client.token, back_up=bool(saved and code))
             yield client

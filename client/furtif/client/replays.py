@@ -1,5 +1,3 @@
-"""A finished game on a server: its frames, its file, and its link."""
-
 import asyncio
 import http.client
 import urllib.error
@@ -9,11 +7,11 @@ from furtif.client.address import Address
 from furtif.client.connection import OPEN_WITHIN, Connection
 from furtif.client.errors import ConnectionFailed, Refused
 from furtif.protocol.limits import MAX_REPLAY_BYTES
-from furtif.protocol.messages import Frame, Ok, Reel
+from furtif.protocol.messages import Frame, Reel
 
 
 class Replay:
-    """Made by `Client.replay`."""
+    """A finished game on a server, with its frames and its file. Made by `Client.replay`."""
 
     def __init__(self, connection: Connection, digest: str, reel: Reel) -> None:
         self.digest = digest
@@ -37,7 +35,7 @@ class Replay:
 
 async def fetch_reel(connection: Connection, digest: str, seat: int | None, start: int) -> Reel:
     reply = await connection.insist("replay", replay=digest, seat=seat, start=start)
-    assert isinstance(reply, Ok) and reply.reel
+    assert reply.reel
     return reply.reel
 
 

@@ -1,5 +1,3 @@
-"""One room, as a client follows it and acts in it."""
-
 import asyncio
 import inspect
 import logging
@@ -40,7 +38,7 @@ _CHAT_KEPT = 200
 
 
 class Room:
-    """Made by `Client`. Its attributes follow the server's pushes."""
+    """One room, as a client follows it and acts in it. Its attributes follow the server's pushes."""
 
     info: RoomInfo
     state: State
@@ -128,7 +126,7 @@ class Room:
     async def hint(self) -> Action:
         """What the best house bot would answer to your open prompt. Only in practice."""
         reply = await self._ask("hint", prompt=self.state.prompt.id if self.state.prompt else 0)
-        assert isinstance(reply, Ok) and reply.action
+        assert reply.action
         action: Action = parse_field(self.info.game, "action", reply.action.model_dump())
         return action
 
@@ -216,13 +214,13 @@ class Room:
             elif refusal.code != "stale_prompt":
                 raise
 
-    async def _insist(self, kind: str, **fields: object) -> Ok | State:
+    async def _insist(self, kind: str, **fields: object) -> Ok:
         return await self._connection.insist(kind, room=self.code, **fields)
 
-    async def _ask(self, kind: str, **fields: object) -> Ok | State:
+    async def _ask(self, kind: str, **fields: object) -> Ok:
         return await self._connection.request(kind, room=self.code, **fields)
 
-    async def _change(self, kind: str, **fields: object) -> Ok | State:
+    async def _change(self, kind: str, **fields: object) -> Ok:
         """Pushes follow their reply, so one more round trip brings `info` and `state` up to date."""
         reply = await self._ask(kind, **fields)
         await self.sync()
@@ -231,7 +229,7 @@ class Room:
     def _elapsed(self) -> float:
         return 0 if self.state.paused else time.monotonic() - self._state_at
 
-    def _is_whole(self) -> bool:
+    def _is_loaded(self) -> bool:
         return hasattr(self, "info") and hasattr(self, "state")
 
     def _wake(self) -> None:
@@ -248,7 +246,7 @@ class Room:
 
     def _check_deal(self) -> None:
         witness = self._witness
-        if witness and not witness.check and self._is_whole():
+        if witness and not witness.check and self._is_loaded():
             witness.see(self.state, self.info)
             if check := witness.check:
                 self.check = check
@@ -264,7 +262,7 @@ class Room:
                     self._unreported = message.result
                 self.state, self._state_at = message, time.monotonic()
                 self._check_deal()
-            case Committed() if self._is_whole() and message.seq > self.state.seq:
+            case Committed() if self._is_loaded() and message.seq > self.state.seq:
                 self.state = _with_commit(self.state, message)
             case RoomInfo():
                 self.info, self.left = message, False

@@ -1,5 +1,3 @@
-"""The application: its theme, and the way from one screen to another."""
-
 import os
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -11,7 +9,7 @@ from textual.theme import Theme
 
 from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import GoTo, Visit
+from furtif.terminal.screens.base import AppContext, GoTo
 from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
@@ -46,10 +44,10 @@ class ThemedApp(App[_Result]):
 
 
 class FurtifApp(ThemedApp[FurtifError | None]):
-    """Returns the error that ended the connection for good, if one did."""
+    """The terminal client. It returns the error that ended the connection for good, if one did."""
 
     def __init__(
-        self, visit: Visit, entry: Entry | None, replay: tuple[Replay, list[Frame]] | None = None
+        self, visit: AppContext, entry: Entry | None, replay: tuple[Replay, list[Frame]] | None = None
     ) -> None:
         super().__init__()
         self.visit = visit

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from furtif.client import Client, Refused, Room
+from furtif.protocol.games import DEFAULT_GAME
 
 
 class Entry(NamedTuple):
+    """A room that the player has entered, and how."""
+
     room: Room
     wants_seat: bool = False
     """Watching only until a seat is free."""
@@ -39,7 +42,7 @@ def has_company(room: Room) -> bool:
 
 
 def awaited(client: Client) -> Entry | None:
-    """The room to open unasked: one where people wait, or a clock runs. Others are listed in the lobby."""
+    """The room to open at start-up: one where people wait, or a clock runs. The lobby lists the others."""
     for room in client.rooms.values():
         ticking = room.seat is not None and room.info.status == "playing" and room.info.options["timer"]
         if has_company(room) or ticking:
@@ -56,7 +59,9 @@ async def leave_the_others(client: Client, entry: Entry) -> None:
 
 @dataclass(frozen=True)
 class Practice:
-    game: str = "rest"
+    """The game that a player asks to play alone."""
+
+    game: str = DEFAULT_GAME
     options: Mapping[str, object] = field(default_factory=dict)
     bot: bool | None = None
     """Whether a house bot plays too; None for only if the game needs one."""

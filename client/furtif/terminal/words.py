@@ -1,14 +1,11 @@
-"""Styled sentences. Everything is built as `Text`, never as markup, so users' words stay words."""
-
 from collections.abc import Iterable, Sequence
 from string import Formatter
 
 from rich.text import Text
 
-from furtif.client import FurtifError, Refused
-from furtif.client.errors import ConnectionFailed
+from furtif.client import ConnectionFailed, FurtifError, Refused
 from furtif.protocol.adventure import Name, Prose
-from furtif.protocol.text import is_disturbing
+from furtif.protocol.text import is_control
 from furtif.texts import Texts
 
 INK = "#14161d"
@@ -23,7 +20,7 @@ SEAT_COLOURS = ("#6cc7ff", "#ffa657", "#d2a8ff", "#6fe0c8", "#ff9bce")
 
 def plain(text: str, style: str = "") -> Text:
     """Text from the network. Our server refuses control characters, but another may not."""
-    return Text.assemble(("".join("�" if is_disturbing(each) else each for each in text), style))
+    return Text.assemble(("".join("�" if is_control(each) else each for each in text), style))
 
 
 def seat_style(seat: int | None) -> str:
@@ -42,6 +39,8 @@ def dotted(parts: Iterable[Text]) -> Text:
 
 
 class Words(Texts):
+    """Styled sentences in one language. They are built as `Text`, so users' words never act as markup."""
+
     def say(self, key: str, variant: str | None = None, /, style: str = "", **values: object) -> Text:
         sentence = Text(style=style)
         for literal, slot, _, _ in Formatter().parse(self.template(key, variant)):
@@ -63,6 +62,9 @@ class Words(Texts):
         """For a key made from something that a newer server may have more of."""
         return self.say(key) if key in self.catalogue else plain(fallback)
 
+    def game(self, game: str) -> Text:
+        return self.named(f"game.{game}", game)
+
     def pick(self, wording: Name | Prose | None, style: str = "") -> Text:
         """A pack's own words, in this language."""
         return plain(getattr(wording, self.language, ""), style)
@@ -74,7 +76,7 @@ class Words(Texts):
         return self.say(f"cause.{error.cause}")
 
 
-class Cast:
+class SeatNames:
     """The names of a game's seats, as one reader sees them."""
 
     def __init__(self, words: Words, names: Sequence[str], me: int | None) -> None:

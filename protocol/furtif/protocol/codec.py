@@ -1,5 +1,3 @@
-"""Frames to plain maps and back, in both encodings."""
-
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,6 +17,8 @@ Encoding = Literal["msgpack", "json"]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Codec:
+    """One encoding, JSON or MessagePack: it turns frames into plain maps and back."""
+
     subprotocol: str
     text: bool
     encode: Callable[[Json], bytes]

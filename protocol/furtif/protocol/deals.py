@@ -23,7 +23,7 @@ def seed_of(secret: str, entropy: Sequence[str | None]) -> str:
 def flaw_in(
     commitment: str, pledges: Sequence[str | None], secret: str, entropy: Sequence[str | None], seed: str
 ) -> str | None:
-    """What keeps a seed from being the one that was committed to, if anything does."""
+    """Why a seed is not the one that was committed to, or None if it is."""
     if hash_of(secret) != commitment:
         return "the server's secret is not the one that it committed to"
     if len(entropy) != len(pledges):

@@ -1,5 +1,3 @@
-"""What a server says of itself by mDNS (DNS-SD, RFC 6763), and how a client reads it."""
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from ipaddress import IPv4Address
@@ -12,6 +10,8 @@ MAX_SERVER_NAME = 40
 
 @dataclass(frozen=True)
 class Announcement:
+    """What a server publishes about itself by mDNS (DNS-SD, RFC 6763)."""
+
     name: str
     """For people. It is not unique, and anyone on the network may have written it."""
     port: int

@@ -1,4 +1,4 @@
-"""The sizes that every v1 server holds clients to. Rates are the server's own."""
+"""The size limits of protocol v1. Each server sets its own rate limits."""
 
 MAX_FRAME_BYTES = 16 * 1024
 MAX_DEPTH = 8

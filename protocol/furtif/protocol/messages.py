@@ -67,7 +67,7 @@ class Result(Outgoing):
 
 
 class Proof(Outgoing):
-    """What a finished game is checked with."""
+    """The values with which a client checks a finished game's deal."""
 
     digest: str = Field(description="Of its replay, which it also names.")
     seed: str
@@ -220,7 +220,7 @@ class Frame(Outgoing):
 
 
 class Reel(Outgoing):
-    """A run of a replay's frames."""
+    """One page of a replay's frames."""
 
     game: str
     options: Json

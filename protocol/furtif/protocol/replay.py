@@ -1,5 +1,3 @@
-"""The replay file: all that it takes to play a finished match again. docs/deals.md specifies it."""
-
 import json
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -9,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError
 from furtif.protocol.deals import Hex, hash_of
 from furtif.protocol.errors import first_problem
 from furtif.protocol.limits import MAX_NAME, MAX_REPLAY_BYTES
-from furtif.protocol.text import is_disturbing
+from furtif.protocol.text import is_control
 from furtif.protocol.wire import Incoming, Json
 
 FORMAT = 1
@@ -19,26 +17,26 @@ class BadReplay(Exception):
     """The message is one line that names the cause."""
 
 
-def _harmless(text: str) -> str:
-    if any(map(is_disturbing, text)):
+def _printable(text: str) -> str:
+    if any(map(is_control, text)):
         raise ValueError("it holds a control or direction character")
     return text
 
 
-def _harmless_options(options: Json) -> Json:
-    _harmless("".join(value for value in options.values() if isinstance(value, str)))
+def _printable_options(options: Json) -> Json:
+    _printable("".join(value for value in options.values() if isinstance(value, str)))
     return options
 
 
-_Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_harmless)]
+_Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_printable)]
 
 
 class _Part(Incoming):
-    # A field that nothing reads would still look vouched for.
+    # An unknown field would seem to have been verified with the rest.
     model_config = ConfigDict(extra="forbid")
 
 
-class Sitter(_Part):
+class ReplaySeat(_Part):
     name: _Name
     bot: bool
 
@@ -65,14 +63,16 @@ class Winners(_Part):
 
 
 class Replay(_Part):
+    """A replay file: all that it takes to play a finished match again. docs/deals.md specifies it."""
+
     format: int
     game: _Name
     rules_version: int
-    options: Annotated[Json, AfterValidator(_harmless_options)]
-    seats: list[Sitter]
+    options: Annotated[Json, AfterValidator(_printable_options)]
+    seats: list[ReplaySeat]
     material: Hex | None
     deal: Pledged | None
-    seed: Annotated[str, Field(max_length=128), AfterValidator(_harmless)]
+    seed: Annotated[str, Field(max_length=128), AfterValidator(_printable)]
     branch: Annotated[int, Field(ge=0)] | None
     """In a game that was played on from a replay: how many inputs came from there."""
     inputs: list[Input]
@@ -94,7 +94,7 @@ def make_replay(
     deal: Json | None = None,
     branch: int | None = None,
 ) -> Json:
-    """A `Replay` in plain form, but for its `material_text`, of which `material` is the hash."""
+    """A `Replay` in plain form, without its `material_text`, of which `material` is the hash."""
     replay: Json = {
         "format": FORMAT,
         "game": game,
@@ -148,7 +148,7 @@ def read_replay(data: bytes) -> Replay:
 
 
 def _each_key_once(pairs: list[tuple[str, object]]) -> Json:
-    """Of two, a reader may see the first and a program the last."""
+    """Refuses a repeated key: a person may read the first value, and a program the last."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise BadReplay("a key is given twice")

@@ -5,15 +5,15 @@ import unicodedata
 from furtif.protocol.errors import ErrorCode, Refusal
 from furtif.protocol.limits import MAX_CHAT, MAX_NAME
 
-_BREAKS_A_LINE = {"Cc", "Cs", "Zl", "Zp"}
-_TURNS_TEXT_AROUND = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
+_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
-def is_disturbing(character: str) -> bool:
+def is_control(character: str) -> bool:
     """Whether a character could act on a terminal, a page or a log rather than show in it."""
     return (
-        unicodedata.category(character) in _BREAKS_A_LINE
-        or unicodedata.bidirectional(character) in _TURNS_TEXT_AROUND
+        unicodedata.category(character) in _CONTROL_CATEGORIES
+        or unicodedata.bidirectional(character) in _DIRECTION_CONTROLS
     )
 
 
@@ -29,7 +29,7 @@ def _checked(text: str, what: str, limit: int, code: ErrorCode) -> str:
     text = text.strip()
     if len(text) > limit:
         raise Refusal(code, f"{what} has at most {limit} characters")
-    if any(map(is_disturbing, text)):
+    if any(map(is_control, text)):
         raise Refusal(code, f"{what} cannot hold control or direction characters")
     if not any(unicodedata.category(character)[0] in "LNPS" for character in text):
         raise Refusal(code, f"{what} cannot be blank")

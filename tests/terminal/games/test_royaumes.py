@@ -10,7 +10,7 @@ from furtif.games.interface import prompt_of, view_of
 from furtif.protocol.messages import State
 from furtif.terminal.entering import Practice
 from furtif.terminal.games.royaumes import offers, sheet, story
-from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.widgets.dialogs import Dialog
 from furtif.terminal.words import Words
 from furtif.texts import LANGUAGES
@@ -144,7 +144,7 @@ def test_everything_that_any_pack_can_bring_is_put_into_words(language):
             state = State(
                 type="state", room="", seq=0, seat=seat, waiting=[], paused=False, result=None, **fields
             )
-            reading = Reading(words, state.view)
+            reading = ViewText(words, state.view)
             lines = [story.told(reading, event) for event in state.events] + story.page(reading, state.events)
             lines += [reading.rules(tile) for tile in state.view.tiles[-2:]] + [
                 sheet.sheets(reading, ["a", "b"])

@@ -9,7 +9,7 @@ from furtif.games.rest.state import Rules
 from furtif.protocol.messages import Event
 from furtif.protocol.rest import RestEvent
 from furtif.terminal.games.rest.story import Story
-from furtif.terminal.words import Cast, Words
+from furtif.terminal.words import SeatNames, Words
 from furtif.texts import LANGUAGES
 from tests.support.tables import Turn
 
@@ -19,7 +19,7 @@ NAMES = ["Ana", "Zoé", "Bob", "Dan", "Eve"]
 
 def told(events, seat, words):
     parsed = EVENTS.validate_python([event.seen_by(seat) for event in events])
-    return [line.plain for line in Story(words, Cast(words, NAMES, seat), parsed).lines()]
+    return [line.plain for line in Story(words, SeatNames(words, NAMES, seat), parsed).lines()]
 
 
 @pytest.mark.parametrize(
@@ -61,4 +61,4 @@ def test_every_kind_of_event_can_be_told_to_every_seat(language):
 
 
 def test_the_last_view_can_still_be_drawn_with_the_next_games_fewer_names():
-    assert Cast(Words("en"), ["Ana", "Bob"], 0).name(2).plain == ""
+    assert SeatNames(Words("en"), ["Ana", "Bob"], 0).name(2).plain == ""

@@ -7,7 +7,7 @@ from furtif.bots.arena.series import GameResult, Series
 from furtif.protocol.deals import hash_of
 from furtif.protocol.limits import MAX_NAME
 from furtif.protocol.replay import make_replay, write_replay
-from furtif.protocol.text import is_disturbing
+from furtif.protocol.text import is_control
 from furtif.system.failure import Failure
 
 
@@ -17,7 +17,7 @@ class LossRecorder:
     def __init__(self, folder: Path, series: Series, names: list[str]) -> None:
         self.folder, self.saved = folder, 0
         self._series = series
-        self._names = ["".join("?" if is_disturbing(c) else c for c in name)[:MAX_NAME] for name in names]
+        self._names = ["".join("?" if is_control(c) else c for c in name)[:MAX_NAME] for name in names]
         try:
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()

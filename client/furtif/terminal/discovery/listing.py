@@ -1,5 +1,3 @@
-"""The list of servers, with playing alone at its foot."""
-
 from functools import partial
 from typing import NamedTuple
 
@@ -25,7 +23,7 @@ ALONE = Choice(None)
 
 
 class ServerList(ThemedApp[Choice]):
-    """Returns None if the player quits."""
+    """The app that lists nearby servers, with playing alone last. It returns None if the player quits."""
 
     def __init__(self, neighbours: Neighbours, words: Words) -> None:
         super().__init__()

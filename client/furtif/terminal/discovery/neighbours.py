@@ -1,5 +1,3 @@
-"""The servers that have been heard of, and which of them answer."""
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,7 +6,7 @@ from typing import NamedTuple
 
 MAX_SERVERS = 32
 CHECK_EVERY = 1.0
-"""A server that crashes says no goodbye, and its announcement would outlive it by an hour."""
+"""Seconds. A server that crashes does not withdraw its announcement, which lasts an hour."""
 
 
 class Found(NamedTuple):
@@ -28,6 +26,8 @@ class _Neighbour:
 
 
 class Neighbours:
+    """The servers announced on the local network, and which of them answer."""
+
     def __init__(self) -> None:
         self._heard: dict[str, _Neighbour] = {}
         self._change = asyncio.Event()

@@ -30,7 +30,7 @@ def url_of(host: IPv4Address, port: int) -> str:
 def candidates(
     server: Announcement, own: Sequence[IPv4Interface], is_known: Callable[[str], bool]
 ) -> list[IPv4Address]:
-    """Best first, in an order that chance has no part in, since an identity is saved for an address."""
+    """Best first, and always in the same order, since an identity is saved for an address."""
 
     def is_on_link(host: IPv4Address) -> bool:
         return any(host in each.network for each in own)
@@ -43,10 +43,10 @@ def candidates(
         return sorted([*server.hosts, *([_LOOPBACK] if server.on_loopback else [])], key=rank)
     # Every machine with Docker has 172.17.0.1, and what answers there is not the other machine.
     others = (host for host in server.hosts if host not in mine)
-    return sorted((host for host in others if is_on_link(host) or _may_be_next_door(host)), key=rank)
+    return sorted((host for host in others if is_on_link(host) or _is_private(host)), key=rank)
 
 
-def _may_be_next_door(host: IPv4Address) -> bool:
+def _is_private(host: IPv4Address) -> bool:
     """Routers relay mDNS between private networks. An announcement may send us nowhere else."""
     special = host.is_loopback or host.is_link_local or host.is_unspecified or host.is_reserved
     return host.is_private and not special

@@ -1,9 +1,9 @@
-"""Each game's board."""
+"""The terminal's registry of games."""
 
 from collections.abc import Callable
 
-from furtif.terminal.games.interface import Board, Seating
+from furtif.terminal.games.interface import Board, BoardContext
 from furtif.terminal.games.rest.board import RestBoard
 from furtif.terminal.games.royaumes.board import RoyaumesBoard
 
-BOARDS: dict[str, Callable[[Seating], Board]] = {"rest": RestBoard, "royaumes": RoyaumesBoard}
+BOARDS: dict[str, Callable[[BoardContext], Board]] = {"rest": RestBoard, "royaumes": RoyaumesBoard}

@@ -1,31 +1,30 @@
-"""All that the room screen knows of a game."""
-
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from rich.text import Text
 from textual.widget import Widget
 
 from furtif.client import Action, Frame, Prompt, Result, Room, State
-from furtif.terminal.widgets.commands import Command
+from furtif.terminal.widgets.commands import Attempt, Command
 from furtif.terminal.words import Words
 
 
-class Seating(NamedTuple):
-    """What a board is given."""
+class BoardContext(NamedTuple):
+    """What a screen gives to a board."""
 
     room: Room
     words: Words
     act: Callable[[Action, Prompt], None] | None
     """None in a replay."""
-    attempt: Callable[[Callable[[], Awaitable[object]]], None]
-    """Makes a request, and shows its refusal."""
+    attempt: Attempt
     redraw: Callable[[], None]
     note: Callable[[Text], None]
     """Writes a line in the log."""
 
 
 class Board(Protocol):
+    """One game in the terminal: all that the room and replay screens know of it."""
+
     @property
     def above(self) -> Widget:
         """Goes over the log."""
@@ -36,6 +35,9 @@ class Board(Protocol):
 
     def open(self) -> None:
         """The screen has opened on a game in progress."""
+
+    def hands(self, frame: Frame) -> Text | None:
+        """The open hands of a replay, if the game has any."""
 
     def redraw(self) -> None: ...
 
@@ -54,9 +56,6 @@ class Board(Protocol):
 
     def press(self, key: str) -> bool:
         """Whether the board used a key."""
-
-    def hands(self, frame: Frame) -> Text | None:
-        """In a replay, if the game has any."""
 
     def narrate(self, state: State) -> list[Text]:
         """The log's lines for a state's events."""

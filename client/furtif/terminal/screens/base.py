@@ -1,5 +1,3 @@
-"""What the lobby and a room have in common: they follow the client, and take commands."""
-
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
@@ -15,8 +13,8 @@ from furtif.terminal.words import GOLD, Words, dotted
 
 
 @dataclass
-class Visit:
-    """One player's time on one server."""
+class AppContext:
+    """What every screen shares: the client, the language, and whether the server is a private one."""
 
     client: Client
     words: Words
@@ -32,9 +30,11 @@ class GoTo(Message):
 
 
 class BaseScreen(Screen[None]):
+    """The base of the screens: it follows the client's updates, and turns keys into commands."""
+
     AUTO_FOCUS = ""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: AppContext) -> None:
         super().__init__()
         self.visit = visit
 
@@ -51,7 +51,7 @@ class BaseScreen(Screen[None]):
     def take(self, update: Update) -> None:
         raise NotImplementedError
 
-    def complain(self, why: Text) -> None:
+    def show_error(self, why: Text) -> None:
         raise NotImplementedError
 
     def attempt(self, request: Callable[[], Awaitable[object]]) -> None:
@@ -61,7 +61,7 @@ class BaseScreen(Screen[None]):
             try:
                 await request()
             except FurtifError as error:
-                self.complain(self.words.failure(error))
+                self.show_error(self.words.failure(error))
 
         self.run_worker(work)  # type: ignore[arg-type]
 

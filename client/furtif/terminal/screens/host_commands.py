@@ -1,5 +1,3 @@
-"""The host's commands and their menus."""
-
 from functools import partial
 
 from furtif.client import Room
@@ -10,7 +8,9 @@ from furtif.terminal.widgets.dialogs import Item, Menu
 from furtif.terminal.widgets.options import OptionsDialog
 
 
-class Hosting:
+class HostCommands:
+    """The host's commands and their menus."""
+
     def __init__(self, screen: BaseScreen, room: Room) -> None:
         self._screen, self._room = screen, room
 
@@ -18,12 +18,10 @@ class Hosting:
         info, command = self._room.info, self._screen.command
         between = info.status != "playing"
         start = partial(self._screen.attempt, self._room.start)
+        add_bot = command("b", "match.bot" if info.quick_match else "do.add_bot", self._ask_level)
         offered = [
             (between and len(info.seats) >= info.min_seats, command("s", "do.start", start, True)),
-            (
-                between and len(info.seats) < info.max_seats,
-                command("b", "match.bot" if info.quick_match else "do.add_bot", self._ask_level),
-            ),
+            (between and len(info.seats) < info.max_seats, add_bot),
             (bool(self._removals()), command("x", "do.remove" if between else "do.replace", self._ask_whom)),
             (between and not info.quick_match, command("o", "do.options", self._ask_options)),
         ]
@@ -50,38 +48,19 @@ class Hosting:
         playing = room.info.status == "playing"
         items: list[Item] = []
         for seat in [] if playing and room.info.options.get("rated") else room.info.seats:
-            awaited = not seat.online or seat.seat in room.state.waiting
+            awaited = playing and (not seat.online or seat.seat in room.state.waiting)
             offered = [
-                (
-                    "stand_in",
-                    playing and awaited and not (seat.bot or seat.stand_in),
-                    partial(room.stand_in, seat.seat),
-                ),
+                ("stand_in", awaited and not (seat.bot or seat.stand_in), partial(room.stand_in, seat.seat)),
                 ("one_seat", not (playing and seat.bot), partial(room.remove, seat.seat)),
                 ("ban", not seat.bot, partial(room.remove, seat.seat, ban=True)),
             ]
-            items += [
-                (
-                    screen.words.say("ask.remove", how, name=seats.name_of(seat, room.info)),
-                    partial(screen.attempt, request),
-                )
-                for how, possible, request in offered
-                if possible and seat.seat != room.seat
-            ]
+            for how, possible, request in offered:
+                if possible and seat.seat != room.seat:
+                    label = screen.words.say("ask.remove", how, name=seats.name_of(seat, room.info))
+                    items.append((label, partial(screen.attempt, request)))
         return items
 
     def _ask_options(self) -> None:
-        screen, room = self._screen, self._room
-
-        async def change(name: str, value: object) -> None:
-            await (room.configure(str(value)) if name == "game" else room.configure(None, **{name: value}))
-            if dialog.is_active:
-                dialog.redraw()
-
-        dialog = OptionsDialog(
-            screen.words,
-            room,
-            screen.visit.client.games,
-            lambda name, value: screen.attempt(partial(change, name, value)),
-        )
+        screen = self._screen
+        dialog = OptionsDialog(screen.words, self._room, screen.visit.client.games, screen.attempt)
         screen.app.push_screen(dialog)

@@ -1,5 +1,3 @@
-"""The lobby: your rooms, the public ones, and the ways to open or find one."""
-
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -10,18 +8,20 @@ from textual.widgets import OptionList, Static
 from furtif.client import PublicRoom, Room, State, Update
 from furtif.terminal import entering
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import BaseScreen, GoTo, Visit
+from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
 from furtif.terminal.widgets import ladder
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import CommandBar
-from furtif.terminal.widgets.dialogs import Item, Menu, Page, Question, rules
+from furtif.terminal.widgets.dialogs import InputDialog, Item, Menu, Page, rules
 from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, plain
 
 MOST_SHOWN = 100
 
 
 class LobbyScreen(BaseScreen):
-    def __init__(self, visit: Visit, why: Text | None = None) -> None:
+    """The lobby: your rooms, the public ones, and the ways to open or find one."""
+
+    def __init__(self, visit: AppContext, why: Text | None = None) -> None:
         super().__init__(visit)
         self._why = why or Text()
         self._codes: list[str] = []
@@ -52,7 +52,7 @@ class LobbyScreen(BaseScreen):
             self._enter_code(room.code)
         self.redraw()
 
-    def complain(self, why: Text) -> None:
+    def show_error(self, why: Text) -> None:
         self._why = why
         self.redraw()
 
@@ -95,17 +95,14 @@ class LobbyScreen(BaseScreen):
 
     def _row(self, entry: PublicRoom, mine: bool) -> Text:
         words = self.words
+        bots = words.counted("lobby.bots", entry.bots) if entry.bots else ""
         return Text.assemble(
             fit(plain(entry.room, f"bold {GOLD}"), 8),
-            fit(words.named(f"game.{entry.game}", entry.game), 11),
+            fit(words.game(entry.game), 11),
             fit(plain(entry.host), 18),
             f" {entry.players}/{entry.max_seats}  ",
             fit(words.say(f"status.{entry.status}", style=MUTED), 19),
-            words("lobby.yours", entry.status)
-            if mine
-            else words.counted("lobby.bots", entry.bots)
-            if entry.bots
-            else "",
+            words("lobby.yours", entry.status) if mine else bots,
         )
 
     def _chosen(self) -> str | None:
@@ -125,15 +122,12 @@ class LobbyScreen(BaseScreen):
         self._enter(partial(entering.by_code, self.visit.client, code, watch))
 
     def _ask_code(self) -> None:
-        self.app.push_screen(Question(self.words, self.words.say("lobby.ask_code"), self._enter_code))
+        self.app.push_screen(InputDialog(self.words, self.words.say("lobby.ask_code"), self._enter_code))
 
     def _ask_game(self, then: Callable[[str], None]) -> None:
         words = self.words
         items: list[Item] = [
-            (
-                dotted([words.named(f"game.{game}", game), words.named(f"game.{game}.pitch", "")]),
-                partial(then, game),
-            )
+            (dotted([words.game(game), words.named(f"game.{game}.pitch", "")]), partial(then, game))
             for game in self.visit.client.games
         ]
         self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
@@ -152,9 +146,7 @@ class LobbyScreen(BaseScreen):
         self.app.push_screen(rules(self.words, game))
 
     def _practise(self, game: str) -> None:
-        client = self.visit.client
-        practice = entering.Practice(game)
-        self._enter(partial(entering.deal, client, practice))
+        self._enter(partial(entering.deal, self.visit.client, entering.Practice(game)))
 
     def _ask_public(self, game: str) -> None:
         async def create(public: bool) -> Entry:

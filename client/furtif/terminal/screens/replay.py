@@ -1,5 +1,4 @@
-"""A replay's screen: step and scrub, through any seat's eyes."""
-
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,12 +16,12 @@ from textual.widgets import Static
 from furtif.client import Frame, Replay, Room, State, Update
 from furtif.terminal.entering import Entry
 from furtif.terminal.games import BOARDS
-from furtif.terminal.games.interface import Seating
-from furtif.terminal.screens.base import BaseScreen, GoTo, Visit
+from furtif.terminal.games.interface import BoardContext
+from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
 from furtif.terminal.widgets.commands import Command, CommandBar
 from furtif.terminal.widgets.dialogs import Item, Menu
-from furtif.terminal.widgets.log import Feed
-from furtif.terminal.words import FAINT, GOLD, GREEN, MUTED, RED, Cast
+from furtif.terminal.widgets.log import ScrollingLog
+from furtif.terminal.words import FAINT, GOLD, GREEN, MUTED, RED, SeatNames
 
 _STEPS = {"left": -1, "right": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
 _STEPS_IN_THE_LOG = 40
@@ -36,10 +35,9 @@ class Scrubber(Widget):
     DEFAULT_CSS = "Scrubber { height: 1; padding: 0 1; }"
     share = 0.0
 
+    @dataclass
     class Moved(Message):
-        def __init__(self, share: float) -> None:
-            super().__init__()
-            self.share = share
+        share: float
 
     def render(self) -> Text:
         before = round(self.share * (self.size.width - 1))
@@ -53,20 +51,22 @@ class Scrubber(Widget):
 
 
 class ReplayScreen(BaseScreen):
-    """`over_a_room` says that closing it goes back to a table, rather than out of the program."""
+    """Steps through a replay. With `over_a_room`, closing it returns to the room instead of quitting."""
 
-    def __init__(self, visit: Visit, replay: Replay, frames: list[Frame], over_a_room: bool) -> None:
+    def __init__(self, visit: AppContext, replay: Replay, frames: list[Frame], over_a_room: bool) -> None:
         super().__init__(visit)
         self.replay, self.step = replay, 0
         self.seat: int | None = None
-        self.story = Feed("log")
+        self.story = ScrollingLog("log")
         self._frames, self._over_a_room = frames, over_a_room
         self._timer: Timer | None = None
         # All that a board reads of a room with no prompt.
         info = SimpleNamespace(lineup=replay.lineup, seats=[], games=0)
         self._room = SimpleNamespace(info=info, state=self._state(0), seat=None, prompt=None)
-        seating = Seating(cast(Room, self._room), visit.words, None, self.attempt, self.redraw, self._note)
-        self._board = BOARDS[replay.game](seating)
+        context = BoardContext(
+            cast(Room, self._room), visit.words, None, self.attempt, self.redraw, self._note
+        )
+        self._board = BOARDS[replay.game](context)
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -90,7 +90,7 @@ class ReplayScreen(BaseScreen):
         if isinstance(update, State) and update.prompt and self._over_a_room and self.is_active:
             self._close()
 
-    def complain(self, why: Text) -> None:
+    def show_error(self, why: Text) -> None:
         self._note(Text.assemble(why, style=f"bold {RED}"))
 
     def redraw(self) -> None:
@@ -99,17 +99,12 @@ class ReplayScreen(BaseScreen):
         hands = board.hands(self._frames[self.step])
         self.query_one("#hands", Static).update(hands or "")
         self.query_one("#hands").display = hands is not None
-        facts = [
-            words.named(f"game.{self.replay.game}", self.replay.game),
-            words.say("do.replay"),
-            *board.facts(),
-        ]
-        self.query_one("#title", Static).update(self.title_of(*facts))
+        title = self.title_of(words.game(self.replay.game), words.say("do.replay"), *board.facts())
+        self.query_one("#title", Static).update(title)
         situation = board.verdict(result) if result else words.say("replay.keys", style=MUTED)
         self.query_one("#question", Static).update(situation)
-        self.query_one("#clock", Static).update(
-            words.say("replay.step", step=self.step, steps=self.replay.steps)
-        )
+        progress = words.say("replay.step", step=self.step, steps=self.replay.steps)
+        self.query_one("#clock", Static).update(progress)
         scrubber = self.query_one(Scrubber)
         scrubber.share = self.step / max(1, self.replay.steps)
         scrubber.refresh()
@@ -134,8 +129,8 @@ class ReplayScreen(BaseScreen):
         self._go_to(round(moved.share * self.replay.steps))
 
     @property
-    def _cast(self) -> Cast:
-        return Cast(self.words, self.replay.lineup, None)
+    def _cast(self) -> SeatNames:
+        return SeatNames(self.words, self.replay.lineup, None)
 
     def _choices(self, has_hands: bool) -> list[Command]:
         choices = [self.command("space", "do.pause" if self._timer else "replay.play", self._play_or_stop)]
@@ -149,10 +144,8 @@ class ReplayScreen(BaseScreen):
 
     def _state(self, step: int) -> State:
         frame, result = self._frames[step], self.replay.result if step == self.replay.steps else None
-        fields = {"view": frame.view, "events": frame.events, "waiting": frame.waiting, "result": result}
-        return State.model_validate(
-            {"type": "state", "room": "", "seq": step, "seat": None, "prompt": None, "paused": False} | fields
-        )
+        fields = {"type": "state", "room": "", "seq": step, "seat": None, "prompt": None, "paused": False}
+        return State.model_validate(fields | dict(frame, result=result))
 
     def _go_to(self, step: int) -> None:
         self.step = max(0, min(step, self.replay.steps))
@@ -205,7 +198,7 @@ class ReplayScreen(BaseScreen):
         try:
             path.write_bytes(await self.replay.file())
         except OSError as error:
-            self.complain(self.words.say("replay.unsaved", path=path, cause=error.strerror))
+            self.show_error(self.words.say("replay.unsaved", path=path, cause=error.strerror))
         else:
             self._note(self.words.say("replay.saved", style=GREEN, path=path))
 

@@ -1,5 +1,3 @@
-"""A room's screen: the game or the seats, the log and the chat, and what can be done now."""
-
 from functools import partial
 
 from rich.text import Text
@@ -25,34 +23,36 @@ from furtif.protocol.wire import STOPPING
 from furtif.terminal import entering
 from furtif.terminal.entering import Entry
 from furtif.terminal.games import BOARDS
-from furtif.terminal.games.interface import Board, Seating
+from furtif.terminal.games.interface import Board, BoardContext
 from furtif.terminal.screens import status_line
-from furtif.terminal.screens.base import BaseScreen, GoTo, Visit
-from furtif.terminal.screens.host_commands import Hosting
+from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
+from furtif.terminal.screens.host_commands import HostCommands
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.widgets import ladder, proof, seats
 from furtif.terminal.widgets.commands import Command, CommandBar
 from furtif.terminal.widgets.dialogs import Item, Menu, Page, rules
-from furtif.terminal.widgets.log import Feed
-from furtif.terminal.words import GOLD, MUTED, RED, Cast, plain, seat_style
+from furtif.terminal.widgets.log import ScrollingLog
+from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, plain, seat_style
 
 SMALLEST = (80, 24)
 
 
 class RoomScreen(BaseScreen):
-    def __init__(self, visit: Visit, entry: Entry) -> None:
+    """A room's screen: the game or the seats, the log and the chat, and what can be done now."""
+
+    def __init__(self, visit: AppContext, entry: Entry) -> None:
         super().__init__(visit)
         self.room = entry.room
-        self.story, self.chat = Feed("log"), Feed("chat")
-        seating = Seating(
+        self.story, self.chat = ScrollingLog("log"), ScrollingLog("chat")
+        context = BoardContext(
             self.room, visit.words, self._act, self.attempt, self.redraw, lambda line: self.story.add([line])
         )
-        self.boards = {game: make(seating) for game, make in BOARDS.items()}
+        self.boards = {game: make(context) for game, make in BOARDS.items()}
         self._entry = entry
         self._wants_seat = entry.wants_seat
         self._shows_seats = self._stopped = False
         self._status = self.room.info.status
-        self._hosting = Hosting(self, self.room)
+        self._host_commands = HostCommands(self, self.room)
         self._input = Input(placeholder=visit.words("room.chat_hint"), max_length=MAX_CHAT, compact=True)
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text] | None = None
@@ -116,7 +116,7 @@ class RoomScreen(BaseScreen):
                 if update.result and self.room.info.options.get("rated"):
                     self.attempt(self._tell_rating)
             case Committed(timeout=True):
-                cast = Cast(self.words, self.room.info.lineup, self.room.seat)
+                cast = SeatNames(self.words, self.room.info.lineup, self.room.seat)
                 self.story.add([cast.does("room.timeout", update.seat, GOLD)])
             case RoomInfo():
                 self._shows_seats = self._shows_seats and update.status == self._status
@@ -133,7 +133,7 @@ class RoomScreen(BaseScreen):
                 self.chat.add([_chat_line(update)])
         self.redraw()
 
-    def complain(self, why: Text) -> None:
+    def show_error(self, why: Text) -> None:
         self.story.add([Text.assemble(why, style=f"bold {RED}")])
         self.redraw()
 
@@ -154,7 +154,7 @@ class RoomScreen(BaseScreen):
         else:
             link = None if self.visit.solo else self.visit.client.invitation(room)
             overview.update(seats.overview(words, room, link, self.visit.client.games.get(room.info.game)))
-        facts = [words.named(f"game.{room.info.game}", room.info.game)]
+        facts = [words.game(room.info.game)]
         facts += [] if self.visit.solo else [plain(room.code, "bold")]
         facts += board.facts() if board else []
         if room.info.spectators:
@@ -168,16 +168,11 @@ class RoomScreen(BaseScreen):
         self._tick()
 
     def _tick(self) -> None:
+        words, room = self.words, self.room
         if self.visit.client.online:
-            shown = (
-                status_line.situation(self.words, self.room, self.board),
-                status_line.clock(self.words, self.room),
-            )
+            shown = status_line.situation(words, room, self.board), status_line.clock(words, room)
         else:
-            shown = (
-                self.words.say("room.offline", "stopped" if self._stopped else None, style=f"bold {RED}"),
-                Text(),
-            )
+            shown = words.say("room.offline", "stopped" if self._stopped else None, f"bold {RED}"), Text()
         if shown != self._shown:
             self._shown = shown
             self._question.update(shown[0])
@@ -191,36 +186,27 @@ class RoomScreen(BaseScreen):
             return None, [command("p", "do.resume", partial(self.attempt, room.resume), True)]
         me = next((seat for seat in room.info.seats if seat.seat == room.seat), None)
         if me and me.stand_in:
-            return None, [
-                command(
-                    "j", "do.sit", partial(self.attempt, partial(self.visit.client.join, room.code)), True
-                )
-            ]
+            join = partial(self.visit.client.join, room.code)
+            return None, [command("j", "do.sit", partial(self.attempt, join), True)]
         if self.board and room.prompt:
             return self.board.choices(room.prompt)
-        hosting = self._hosting.commands()
+        hosting = self._host_commands.commands()
         if self.board and not room.state.result:
-            return None, hosting if any(
-                not seat.online and not seat.stand_in for seat in room.info.seats
-            ) else []
+            somebody_is_away = any(not seat.online and not seat.stand_in for seat in room.info.seats)
+            return None, hosting if somebody_is_away else []
         if room.info.status == "over" and (self.board or not room.is_host) and me and not me.ready:
             rematch = command("r", "do.rematch", partial(self.attempt, room.rematch), True)
             another = command("n", "match.another", partial(self.attempt, self._find_another))
-            return None, [
-                rematch,
-                *([another] if room.info.quick_match else (each for each in hosting if each.key != "s")),
-            ]
+            others = [another] if room.info.quick_match else [each for each in hosting if each.key != "s"]
+            return None, [rematch, *others]
         return None, hosting
 
     def _commands(self) -> list[Command]:
         room, command = self.room, self.command
         if self._input.has_focus:
             return [command("enter", "do.send", None), command("escape", "do.back_to_game", self._input.blur)]
-        can_pause = (
-            room.seat is not None
-            and room.info.status == "playing"
-            and not (room.state.paused or room.info.options.get("rated"))
-        )
+        playing = room.seat is not None and room.info.status == "playing"
+        can_pause = playing and not (room.state.paused or room.info.options.get("rated"))
         shown = room.state.proof if self.board else None
         offered = [
             (shown, command("w", "do.replay", partial(self.attempt, self._show_replay))),
@@ -274,11 +260,10 @@ class RoomScreen(BaseScreen):
 
         self.attempt(say)
 
-    def on_descendant_focus(self, _: events.DescendantFocus) -> None:
+    def on_descendant_focus(self) -> None:
         self.redraw()
 
-    def on_descendant_blur(self, _: events.DescendantBlur) -> None:
-        self.redraw()
+    on_descendant_blur = on_descendant_focus
 
     def _act(self, action: Action, prompt: Prompt) -> None:
         async def act() -> None:

@@ -1,5 +1,3 @@
-"""A list to choose from."""
-
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -7,7 +5,7 @@ from textual.widgets import OptionList
 
 
 class Choices(OptionList):
-    """One line an option. The highlighted one is marked by a sign too, for screens with no colour."""
+    """A list to choose from. The highlighted line has a sign too, for screens with no colour."""
 
     def render_line(self, y: int) -> Strip:
         line = super().render_line(y)

@@ -1,6 +1,4 @@
-"""A row of commands. One list gives the labels, the keys and the mouse targets, so they cannot disagree."""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from rich.text import Text
@@ -8,6 +6,9 @@ from textual import events
 from textual.widget import Widget
 
 from furtif.terminal.words import GOLD, INK, Words, fit
+
+Attempt = Callable[[Callable[[], Awaitable[object]]], None]
+"""Makes a request, and shows its refusal."""
 
 _SIGNS = {"question_mark": "?", "up": "↑↓"}
 _AZERTY_DIGITS = dict(zip("&é\"'(-è_çà", "1234567890", strict=True))
@@ -29,6 +30,8 @@ class Command(NamedTuple):
 
 
 class CommandBar(Widget):
+    """A row of commands. One list gives the labels, the keys and the mouse targets, so they agree."""
+
     ALLOW_SELECT = False
     DEFAULT_CSS = "CommandBar { height: 1; }"
 
@@ -62,9 +65,8 @@ class CommandBar(Widget):
         gap = 2 if needed + 2 * len(self._chips) <= width else 1
         line = Text(no_wrap=True, overflow="ellipsis")
         if self._lead:
-            line.append(
-                fit(self._lead, max(1, min(self._lead.cell_len, width - needed - gap * len(self._chips))))
-            )
+            free = width - needed - gap * len(self._chips)
+            line.append(fit(self._lead, max(1, min(self._lead.cell_len, free))))
         self._columns = []
         for chip in self._chips:
             line.append(" " * gap if line else "")

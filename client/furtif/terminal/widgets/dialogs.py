@@ -1,5 +1,3 @@
-"""Small screens over the table: a menu, a question, the rules."""
-
 from collections.abc import Callable, Sequence
 from itertools import count, takewhile
 from typing import ClassVar
@@ -21,8 +19,10 @@ Item = tuple[Text, Callable[[], object] | None]
 
 
 class Dialog(ModalScreen[None]):
+    """The base of the small screens that open over another: a menu, a question, a page."""
+
     HINT: ClassVar[tuple[str, str]] = ("enter", "do.choose")
-    WAY_OUT = "do.back"
+    CLOSE_LABEL = "do.back"
     AUTO_FOCUS = "*"
 
     def __init__(self, words: Words, heading: Text, body: Widget) -> None:
@@ -32,7 +32,7 @@ class Dialog(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         bar = CommandBar()
         key, label = self.HINT
-        back = Command("escape", self.words.say(self.WAY_OUT), self.close)
+        back = Command("escape", self.words.say(self.CLOSE_LABEL), self.close)
         bar.show(self.words, [Command(key, self.words.say(label), None), back])
         with Vertical(classes="dialog"):
             yield Static(self._heading, classes="heading")
@@ -61,7 +61,7 @@ class Menu(Dialog):
         self.close(self._items[event.option_index][1])
 
 
-class Question(Dialog):
+class InputDialog(Dialog):
     HINT = ("enter", "do.join")
 
     def __init__(self, words: Words, heading: Text, then: Callable[[str], object]) -> None:
@@ -77,7 +77,7 @@ class Page(Dialog):
     """Something to read."""
 
     HINT = ("up", "do.scroll")
-    WAY_OUT = "do.close"
+    CLOSE_LABEL = "do.close"
 
     def __init__(self, words: Words, heading: Text, text: Text) -> None:
         super().__init__(words, heading, VerticalScroll(Static(text)))
@@ -94,4 +94,4 @@ def rules(words: Words, game: str) -> Page:
         Text.assemble(words.say(f"{key}.title", style=f"bold {GOLD}"), "\n", words.say(f"{key}.text"))
         for key in takewhile(lambda key: f"{key}.title" in words.catalogue, keys)
     )
-    return Page(words, Text.assemble(words.named(f"game.{game}", game), " · ", words.say("do.rules")), text)
+    return Page(words, Text.assemble(words.game(game), " · ", words.say("do.rules")), text)

@@ -1,5 +1,3 @@
-"""A scrolling column of lines: the log, or the chat."""
-
 from collections import deque
 from collections.abc import Iterable
 
@@ -10,7 +8,9 @@ from textual.widgets import Static
 LINES_KEPT = 150
 
 
-class Feed(VerticalScroll, can_focus=False):
+class ScrollingLog(VerticalScroll, can_focus=False):
+    """A scrolling column of lines: the log, or the chat."""
+
     def __init__(self, id: str) -> None:
         self._body = Static()
         super().__init__(self._body, id=id)

@@ -1,6 +1,7 @@
 """A room's options: their summary, and the host's dialog."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rich.text import Text
 from textual.widgets import OptionList
@@ -8,6 +9,7 @@ from textual.widgets import OptionList
 from furtif.client import Offer, Room, RoomInfo
 from furtif.protocol.games import GAME_MODELS
 from furtif.terminal.widgets.choices import Choices
+from furtif.terminal.widgets.commands import Attempt
 from furtif.terminal.widgets.dialogs import Dialog
 from furtif.terminal.words import GOLD, MUTED, Words, fit
 
@@ -33,9 +35,8 @@ def _shown(words: Words, name: str, value: object, offer: Offer | None) -> Text:
 
 def summary(words: Words, info: RoomInfo, offer: Offer | None) -> Text:
     def told(name: str) -> Text:
-        return Text.assemble(
-            (f"{words(f'option.{name}')} ", MUTED), _shown(words, name, info.options[name], offer)
-        )
+        label = f"{words(f'option.{name}')} ", MUTED
+        return Text.assemble(label, _shown(words, name, info.options[name], offer))
 
     cells = [fit(told(name), 24) for name in _choices(info.game, offer) if name in info.options]
     lines = [Text().join(cells[first : first + 3]) for first in range(0, len(cells), 3)]
@@ -50,36 +51,34 @@ class OptionsDialog(Dialog):
 
     HINT = ("enter", "do.change")
 
-    def __init__(
-        self, words: Words, room: Room, games: Mapping[str, Offer], change: Callable[[str, object], object]
-    ) -> None:
+    def __init__(self, words: Words, room: Room, games: Mapping[str, Offer], attempt: Attempt) -> None:
         self._list = Choices()
         super().__init__(words, words.say("do.options"), self._list)
-        self._room, self._games, self._change = room, games, change
+        self._room, self._games, self._attempt = room, games, attempt
 
     def on_mount(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
-        words, highlighted = self.words, self._list.highlighted or 0
-        offer = self._games.get(self._room.info.game)
-        rows = [
-            Text.assemble(
-                fit(words.say(f"option.{name}"), 15),
-                fit(
-                    Text.assemble((_shown(words, name, value, offer).plain, f"bold {GOLD}")),
-                    22 if name == "pack" else 13,
-                ),
-                (f" {words(f'option.{name}.help')}", MUTED),
-            )
-            for name, value, _ in self._rows()
-        ]
+        words, highlighted, rows = self.words, self._list.highlighted or 0, []
+        for name, value, _ in self._rows():
+            shown = _shown(words, name, value, self._games.get(self._room.info.game)).plain
+            cell = fit(Text.assemble((shown, f"bold {GOLD}")), 22 if name == "pack" else 13)
+            help_ = f" {words(f'option.{name}.help')}", MUTED
+            rows.append(Text.assemble(fit(words.say(f"option.{name}"), 15), cell, help_))
         self._list.set_options(rows)
         self._list.highlighted = min(highlighted, len(rows) - 1)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         name, value, values = self._rows()[event.option_index]
-        self._change(name, values[(values.index(value) + 1) % len(values) if value in values else 0])
+        following = values[(values.index(value) + 1) % len(values) if value in values else 0]
+        self._attempt(partial(self._change, name, following))
+
+    async def _change(self, name: str, value: object) -> None:
+        room = self._room
+        await (room.configure(str(value)) if name == "game" else room.configure(None, **{name: value}))
+        if self.is_active:
+            self.redraw()
 
     def _rows(self) -> list[tuple[str, object, Sequence[object]]]:
         """Each option's name, its value, and the values that it goes through."""

@@ -16,7 +16,7 @@ _WHIM = 0.02
 
 
 def choose(view: Json, kind: str, legal: list[Json], rng: Random) -> Json:
-    table = _Table(view)
+    table = _Opponents(view)
     worth: Callable[[Json], float]
     if kind == "move":
         return max(legal, key=lambda move: table.worth_of_move(move["card"]) + _WHIM * rng.random())
@@ -24,7 +24,7 @@ def choose(view: Json, kind: str, legal: list[Json], rng: Random) -> Json:
     return max(legal, key=worth)
 
 
-class _Table:
+class _Opponents:
     """One seat's view, read for what it says about the opponents."""
 
     def __init__(self, view: Json) -> None:

@@ -39,6 +39,8 @@ _SEALED = Step((), sealed=True)
 
 
 class RestMatch:
+    """One match of REST."""
+
     __slots__ = ("state",)
 
     def __init__(self, state: State) -> None:

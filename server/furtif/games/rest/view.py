@@ -1,4 +1,4 @@
-"""What a seat may know. Each field is named here, so nothing new in the state shows by itself."""
+"""What a seat may know. Each field is listed here, so a new field of the state is hidden by default."""
 
 from functools import cache
 

@@ -40,11 +40,9 @@ class Royaumes(Game):
         return {OWN_PACK: own_pack(), **self._more_packs}
 
     def offer(self) -> Json:
-        packs = self._packs.items()
-        listed = [
-            {"id": id, "title": pack.plain["title"], "credit": pack.plain["credit"]} for id, pack in packs
-        ]
-        return super().offer() | {"packs": listed}
+        texts = {id: pack.plain for id, pack in self._packs.items()}
+        packs = [{"id": id, "title": each["title"], "credit": each["credit"]} for id, each in texts.items()]
+        return super().offer() | {"packs": packs}
 
     def material(self, options: RoomOptions) -> str:
         assert isinstance(options, RoyaumesOptions)
@@ -66,9 +64,7 @@ class Royaumes(Game):
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
     ) -> tuple[RoyaumesMatch, Step]:
         if not isinstance(options, RoyaumesOptions) or rules_version != 1 or seats not in self.seats:
-            raise ValueError(
-                f"no 4 Royaumes for {seats} seats under version {rules_version} and these options"
-            )
+            raise ValueError(f"no 4 Royaumes for {seats} seats, version {rules_version} and these options")
         return RoyaumesMatch.deal(seats, options, _pack_from(material), seed)
 
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:

@@ -35,6 +35,8 @@ def _begin_turn(state: State) -> None:
 
 
 class RoyaumesMatch:
+    """One adventure of 4 Royaumes."""
+
     __slots__ = ("state",)
 
     def __init__(self, state: State) -> None:

@@ -1,29 +1,29 @@
-"""Turns REST's prompts into questions and commands, and keys and clicks into its actions."""
-
 import math
 from functools import partial
 
 from rich.text import Text
 
 from furtif.client import Action, Frame, Prompt, RestView, Result, State
-from furtif.protocol.rest import Block, Dodge, Move, Preview, Strike
-from furtif.terminal.games.interface import Seating
+from furtif.protocol.rest import Block, Dodge, Preview, Strike
+from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.games.rest.cards import rank_of, written
 from furtif.terminal.games.rest.hand import Hand
-from furtif.terminal.games.rest.picker import Item, Picker
+from furtif.terminal.games.rest.picker import Item, Picker, items_of
 from furtif.terminal.games.rest.story import Story
 from furtif.terminal.games.rest.track import Track
 from furtif.terminal.widgets import seats
 from furtif.terminal.widgets.commands import Command
-from furtif.terminal.words import GOLD, GREEN, INK, MUTED, RED, Cast, dotted, fit
+from furtif.terminal.words import GOLD, GREEN, INK, MUTED, RED, SeatNames, dotted, fit
 
 _WARN_OF_SHOWDOWN = 3
 _RANK_BY_KEY = dict(zip("1234567890ajqkvdr", "A23456789TAJQKJQK", strict=True))
 
 
 class RestBoard:
-    def __init__(self, seating: Seating) -> None:
-        self._seating, self._room, self._words = seating, seating.room, seating.words
+    """REST's `Board`: it turns prompts into questions and commands, and keys and clicks into actions."""
+
+    def __init__(self, context: BoardContext) -> None:
+        self._context, self._room, self._words = context, context.room, context.words
         self.above = Track(self._words, self._room)
         self.below = Hand(self._words, self._click)
         self._picker: Picker | None = None
@@ -35,8 +35,8 @@ class RestBoard:
         return view
 
     @property
-    def _cast(self) -> Cast:
-        return Cast(self._words, self._room.info.lineup, self._room.seat)
+    def _cast(self) -> SeatNames:
+        return SeatNames(self._words, self._room.info.lineup, self._room.seat)
 
     @property
     def picker(self) -> Picker | None:
@@ -52,15 +52,14 @@ class RestBoard:
         pass
 
     def commands(self) -> list[Command]:
-        hint = Command("h", self._words.say("do.hint"), partial(self._seating.attempt, self._ask_for_a_hint))
+        hint = Command("h", self._words.say("do.hint"), partial(self._context.attempt, self._ask_for_a_hint))
         return [hint] if self.picker and self._room.is_practice else []
 
     def verdict(self, result: Result) -> Text:
         style = f"bold {GREEN if self._room.seat in result.winners else GOLD}"
         won = [self._cast.does("room.won", seat, style) for seat in result.winners]
-        return Text("  ").join(
-            [*won, seats.score(self._words, self._room.info)] if self._seating.act else won
-        )
+        score = [seats.score(self._words, self._room.info)] if self._context.act else []
+        return Text("  ").join(won + score)
 
     def redraw(self) -> None:
         view, picker = self._view, self.picker
@@ -119,14 +118,8 @@ class RestBoard:
             commands.append(Command("enter", label, self._confirm, primary=True))
         if picker.refusal:
             key, what = ("f", "fight") if isinstance(picker.refusal, Dodge) else ("y", "yield")
-            commands.append(
-                Command(
-                    key,
-                    say(f"rest.do.{what}"),
-                    partial(self._play, picker.refusal),
-                    not (picker.usable or picker.action),
-                )
-            )
+            play, is_forced = partial(self._play, picker.refusal), not (picker.usable or picker.action)
+            commands.append(Command(key, say(f"rest.do.{what}"), play, is_forced))
         return self._hint(picker), commands
 
     def press(self, key: str) -> bool:
@@ -139,27 +132,19 @@ class RestBoard:
             picker.step_in_rank(_RANK_BY_KEY[key])
         else:
             return False
-        self._seating.redraw()
+        self._context.redraw()
         return True
 
     async def _ask_for_a_hint(self) -> None:
         words, action = self._words, await self._room.hint()
-        if isinstance(action, Dodge):
-            advice = (
-                Text.assemble(words("rest.do.dodge"), " ", self._cast.all_of(action.seats))
-                if action.seats
-                else words.say("rest.do.fight")
-            )
-        else:
-            cards = (
-                action.cards
-                if isinstance(action, Strike)
-                else [action.card]
-                if isinstance(action, Move | Block)
-                else []
-            )
+        if not isinstance(action, Dodge):
+            cards = action.cards if isinstance(action, Strike) else map(str, items_of(action))
             advice = words.say(f"rest.do.{action.type}", cards=written(words, cards))
-        self._seating.note(words.say("rest.advice", style=GREEN, action=advice))
+        elif action.seats:
+            advice = Text.assemble(words("rest.do.dodge"), " ", self._cast.all_of(action.seats))
+        else:
+            advice = words.say("rest.do.fight")
+        self._context.note(words.say("rest.advice", style=GREEN, action=advice))
 
     def _dodge_commands(self, picker: Picker) -> list[Command]:
         threats = sorted(seat for seat in picker.usable if isinstance(seat, int))
@@ -180,14 +165,9 @@ class RestBoard:
     def _hint(self, picker: Picker) -> Text:
         words = self._words
         if preview := self._preview():
-            facts = [
-                words.say("rest.hint.move", square=preview.square, momentum=preview.momentum, ki=preview.ki)
-            ]
-            return dotted(
-                [*facts, words.say("rest.hint.stealthy", style=f"bold {GREEN}")]
-                if preview.stealthy
-                else facts
-            )
+            move = words.say("rest.hint.move", **preview.model_dump(include={"square", "momentum", "ki"}))
+            stealthy = words.say("rest.hint.stealthy", style=f"bold {GREEN}")
+            return dotted([move, stealthy]) if preview.stealthy else move
         if picker.prompt.kind == "dodge":
             return words.say("rest.hint.dodge", style=MUTED) if len(picker.usable) == 1 else Text()
         if picker.action or not picker.usable:
@@ -209,15 +189,15 @@ class RestBoard:
     def _toggle(self, item: Item) -> None:
         if picker := self.picker:
             picker.toggle(item)
-            self._seating.redraw()
+            self._context.redraw()
 
     def _confirm(self) -> None:
         if (picker := self.picker) and picker.action:
             self._play(picker.action)
 
     def _play(self, action: Action) -> None:
-        if (picker := self.picker) and self._seating.act:
+        if (picker := self.picker) and self._context.act:
             if picker.prompt.race and self._room.starts_in:
-                self._seating.note(self._words.say("rest.false_start", style=RED))
+                self._context.note(self._words.say("rest.false_start", style=RED))
             picker.action = None
-            self._seating.act(action, picker.prompt)
+            self._context.act(action, picker.prompt)

@@ -1,5 +1,3 @@
-"""Your cards. A picked card stands higher and an unusable one lies dark, so colour is never the only sign."""
-
 from collections.abc import Callable, Collection, Sequence
 
 from rich.text import Text
@@ -15,6 +13,8 @@ _FACE, _PICKED_FACE, _DARK_FACE = "#e9e4d6", "#ffe9a8", "#2a2e3c"
 
 
 class Hand(Widget):
+    """Your cards. A picked one is raised and an unusable one dimmed, so colour is never the only sign."""
+
     ALLOW_SELECT = False
     DEFAULT_CSS = "Hand { height: 4; padding: 0 1; }"
 

@@ -1,8 +1,3 @@
-"""The action that a player is about to confirm. It is always one of the prompt's legal ones, or none.
-
-A new prompt starts with none, so that a held Enter or a double click cannot answer it unseen.
-"""
-
 from furtif.client import Action, Prompt
 from furtif.protocol.rest import Block, Dodge, Move, Strike
 
@@ -22,6 +17,11 @@ def items_of(action: Action | None) -> frozenset[Item]:
 
 
 class Picker:
+    """The action that a player is about to confirm. It is one of the prompt's legal ones, or none.
+
+    A new prompt starts with none, so that a held Enter or a double click cannot answer it unseen.
+    """
+
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
         self.action: Action | None = None

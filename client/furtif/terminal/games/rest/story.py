@@ -1,5 +1,3 @@
-"""Events as sentences that say why."""
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -9,13 +7,13 @@ from furtif.client import Event
 from furtif.protocol import rest as e
 from furtif.protocol.wire import TimedOut
 from furtif.terminal.games.rest.cards import written
-from furtif.terminal.words import GOLD, MUTED, RED, Cast, Words, dotted
+from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, Words, dotted
 
 
 class Story:
-    """The events of one state."""
+    """The log's sentences for the events of one state."""
 
-    def __init__(self, words: Words, cast: Cast, events: Sequence[Event]) -> None:
+    def __init__(self, words: Words, cast: SeatNames, events: Sequence[Event]) -> None:
         self._words, self._cast, self._events = words, cast, events
         self._moves = {event.seat: event for event in events if isinstance(event, e.Moved)}
         self._crossings = [event for event in events if isinstance(event, e.Crossed)]

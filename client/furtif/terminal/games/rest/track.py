@@ -1,12 +1,10 @@
-"""The ten squares, with one lane a player, so that who passed whom can be seen."""
-
 from rich.text import Text
 from textual.widget import Widget
 
 from furtif.client import RestView, Room
 from furtif.protocol.rest import Preview, RestPlayer
 from furtif.terminal.games.rest.cards import label, written
-from furtif.terminal.words import FAINT, GOLD, GREEN, INK, MUTED, RED, Cast, Words, fit, seat_style
+from furtif.terminal.words import FAINT, GOLD, GREEN, INK, MUTED, RED, SeatNames, Words, fit, seat_style
 
 SQUARES = 10
 LIVES = 2
@@ -17,6 +15,8 @@ _SHADES = ("#1f2433", "#191d29")
 
 
 class Track(Widget):
+    """The ten squares, with one lane a player, so that who passed whom can be seen."""
+
     ALLOW_SELECT = False
     DEFAULT_CSS = "Track { height: auto; padding: 0 1; text-wrap: nowrap; }"
 
@@ -24,10 +24,10 @@ class Track(Widget):
         super().__init__()
         self._words, self._room = words, room
         self._view: RestView | None = None
-        self._cast = Cast(words, [], None)
+        self._cast = SeatNames(words, [], None)
         self._preview: Preview | None = None
 
-    def show(self, view: RestView, cast: Cast, preview: Preview | None) -> None:
+    def show(self, view: RestView, cast: SeatNames, preview: Preview | None) -> None:
         self._view, self._cast, self._preview = view, cast, preview
         self.refresh(layout=True)
 
@@ -70,10 +70,8 @@ class Track(Widget):
                 low, high = sorted((middle(start), middle(end)))
                 cells[low:high] = [(stroke, colour)] * (high - low)
                 cells[middle(start)] = ("○", colour)
-                cells[middle(end) - 3 if end > start else middle(end) + 2] = (
-                    "▸" if end > start else "◂",
-                    colour,
-                )
+                offset, arrow = (-3, "▸") if end > start else (2, "◂")
+                cells[middle(end) + offset] = (arrow, colour)
 
         preview = self._preview if seat == self._cast.me else None
         if preview:
@@ -114,20 +112,11 @@ class Track(Widget):
         return line.append(Text(" → " if battle.order else " × ").join(fighters))
 
     def _peeks(self, view: RestView) -> Text:
-        seats = dict.fromkeys(peek.seat for peek in view.peeks)
-        seen = [
-            Text.assemble(
-                self._cast.name(seat),
-                " ",
-                written(self._words, (p.card for p in view.peeks if p.seat == seat)),
-            )
-            for seat in seats
-        ]
-        return (
-            Text.assemble(" ", self._words.say("rest.peeked", cards=Text(", ").join(seen)))
-            if seen
-            else Text()
-        )
+        words, seen = self._words, []
+        for seat in dict.fromkeys(peek.seat for peek in view.peeks):
+            cards = written(words, (peek.card for peek in view.peeks if peek.seat == seat))
+            seen.append(Text.assemble(self._cast.name(seat), " ", cards))
+        return Text.assemble(" ", words.say("rest.peeked", cards=Text(", ").join(seen))) if seen else Text()
 
 
 def _on_squares(row: Text, cell: int) -> Text:

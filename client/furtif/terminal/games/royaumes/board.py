@@ -1,5 +1,3 @@
-"""Turns the prompts of 4 Royaumes into a list to choose from, and keys and clicks into its actions."""
-
 from functools import partial
 
 from rich.text import Text
@@ -9,12 +7,12 @@ from textual.widgets import Static
 from furtif.client import Frame, Prompt, Result, RoyaumesView, State
 from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Explore, Go, Place
-from furtif.terminal.games.interface import Seating
+from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.games.royaumes import sheet, story
 from furtif.terminal.games.royaumes.map import Map
-from furtif.terminal.games.royaumes.menu import KEYS, OfferList
-from furtif.terminal.games.royaumes.offers import Offer, offer_of, placed
-from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.games.royaumes.menu import KEYS, ActionMenu
+from furtif.terminal.games.royaumes.offers import MenuItem, offer_of, placed
+from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.widgets.commands import Command
 from furtif.terminal.widgets.dialogs import Item, Menu, Page
 from furtif.terminal.words import GOLD, GREEN, MUTED, RED
@@ -24,21 +22,23 @@ _STEPS = {"up": -1, "left": -1, "down": 1, "right": 1}
 
 
 class RoyaumesBoard:
-    def __init__(self, seating: Seating) -> None:
-        self._seating, self._room, self._words = seating, seating.room, seating.words
+    """The `Board` of 4 Royaumes: it turns prompts into a menu, and keys and clicks into actions."""
+
+    def __init__(self, context: BoardContext) -> None:
+        self._context, self._room, self._words = context, context.room, context.words
         self._heroes, self._card, self.map = Static(id="heroes"), Static(id="card"), Map(self._click_card)
         self.above = Vertical(self._heroes, Horizontal(self.map, self._card), id="realm")
-        self.below = OfferList(self._click_offer, self._step)
+        self.below = ActionMenu(self._click_offer, self._step)
         self._picked: tuple[int, int] | None = None
         """A prompt's id, and an index into its legal actions."""
         self._looked_at: tuple[int, CardId] | None = None
         """A card that the player asked to see, for as long as this `seq` lasts."""
 
     @property
-    def _reading(self) -> Reading:
+    def _reading(self) -> ViewText:
         view = self._room.state.view
         assert isinstance(view, RoyaumesView)
-        return Reading(self._words, view)
+        return ViewText(self._words, view)
 
     @property
     def _prompt(self) -> Prompt | None:
@@ -50,13 +50,10 @@ class RoyaumesBoard:
         return self._picked[1] if prompt and self._picked and self._picked[0] == prompt.id else None
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[MenuItem]:
         reading, prompt = self._reading, self._prompt
-        return (
-            [offer_of(reading, *each) for each in zip(prompt.legal, prompt.costs, strict=True)]
-            if prompt
-            else []
-        )
+        pairs = zip(prompt.legal, prompt.costs, strict=True) if prompt else ()
+        return [offer_of(reading, action, cost) for action, cost in pairs]
 
     def open(self) -> None:
         if self._reading.view.turn == 1:
@@ -72,31 +69,25 @@ class RoyaumesBoard:
         ghosts = placed(view, picked.action) if picked and isinstance(picked.action, Place) else {}
         self._heroes.update(sheet.strip(reading))
         self.map.show(reading, ghosts, marked, here)
-        self._card.update(
-            self._cards(reading, [marked] if marked else view.revealed or [view.resolving or here])
-        )
+        shown = [marked] if marked else view.revealed or [view.resolving or here]
+        self._card.update(self._cards(reading, shown))
         self.below.show(offers, index)
 
-    def _cards(self, reading: Reading, cards: list[CardId]) -> Text:
+    def _cards(self, reading: ViewText, cards: list[CardId]) -> Text:
         """Two revealed cards share the panel, so their story waits until it has room, or one is looked at.
 
         The ace's is the end of the chapter, and is told when that comes.
         """
         roomy = len(cards) == 1 or self._card.size.height >= 15
-        tiles = (reading.tiles[card] for card in cards)
-        parts = (
-            (
-                reading.heading(tile),
-                reading.rules(tile),
-                self._words.pick(tile.card.text, "italic") if roomy and tile.id != "ace" else None,
-            )
-            for tile in tiles
-        )
-        return Text("\n\n").join(Text("\n").join(filter(None, each)) for each in parts)
+        texts = []
+        for tile in (reading.tiles[card] for card in cards):
+            prose = self._words.pick(tile.card.text, "italic") if roomy and tile.id != "ace" else None
+            texts.append(Text("\n").join(filter(None, [reading.heading(tile), reading.rules(tile), prose])))
+        return Text("\n\n").join(texts)
 
     def narrate(self, state: State) -> list[Text]:
         reading = self._reading
-        if self._seating.act:
+        if self._context.act:
             self._read(story.page(reading, state.events))
         return [line for event in state.events if (line := story.told(reading, event))]
 
@@ -106,10 +97,8 @@ class RoyaumesBoard:
     def facts(self) -> list[Text]:
         view, words = self._reading.view, self._words
         fragments = Text.assemble(("◆" * view.fragments, GOLD), ("◇" * (_FRAGMENTS - view.fragments), MUTED))
-        facts = [
-            Text.assemble(words.pick(view.kingdom.name), " ", fragments),
-            words.say("rest.deck", count=view.deck),
-        ]
+        kingdom = Text.assemble(words.pick(view.kingdom.name), " ", fragments)
+        facts = [kingdom, words.say("rest.deck", count=view.deck)]
         if view.turns_left is not None and not self._room.state.result:
             return [*facts, words.counted("royaumes.turns_left", view.turns_left, f"bold {RED}")]
         return [*facts, words.counted("royaumes.retries", view.retries, MUTED)]
@@ -173,7 +162,7 @@ class RoyaumesBoard:
     def _pick(self, index: int) -> None:
         if prompt := self._prompt:
             self._picked, self._looked_at = (prompt.id, index), None
-            self._seating.redraw()
+            self._context.redraw()
 
     def _click_offer(self, index: int) -> None:
         self.below.screen.set_focus(None)
@@ -187,7 +176,7 @@ class RoyaumesBoard:
         index = next((index for index, offer in enumerate(self.offers) if offer.card == card), None)
         if index is None:
             self._looked_at = (self._room.state.seq, card)
-            self._seating.redraw()
+            self._context.redraw()
         else:
             self._click_offer(index)
 
@@ -196,7 +185,7 @@ class RoyaumesBoard:
         seq, cards = self._room.state.seq, [tile.id for tile in self._reading.view.tiles]
         last = cards.index(self._looked_at[1]) if self._looked_at and self._looked_at[0] == seq else 0
         self._looked_at = (seq, cards[last - 1])
-        self._seating.redraw()
+        self._context.redraw()
 
     def _confirm(self) -> None:
         prompt, index = self._prompt, self._index
@@ -204,25 +193,23 @@ class RoyaumesBoard:
             return
         play, say = partial(self._play, prompt, index), self._words.say
         if self.offers[index].fatal:
-            self._ask(
-                say("royaumes.warning", style=RED), [(say("do.back"), None), (say("royaumes.anyway"), play)]
-            )
+            items: list[Item] = [(say("do.back"), None), (say("royaumes.anyway"), play)]
+            self._ask(say("royaumes.warning", style=RED), items)
         else:
             play()
 
     def _play(self, prompt: Prompt, index: int) -> None:
         self._picked = None
-        assert self._seating.act
-        self._seating.act(prompt.legal[index], prompt)
+        assert self._context.act
+        self._context.act(prompt.legal[index], prompt)
 
     def _ask_to_give_up(self) -> None:
         room, say = self._room, self._words.say
         offered = any(seat.gives_up and seat.seat == room.seat for seat in room.info.seats)
-        answer = partial(self._seating.attempt, partial(room.give_up, agree=not offered))
+        answer = partial(self._context.attempt, partial(room.give_up, agree=not offered))
         heading = say("royaumes.give_up", None if self._reading.view.retries else "last")
-        self._ask(
-            heading, [(say("do.back"), None), (say("royaumes.go_on" if offered else "do.give_up"), answer)]
-        )
+        label = say("royaumes.go_on" if offered else "do.give_up")
+        self._ask(heading, [(say("do.back"), None), (label, answer)])
 
     def _ask(self, heading: Text, items: list[Item]) -> None:
         self.below.app.push_screen(Menu(self._words, heading, items))
@@ -235,7 +222,7 @@ class RoyaumesBoard:
         """A page would take the keys from a player who is typing, so then it goes into the log."""
         if paragraphs and self.below.screen.focused:
             for paragraph in paragraphs:
-                self._seating.note(paragraph)
+                self._context.note(paragraph)
         elif paragraphs:
             title = self._words.pick(self._reading.view.story.title)
             self.below.app.push_screen(Page(self._words, title, Text("\n\n").join(paragraphs)))

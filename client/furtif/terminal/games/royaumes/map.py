@@ -1,5 +1,3 @@
-"""The kingdom's map. Cards shrink as it grows, and then it scrolls to keep the action in sight."""
-
 from collections.abc import Callable, Mapping
 
 from rich.text import Text
@@ -9,7 +7,7 @@ from textual.widget import Widget
 from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Tile
 from furtif.terminal.games.royaumes.offers import Spot
-from furtif.terminal.games.royaumes.reading import ICE, Reading
+from furtif.terminal.games.royaumes.reading import ICE, ViewText
 from furtif.terminal.words import FAINT, GOLD, GREEN, INK, MUTED, RED, fit, plain, seat_style
 
 _GROUND = {
@@ -23,12 +21,14 @@ _LANDMARKS = ("0", "1", "9", "ace")
 
 
 class Map(Widget):
+    """The kingdom's map. Cards shrink as it grows, and then it scrolls to keep the action in sight."""
+
     ALLOW_SELECT = False
 
     def __init__(self, clicked: Callable[[CardId], None]) -> None:
         super().__init__()
         self._clicked = clicked
-        self._reading: Reading | None = None
+        self._reading: ViewText | None = None
         self._cards: dict[Spot, CardId] = {}
         self._marked: set[CardId] = set()
         self._focus: Spot = (0, 0)
@@ -37,7 +37,7 @@ class Map(Widget):
         self._cell: Spot = (_NARROWEST, 1)
 
     def show(
-        self, reading: Reading, ghosts: Mapping[CardId, Spot], marked: CardId | None, focus: CardId
+        self, reading: ViewText, ghosts: Mapping[CardId, Spot], marked: CardId | None, focus: CardId
     ) -> None:
         """`ghosts` are cards that the picked action would lay."""
         spots = {
@@ -67,22 +67,16 @@ class Map(Widget):
         width = max(_NARROWEST, min(_WIDEST, room // across))
         height = max(1, min(_TALLEST, self.size.height // down))
         columns, rows = room // width, self.size.height // height
-        left, top = (
-            max(0, min(self._focus[0] + 2, across) - columns),
-            max(0, min(self._focus[1] + 2, down) - rows),
-        )
+        left = max(0, min(self._focus[0] + 2, across) - columns)
+        top = max(0, min(self._focus[1] + 2, down) - rows)
         self._cell, self._corner = (width, height), (left, top)
         lines = []
         for y in range(top, top + rows):
             cells = [self._drawn((x, y), width, height) for x in range(left, left + columns)]
             used = [x for x, row in self._cards if row == y] or [left]
-            edges = (
-                Text("‹" if min(used) < left else " ", MUTED),
-                Text("›" * (max(used) >= left + columns), MUTED),
-            )
-            lines += [
-                Text().join([edges[0], *(cell[row] for cell in cells), edges[1]]) for row in range(height)
-            ]
+            before = Text("‹" if min(used) < left else " ", MUTED)
+            after = Text("›" * (max(used) >= left + columns), MUTED)
+            lines += [Text().join([before, *(cell[row] for cell in cells), after]) for row in range(height)]
         return Text("\n", no_wrap=True).join(lines)
 
     def _drawn(self, spot: Spot, width: int, height: int) -> list[Text]:

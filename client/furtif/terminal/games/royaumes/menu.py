@@ -1,29 +1,29 @@
-"""What the hero may do. A new prompt starts with nothing picked, so a held key answers only one."""
-
 from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
-from furtif.terminal.games.royaumes.offers import Offer
+from furtif.terminal.games.royaumes.offers import MenuItem
 from furtif.terminal.words import FAINT, GOLD, MUTED, fit
 
 KEYS = "123456789"
 
 
-class OfferList(Widget):
+class ActionMenu(Widget):
+    """The menu of legal actions. A new prompt starts with none picked, so a held key answers only one."""
+
     ALLOW_SELECT = False
-    DEFAULT_CSS = "OfferList { height: 17vh; min-height: 4; max-height: 8; padding: 0 1; }"
+    DEFAULT_CSS = "ActionMenu { height: 17vh; min-height: 4; max-height: 8; padding: 0 1; }"
 
     def __init__(self, clicked: Callable[[int], None], scrolled: Callable[[int], None]) -> None:
         super().__init__()
         self._clicked, self._scrolled = clicked, scrolled
-        self._offers: Sequence[Offer] = ()
+        self._offers: Sequence[MenuItem] = ()
         self._picked: int | None = None
         self._top = 0
 
-    def show(self, offers: Sequence[Offer], picked: int | None) -> None:
+    def show(self, offers: Sequence[MenuItem], picked: int | None) -> None:
         self._offers, self._picked = offers, picked
         self.refresh()
 

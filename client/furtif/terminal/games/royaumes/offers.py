@@ -7,7 +7,7 @@ from rich.text import Text
 from furtif.client import Action
 from furtif.protocol import royaumes as r
 from furtif.protocol.adventure import CardId
-from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.words import GOLD, MUTED, RED, dotted, plain
 
 ARROWS = {"right": "→", "down": "↓", "up": "↑"}
@@ -15,7 +15,7 @@ ARROWS = {"right": "→", "down": "↓", "up": "↑"}
 Spot = tuple[int, int]
 
 
-class Offer(NamedTuple):
+class MenuItem(NamedTuple):
     action: Action
     line: Text
     card: CardId | None = None
@@ -23,7 +23,7 @@ class Offer(NamedTuple):
     fatal: bool = False
 
 
-def offer_of(reading: Reading, action: Action, cost: r.Cost | None) -> Offer:
+def offer_of(reading: ViewText, action: Action, cost: r.Cost | None) -> MenuItem:
     say, view = reading.words.say, reading.view
     me = view.active or 0
     match action:
@@ -33,7 +33,7 @@ def offer_of(reading: Reading, action: Action, cost: r.Cost | None) -> Offer:
             price = _price(reading, cost, action.way not in ARROWS)
             gains = [say("royaumes.cost.blocked", style=GOLD)] if cost.blocked else reading.offers(tile)
             line = dotted([Text.assemble(way, " ", reading.title(tile)), *([price] if price else []), *gains])
-            return Offer(action, line, action.to, cost.fatal)
+            return MenuItem(action, line, action.to, cost.fatal)
         case r.Place():
             laid = placed(view, action)
             ways = {
@@ -46,34 +46,29 @@ def offer_of(reading: Reading, action: Action, cost: r.Cost | None) -> Offer:
                 )
                 for card in cards
             )
-            return Offer(action, Text("   ").join(titles))
+            return MenuItem(action, Text("   ").join(titles))
         case r.Split() if cost:
             shares = ((me, cost.most), (1 - me, cost.ally))
             parts = [
                 Text.assemble(reading.hero(hero), (f" −{lost}♥", RED if lost else MUTED))
                 for hero, lost in sorted(shares)
             ]
-            return Offer(
-                action, dotted([*parts, *([_fatal(reading, cost)] if cost.fatal else [])]), fatal=cost.fatal
-            )
+            parts += [_fatal(reading, cost)] if cost.fatal else []
+            return MenuItem(action, dotted(parts), fatal=cost.fatal)
         case r.Give() | r.Take():
-            return Offer(
-                action,
-                say(f"royaumes.do.{action.type}", item=reading.gear(action.item), name=reading.hero(1 - me)),
-            )
+            item, ally = reading.gear(action.item), reading.hero(1 - me)
+            return MenuItem(action, say(f"royaumes.do.{action.type}", item=item, name=ally))
         case r.Revive():
-            return Offer(action, say("royaumes.do.revive", count=action.hearts, name=reading.hero(1 - me)))
+            return MenuItem(action, say("royaumes.do.revive", count=action.hearts, name=reading.hero(1 - me)))
         case r.Award():
-            return Offer(
-                action,
-                dotted([reading.hero(action.hero), *reading.offers(reading.tiles[view.resolving or "0"])]),
-            )
+            gains = reading.offers(reading.tiles[view.resolving or "0"])
+            return MenuItem(action, dotted([reading.hero(action.hero), *gains]))
         case r.ChooseBonus():
             gear = view.gear[action.bonus]
-            return Offer(action, dotted([reading.words.pick(gear.name, "bold"), reading.powers(gear)]))
+            return MenuItem(action, dotted([reading.words.pick(gear.name, "bold"), reading.powers(gear)]))
         case r.Explore() | r.Skip() | r.Wait():
-            return Offer(action, say(f"royaumes.do.{action.type}"))
-    return Offer(action, plain(action.type))
+            return MenuItem(action, say(f"royaumes.do.{action.type}"))
+    return MenuItem(action, plain(action.type))
 
 
 def placed(view: r.RoyaumesView, action: r.Place) -> dict[CardId, Spot]:
@@ -90,13 +85,13 @@ def _spot(view: r.RoyaumesView) -> Spot:
     return here.x or 0, here.y or 0
 
 
-def _fatal(reading: Reading, cost: r.Cost) -> Text:
+def _fatal(reading: ViewText, cost: r.Cost) -> Text:
     return reading.words.say(
         "royaumes.cost.fatal", "maybe" if cost.least < cost.most else None, f"bold reverse {RED}"
     )
 
 
-def _price(reading: Reading, cost: r.Cost, toll: bool) -> Text:
+def _price(reading: ViewText, cost: r.Cost, toll: bool) -> Text:
     if not cost.most:
         return Text()
     amount = f"{cost.least}…{cost.most}" if cost.least < cost.most else cost.most

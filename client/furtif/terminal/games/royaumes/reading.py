@@ -1,5 +1,3 @@
-"""A view, put into words: its cards, its gear and its heroes."""
-
 from rich.text import Text
 
 from furtif.client import RoyaumesView
@@ -11,7 +9,9 @@ ICE = "#9bd8ff"
 _SHORT = {"jack": 10, "queen": 11, "king": 12}
 
 
-class Reading:
+class ViewText:
+    """Puts a view into words: its cards, its gear and its heroes."""
+
     def __init__(self, words: Words, view: RoyaumesView) -> None:
         self.words, self.view = words, view
         self.tiles = {tile.id: tile for tile in view.tiles}
@@ -72,11 +72,8 @@ class Reading:
         for power, protection in (("spares", gear.spares), ("reduces", gear.reduces)):
             for harm, amount in protection:
                 if amount:
-                    parts.append(
-                        words.say(
-                            f"royaumes.power.{power}", count=amount, harm=words(f"royaumes.harm.{harm}")
-                        )
-                    )
+                    against = words(f"royaumes.harm.{harm}")
+                    parts.append(words.say(f"royaumes.power.{power}", count=amount, harm=against))
         for power in ("healing", "max_hearts", "hearts", "climbs"):
             if amount := getattr(gear, power):
                 parts.append(words.say(f"royaumes.power.{power}", count=amount))
@@ -89,23 +86,16 @@ class Reading:
                 key = "royaumes.card.spends" if field == "spends" else "royaumes.card.needs"
                 parts.append(words.say(key, style=GOLD, items=Text(joint).join(map(self.gear, items))))
         if card.needs_xp:
-            parts.append(
-                words.say(
-                    "royaumes.card.needs", style=GOLD, items=words("royaumes.card.xp", count=card.needs_xp)
-                )
-            )
+            xp = words("royaumes.card.xp", count=card.needs_xp)
+            parts.append(words.say("royaumes.card.needs", style=GOLD, items=xp))
         for field, value in card.otherwise:
             if value:
                 parts.append(words.say(f"royaumes.card.otherwise.{field}", style=GOLD, count=value))
         return parts
 
     def _harms(self, effects: Effects) -> list[Text]:
-        harms = (("combat", effects.combat), ("trial", effects.trial))
-        return [
-            self.words.say(f"royaumes.card.{harm}", style=RED, count=amount)
-            for harm, amount in harms
-            if amount
-        ]
+        say, harms = self.words.say, (("combat", effects.combat), ("trial", effects.trial))
+        return [say(f"royaumes.card.{harm}", style=RED, count=amount) for harm, amount in harms if amount]
 
     def _rewards(self, rewards: Rewards, tile: Tile) -> list[Text]:
         say = self.words.say

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from furtif.protocol.royaumes import HeroView
-from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit
 
 
@@ -12,12 +12,12 @@ def _hearts(hero: HeroView) -> Text:
     return Text.assemble(drawn if hero.max_hearts <= 14 else ("♥", RED), f" {hero.hearts}/{hero.max_hearts}")
 
 
-def _xp(reading: Reading, hero: HeroView) -> Text:
+def _xp(reading: ViewText, hero: HeroView) -> Text:
     box = next((box.xp for box in reading.view.boxes if box.xp > hero.xp), None)
     return reading.words.say("royaumes.card.xp", count=f"{hero.xp}/{box}" if box else hero.xp)
 
 
-def strip(reading: Reading) -> Text:
+def strip(reading: ViewText) -> Text:
     """The newest items come first, since the line may be cut."""
     view, lines = reading.view, []
     width = max(reading.hero(number).cell_len for number in range(len(view.heroes)))
@@ -30,7 +30,7 @@ def strip(reading: Reading) -> Text:
     return Text("\n").join(lines)
 
 
-def sheets(reading: Reading, players: list[str]) -> Text:
+def sheets(reading: ViewText, players: list[str]) -> Text:
     words, view, lines = reading.words, reading.view, []
     for number, hero in enumerate(view.heroes):
         player = words.say("royaumes.sheet.player", style=MUTED, name=players[hero.seat])

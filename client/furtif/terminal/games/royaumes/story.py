@@ -6,13 +6,13 @@ from rich.text import Text
 
 from furtif.client import Event
 from furtif.protocol import royaumes as r
-from furtif.protocol.adventure import Name
+from furtif.protocol.adventure import Name, Prose
 from furtif.protocol.wire import TimedOut
-from furtif.terminal.games.royaumes.reading import Reading
+from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.words import GOLD, GREEN, MUTED, RED
 
 
-def told(reading: Reading, event: Event) -> Text | None:
+def told(reading: ViewText, event: Event) -> Text | None:
     words = reading.words
 
     def say(key: str, variant: str | None = None, style: str = "", **values: object) -> Text:
@@ -25,12 +25,8 @@ def told(reading: Reading, event: Event) -> Text | None:
 
     match event:
         case r.ChapterBegan():
-            return say(
-                "chapter",
-                "retry" if event.retry else None,
-                f"bold {GOLD}",
-                kingdom=words.pick(event.kingdom.name),
-            )
+            kingdom = words.pick(event.kingdom.name)
+            return say("chapter", "retry" if event.retry else None, f"bold {GOLD}", kingdom=kingdom)
         case r.Laid():
             return say("laid", event.side, MUTED, card=words.pick(event.title))
         case r.Went():
@@ -43,14 +39,8 @@ def told(reading: Reading, event: Event) -> Text | None:
             )
             return Text.assemble(line, " ", say("fell", None, f"bold {RED}")) if event.fell else line
         case r.Tested():
-            key = "passed" if event.passed else "failed"
-            return say(
-                key,
-                "items" if event.items else None,
-                GOLD,
-                card=words.pick(event.title),
-                items=listed(event.items),
-            )
+            key, variant = "passed" if event.passed else "failed", "items" if event.items else None
+            return say(key, variant, GOLD, card=words.pick(event.title), items=listed(event.items))
         case r.Helped():
             return say("helped", items=listed(event.items), count=event.hearts)
         case r.Lucked():
@@ -77,26 +67,21 @@ def told(reading: Reading, event: Event) -> Text | None:
     return None
 
 
-def opening(reading: Reading) -> list[Text]:
-    words, view = reading.words, reading.view
-    return [
-        words.pick(view.story.text),
-        _kingdom(reading, view.kingdom),
-        words.pick(view.story.credit, MUTED),
-    ]
+def opening(reading: ViewText) -> list[Text]:
+    pick, story, kingdom = reading.words.pick, reading.view.story, reading.view.kingdom
+    return [pick(story.text), _section(reading, kingdom.name, kingdom.text), pick(story.credit, MUTED)]
 
 
-def page(reading: Reading, events: Sequence[Event]) -> list[Text]:
+def page(reading: ViewText, events: Sequence[Event]) -> list[Text]:
     """The paragraphs to stop and read when a chapter ends; none otherwise."""
     words, paragraphs = reading.words, []
     for event in events:
         match event:
             case r.FragmentWon():
-                paragraphs.append(
-                    Text.assemble(words.pick(event.title, f"bold {GOLD}"), "\n", words.pick(event.text))
-                )
+                paragraphs.append(_section(reading, event.title, event.text))
             case r.ChapterBegan() if not event.retry:
-                paragraphs += [_kingdom(reading, event.kingdom)] if paragraphs else opening(reading)
+                kingdom = _section(reading, event.kingdom.name, event.kingdom.text)
+                paragraphs += [kingdom] if paragraphs else opening(reading)
             case r.AdventureEnded() if event.text:
                 paragraphs.append(words.pick(event.text))
         retry = isinstance(event, r.ChapterBegan) and event.retry
@@ -105,7 +90,5 @@ def page(reading: Reading, events: Sequence[Event]) -> list[Text]:
     return paragraphs
 
 
-def _kingdom(reading: Reading, kingdom: r.KingdomView) -> Text:
-    return Text.assemble(
-        reading.words.pick(kingdom.name, f"bold {GOLD}"), "\n", reading.words.pick(kingdom.text)
-    )
+def _section(reading: ViewText, title: Name, text: Prose) -> Text:
+    return Text.assemble(reading.words.pick(title, f"bold {GOLD}"), "\n", reading.words.pick(text))

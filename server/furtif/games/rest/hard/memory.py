@@ -69,7 +69,7 @@ def recall(view: Json, events: Sequence[Json]) -> Memory:
     ]
     visible = {*view["hand"], *(card for player in view["players"] for card in player["pyre"])}
     visible.update(view["battle"]["cards"] if view["battle"] else ())
-    watcher = _Watcher(len(view["players"]))
+    watcher = _CardTracker(len(view["players"]))
     if watcher.follows(events) and watcher.agrees_with(view):
         rivals, batch_of = {seat: watcher.hands[seat] for seat in seats}, watcher.batch_of
     else:
@@ -93,7 +93,7 @@ def _at_a_glance(view: Json, seat: int, visible: set[Card]) -> Rival:
     return Rival(known, [0] * (player["cards"] - len(known)))
 
 
-class _Watcher:
+class _CardTracker:
     """Follows the cards from event to event. Each method named after an event reads that event."""
 
     def __init__(self, seats: int) -> None:

@@ -1,5 +1,3 @@
-"""What each way for this turn to end is worth to the bot."""
-
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -17,6 +15,8 @@ _SPENT_IN_A_BATTLE = 2
 
 
 class Outlook:
+    """The bot's chance to win the match, for each way that this turn can end."""
+
     def __init__(self, view: Json) -> None:
         self.me: int = view["seat"]
         players = view["players"]

@@ -19,7 +19,7 @@ def choose(pack: Pack, view: Json, prompt: Json) -> Json:
     legal: list[Json] = prompt["legal"]
     if legal[0]["type"] == "explore":
         return legal[0]
-    mind = _Mind(pack, view)
+    mind = _Planner(pack, view)
     priced = [(action, cost) for action, cost in zip(legal, prompt["costs"], strict=True) if cost]
     if prompt["kind"] == "move":
         return mind.help_ally(legal) or mind.keep_company(legal, priced) or mind.lead(legal, priced)
@@ -29,7 +29,7 @@ def choose(pack: Pack, view: Json, prompt: Json) -> Json:
     return max(legal, key=worth[prompt["kind"]])
 
 
-class _Mind:
+class _Planner:
     def __init__(self, pack: Pack, view: Json) -> None:
         self.pack, self.view = pack, view
         self.kingdom = pack.kingdoms[view["fragments"]]

@@ -1,5 +1,3 @@
-"""What items, bonuses and XP are worth for the rest of an adventure, counted in hearts."""
-
 from collections.abc import Collection
 
 from furtif.games.royaumes.packs.model import Pack, items_needed
@@ -12,6 +10,8 @@ _HEALS_A_CHAPTER = 2.5
 
 
 class Worth:
+    """The value of items, bonuses and XP for the rest of an adventure, counted in hearts."""
+
     def __init__(self, pack: Pack, chapter: int) -> None:
         self._pack = pack
         self.chapters_left = len(pack.kingdoms) - chapter - 0.5

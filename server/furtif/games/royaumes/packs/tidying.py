@@ -1,4 +1,4 @@
-"""Brings what an author typed to the model's own spelling. No key is dropped without a word."""
+"""Normalises what an author typed to the model's spelling. Every key that is dropped is reported."""
 
 from types import UnionType
 from typing import Annotated, Any, Literal, get_args, get_origin
@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from furtif.games.royaumes.packs.problems import ALIASES, Path, Problem, folded, suggestion
 from furtif.protocol.adventure import CardId, Name, Prose
-from furtif.protocol.text import is_disturbing
+from furtif.protocol.text import is_control
 
 _TEXT_FIELDS = ("en", "fr", "emblem")
 
@@ -62,6 +62,6 @@ def _keyed(
 
 def _text(value: str, path: Path, problems: list[Problem]) -> str:
     text = " ".join(filter(None, value.replace("\n", " ").replace("\t", " ").split(" "))).strip()
-    if any(map(is_disturbing, text)):
+    if any(map(is_control, text)):
         problems.append(Problem(path, "a text cannot hold control or direction characters"))
     return text
