@@ -1,5 +1,6 @@
 """A game that the product has never heard of plays through the server, the SDK, a replay and the arena."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -90,6 +91,48 @@ async def test_true_and_1_do_not_pass_for_each_other(site):
     seq = await room.act(move | {"doubled": True})
     assert await room.act(move | {"doubled": True}, prompt) == seq
     assert await refused(move | {"doubled": 1}, prompt) == "stale_prompt"
+
+
+async def test_seven_house_bots_have_seven_names(site):
+    host = await site.client()
+    room = await host.create("dare", pace="instant")
+    for _ in range(6):
+        await room.add_bot("easy")
+    await room.start()
+    await room.play(best)
+    names = {seat.name for seat in room.info.seats}
+    assert len(names) == 7
+    replay = await host.replay(room.state.proof.digest)
+    for seat in (0, 6):
+        again = await host.play_on(replay, 0, seat)
+        names |= {each.name for each in again.info.seats}
+        assert await again.play(best)
+    assert len(names - {"Ana"}) == 7
+
+
+async def test_a_quick_match_counts_for_its_own_ladder_alone(site):
+    ana, bob, cleo = [await site.client(name) for name in ("Ana", "Bob", "Cleo")]
+    duel = await cleo.quick_match()
+    rooms = [await ana.quick_match("dare"), await bob.quick_match("dare")]
+    assert rooms[0].code == rooms[1].code != duel.code
+    await asyncio.gather(*(room.play(best) for room in rooms))
+    assert await ana.ladder() == []
+
+    await ana.quick_match()
+    await duel.until(lambda: duel.info.status == "playing")
+    await duel.leave()  # and so loses
+    await (await against_bots(ana, rated=True)).play(best)
+    rest, dare = await ana.ladder(), await ana.ladder("dare")
+    assert [(each.rank, each.player, each.games) for each in rest] == [
+        (1, ana.player, 1),
+        (2, cleo.player, 1),
+    ]
+    assert {(each.name, each.player, each.games) for each in dare} == {
+        ("Ana", ana.player, 2),
+        ("Bob", bob.player, 1),
+        ("normal", None, 1),
+    }
+    assert [each.rank for each in dare] == [1, 2, 3]
 
 
 async def test_a_game_goes_on_after_a_restart(site):

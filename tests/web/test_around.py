@@ -33,6 +33,17 @@ async def test_a_quick_match_offers_a_bot_pairs_whoever_comes_and_ends_on_the_la
     await zoe.is_presentable("ladder")
 
 
+async def test_the_timers_choices_are_the_servers_and_fit_a_small_phone(site, visitors):
+    zoe = await visitors.arrive(size={"width": 320, "height": 640})
+    await zoe.invites_friends("rest")
+    row = zoe.page.locator(".choice", has_text="Clock")
+    offered = (await site.client()).games["rest"].choices["timer"]
+    await expect(row.get_by_role("button")).to_have_count(len(offered))
+    await row.get_by_role("button").last.click()
+    await zoe.until(f"room.info.options.timer === {offered[-1]}")
+    await zoe.is_presentable("choices")
+
+
 async def test_a_hint_is_given_in_practice(site, visitors):
     zoe = await visitors.arrive()
     await zoe.page.locator(".game.rest .primary").click()

@@ -139,13 +139,13 @@ class Client:
         self._follows_lobby = follow
         return (await self._connection.request("lobby", follow=follow)).listed or []
 
-    async def quick_match(self) -> Room:
-        """A rated duel of REST with whoever is waiting. If nobody is, wait there, or add a bot."""
-        return await self._enter("quick_match", pledge=self._entropy.pledge())
+    async def quick_match(self, game: str = DEFAULT_GAME) -> Room:
+        """A rated duel with whoever is waiting. If nobody is, wait there, or add a bot."""
+        return await self._enter("quick_match", game=game, pledge=self._entropy.pledge())
 
-    async def ladder(self) -> list[Rating]:
-        """The best 50, and you if you are rated."""
-        return (await self._connection.insist("ladder")).ladder or []
+    async def ladder(self, game: str = DEFAULT_GAME) -> list[Rating]:
+        """The game's best 50, and you if you are rated."""
+        return (await self._connection.insist("ladder", game=game)).ladder or []
 
     async def transfer(self) -> str:
         """A code with which `connect` becomes this player, once, in the next ten minutes."""

@@ -31,8 +31,8 @@ async def by_code(client: Client, code: str | None, watch: bool = False) -> Entr
     return Entry(room, was_seated=room.code in seated)
 
 
-async def quick_match(client: Client) -> Entry:
-    return Entry(await client.quick_match())
+async def quick_match(client: Client, game: str = DEFAULT_GAME) -> Entry:
+    return Entry(await client.quick_match(game))
 
 
 def has_company(room: Room) -> bool:

@@ -6,6 +6,7 @@ from pydantic import Field, ValidationError
 
 from furtif.protocol.deals import Hex
 from furtif.protocol.errors import Refusal, first_problem
+from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.limits import MAX_LINK
 from furtif.protocol.wire import Incoming, Json, Level
 
@@ -53,10 +54,11 @@ class Transfer(Request):
 
 
 class Ladder(Request):
-    """List the best rated players, and your own rating."""
+    """List a game's best rated players, and your own rating."""
 
     policy = Policy(repeatable=True)
     type: Literal["ladder"]
+    game: str = Field(DEFAULT_GAME, pattern=r"^\w{1,32}$")
 
 
 class QuickMatch(Request):
@@ -64,7 +66,7 @@ class QuickMatch(Request):
 
     policy = Policy(role="player")
     type: Literal["quick_match"]
-    game: str = "rest"
+    game: str = DEFAULT_GAME
     pledge: Hex | None = None
 
 

@@ -111,6 +111,19 @@ async def test_material_is_kept_as_first_written(store):
     assert (await store.material("d"), await store.material("e")) == (AWKWARD, None)
 
 
+async def test_each_game_has_its_own_ladder(store):
+    await store.write([s.Player("1", "Ana"), s.Player("2", "Bob"), s.Rated([("1", 0), ("easy", 1)])])
+    await store.write([s.Rated([("go:2", 0), ("go:1", 1)])])
+
+    async def listed(*arguments):
+        return [(rank, each.entrant, who and who.name) for rank, each, who in await store.ladder(*arguments)]
+
+    assert await listed(9, "2") == [(1, "1", "Ana"), (2, "easy", None)]
+    assert await listed(1, "1", "go:") == [(1, "2", "Bob"), (2, "1", "Ana")]
+    await store.write([s.Ban("2", "")])
+    assert await listed(9, "1", "go:") == [(1, "1", "Ana")]
+
+
 async def test_every_rated_match_counts_once_however_they_cross(store):
     await store.write([s.Player("1", "Ana"), s.Player("2", "Bob"), s.Player("3", "Cleo")])
     wins = [s.Rated([("1", 0), ("easy", 1)]), s.Rated([("easy", 0), ("2", 1)]), s.Rated([("1", 0), ("3", 1)])]

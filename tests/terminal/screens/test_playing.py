@@ -247,6 +247,19 @@ async def test_a_latecomer_watches_and_is_seated_after_the_game(site):
         await zoe.sees("▸ 3  Zoé")
 
 
+@pytest.mark.parametrize(("sent", "following"), [({"choices": {"timer": [30, 45]}}, 45), ({}, 60)])
+async def test_options_go_through_the_servers_choices_or_without_any_our_own(
+    site, monkeypatch, sent, following
+):
+    monkeypatch.setattr("furtif.games.rest.Rest.offer", lambda _: {"levels": ["easy"], "packs": [], **sent})
+    async with terminal(site) as zoe:
+        await zoe.press("n", "enter", "down", "enter")
+        await zoe.sees("30 s")
+        await zoe.press("o", "enter")
+        await zoe.sees(f"{following} s")
+        assert zoe.room.info.options["timer"] == following
+
+
 async def test_the_host_changes_options_removes_a_player_and_leaves(site):
     async with terminal(site) as zoe:
         await zoe.press("n", "enter", "down", "enter")

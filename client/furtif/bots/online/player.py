@@ -42,7 +42,7 @@ class OnlinePlayer:
                 self._log.result(room.seat in result.winners)
                 if room.info.options.get("rated"):
                     with suppress(Refused):  # a server too busy to show its ladder still deals games
-                        self._log.standing(await client.ladder(), client.player)
+                        self._log.standing(await client.ladder(room.info.game), client.player)
                 if self._log.games == games:
                     return
 

@@ -285,11 +285,11 @@ class RoomScreen(BaseScreen):
         self.app.push_screen(rules(self.words, self.room.info.game))
 
     async def _tell_rating(self) -> None:
-        client = self.visit.client
-        self.story.add(ladder.outcome(self.words, await client.ladder(), client.player))
+        ratings = await self.visit.client.ladder(self.room.info.game)
+        self.story.add(ladder.outcome(self.words, ratings, self.visit.client.player))
 
     async def _find_another(self) -> None:
-        entry = await entering.quick_match(self.visit.client)
+        entry = await entering.quick_match(self.visit.client, self.room.info.game)
         self._stop_listening()  # or leaving this room would lead to the lobby
         self._stop_listening = lambda: None
         await entering.leave_the_others(self.visit.client, entry)

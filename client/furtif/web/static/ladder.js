@@ -12,8 +12,9 @@ const SHOWN_AT_HOME = 5;
 /** @type {P.Rating[]} */
 let ladder = [];
 
-export async function fetchLadder() {
-  ladder = (await ask("ladder", {}, "all"))?.ladder ?? ladder;
+/** @param {string} [game] */
+export async function fetchLadder(game) {
+  ladder = (await ask("ladder", { game }, "all"))?.ladder ?? ladder;
   redraw();
 }
 

@@ -56,7 +56,7 @@ session.onMessage = (message, room) => {
   if (message.type === "state") {
     boardOf(room)?.narrate(room).forEach(tell);
     rememberReplay(room);
-    if (message.result && room.info.options.rated) fetchLadder();
+    if (message.result && room.info.options.rated) fetchLadder(room.info.game);
   } else if (message.type === "committed" && message.timeout) {
     const cast = new Cast(room);
     tell(() => cast.does("room.timeout", message.seat));

@@ -12,6 +12,7 @@ from furtif.protocol.wire import Json
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Ban, Change, Pardon, Player, Store, Token, Transfer
+from furtif.server.store.ratings import prefix_of
 from furtif.server.transport.addresses import AddressUsage
 
 TRANSFER_SECONDS = 600
@@ -67,7 +68,7 @@ class Accounts:
         since = self._services.clock.unix_time() - RESTORED_FOR
         return await self._store.rooms_of(player, since, self._services.limits.rooms_a_player // 2)
 
-    async def ladder(self, asker: str) -> list[Json]:
+    async def ladder(self, asker: str, game: str) -> list[Json]:
         return [
             {
                 "rank": rank,
@@ -76,7 +77,7 @@ class Accounts:
                 "program": not player or player.program,
                 **{field: getattr(standing, field) for field in ("rating", "change", "games", "wins")},
             }
-            for rank, standing, player in await self._store.ladder(LADDER_ROWS, asker)
+            for rank, standing, player in await self._store.ladder(LADDER_ROWS, asker, prefix_of(game))
         ]
 
     async def ban(self, player: str, addresses: set[str]) -> None:

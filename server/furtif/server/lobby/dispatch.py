@@ -82,7 +82,9 @@ class Dispatcher:
                 connection.reply(request.id, listed=rooms.newest())
             case q.Ladder():
                 connection.usage.spend(connection.usage.expensive_requests, "requests for the ladder")
-                connection.reply(request.id, ladder=await self._accounts.ladder(connection.player))
+                connection.reply(
+                    request.id, ladder=await self._accounts.ladder(connection.player, request.game)
+                )
             case q.ReadReplay():
                 connection.reply(request.id, reel=await self._replays.reel(connection.usage, request))
             case q.Upload():

@@ -15,7 +15,10 @@ from furtif.server.room import records as r
 from furtif.server.room.effects import Caller
 from furtif.server.room.state import Occupant, RoomState
 
-BOT_NAMES = ("Lynx", "Cobra", "Gecko", "Puma", "Ibis")
+
+def bot_name(number: int) -> str:
+    lap, index = divmod(number, 5)
+    return ("Lynx", "Cobra", "Gecko", "Puma", "Ibis")[index] + (f" {lap + 1}" if lap else "")
 
 
 def check_sender(state: RoomState, caller: Caller, sender: q.Sender) -> None:
@@ -75,7 +78,7 @@ def leave(state: RoomState, caller: Caller) -> r.Vacated | r.Unwatched | None:
 def add_bot(state: RoomState, request: q.AddBot) -> r.BotAdded:
     seat = _free_seat(state)
     taken = {occupant.name for occupant in state.seats.values()}
-    return r.BotAdded(seat, next(name for name in BOT_NAMES if name not in taken), request.level)
+    return r.BotAdded(seat, next(name for name in map(bot_name, count()) if name not in taken), request.level)
 
 
 def remove(state: RoomState, request: q.Remove) -> r.Vacated:

@@ -6,7 +6,7 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.replay import Replay
 from furtif.server.room import records as r
-from furtif.server.room.commands import BOT_NAMES
+from furtif.server.room.commands import bot_name
 from furtif.server.room.effects import Caller
 from furtif.server.room.state import RoomState
 
@@ -29,12 +29,10 @@ def _records(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn
     options = state.games[replay.game].options.model_validate(replay.options).model_dump(exclude={"rated"})
     yield r.Configured(replay.game, options | {"timer": 0, "public": False})
     for seat in range(len(replay.seats)):
-        mine = seat == request.seat
-        yield (
-            r.Sat(seat, caller.player, caller.name, caller.program)
-            if mine
-            else r.BotAdded(seat, BOT_NAMES[seat], request.level)
-        )
+        if seat == request.seat:
+            yield r.Sat(seat, caller.player, caller.name, caller.program)
+        else:
+            yield r.BotAdded(seat, bot_name(seat), request.level)
     if replay.material:
         state.materials[replay.material] = replay.material_text
     yield r.Started(replay.rules_version, replay.seed, replay.material, branch=request.step)

@@ -8,6 +8,7 @@ from furtif.server.room import records
 from furtif.server.room.effects import RoomEffects
 from furtif.server.room.room import Room
 from furtif.server.store.interface import Change, Entry, Material, Membership, Rated, StoredReplay, Summary
+from furtif.server.store.ratings import prefix_of
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,8 @@ def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
     if replay := effects.replay:
         changes.append(StoredReplay(replay["digest"], when, write_replay(replay), code))
     if effects.places:
-        changes.append(Rated(effects.places))
+        prefix = prefix_of(state.game.name)
+        changes.append(Rated([(prefix + entrant, place) for entrant, place in effects.places]))
     return changes
 
 

@@ -140,8 +140,10 @@ class Store(Protocol):
 
     async def bans(self) -> list[Ban]: ...
 
-    async def ladder(self, most: int, also: str) -> list[tuple[int, Standing, Player | None]]:
-        """The best, then the entrant `also` if not among them, each with their rank. None is banned."""
+    async def ladder(
+        self, most: int, also: str, prefix: str = ""
+    ) -> list[tuple[int, Standing, Player | None]]:
+        """On the ladder that `prefix` names: the best unbanned, then `also` if not among them, with ranks."""
 
     async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
         """A member's rooms with a game in progress, then those active since then; newest first."""

@@ -7,7 +7,8 @@ from typing import Any
 from furtif.server.store.interface import Ban, Entry, Player, Standing, StoreDamaged, Summary, Token
 
 IDLE = "unix_time < ?1 AND status != 'playing'"
-_UNBANNED = "entrant NOT IN (SELECT player FROM bans)"
+_WHO = "substr(entrant, instr(entrant, ':') + 1)"
+_RANKED = f"substr(entrant, 1, instr(entrant, ':')) = ?3 AND {_WHO} NOT IN (SELECT player FROM bans)"
 _PLAYERS = "SELECT id, name, program FROM players"
 
 
@@ -31,19 +32,22 @@ class Queries(ABC):
     async def bans(self) -> list[Ban]:
         return [Ban(*row) for row in await self._select("SELECT player, address FROM bans")]
 
-    async def ladder(self, most: int, also: str) -> list[tuple[int, Standing, Player | None]]:
+    async def ladder(
+        self, most: int, also: str, prefix: str = ""
+    ) -> list[tuple[int, Standing, Player | None]]:
         query = f"""
-            SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_UNBANNED}),
+            SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_RANKED}),
                 name, program, own.*
-            FROM ratings AS own LEFT JOIN players ON id = entrant
+            FROM ratings AS own LEFT JOIN players ON id = {_WHO}
             WHERE entrant = ?1
-                OR entrant IN (SELECT entrant FROM ratings WHERE {_UNBANNED} ORDER BY rating DESC LIMIT ?2)
+                OR entrant IN (SELECT entrant FROM ratings WHERE {_RANKED} ORDER BY rating DESC LIMIT ?2)
             ORDER BY rating DESC, entrant
         """
-        return [
-            (rank, Standing(*standing), _player(standing[0], name, program) if name else None)
-            for rank, name, program, *standing in await self._select(query, also, most)
-        ]
+        ladder = []
+        for rank, name, program, entrant, *figures in await self._select(query, prefix + also, most, prefix):
+            who = entrant.removeprefix(prefix)
+            ladder.append((rank, Standing(who, *figures), _player(who, name, program) if name else None))
+        return ladder
 
     async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
         query = """

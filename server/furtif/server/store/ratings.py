@@ -2,10 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from furtif.protocol.games import DEFAULT_GAME
 from furtif.server.store.interface import Standing
 
 START = 1000
 _POINTS_A_MU = 40
+
+
+def prefix_of(game: str) -> str:
+    """Each game has its own ladder. All are in one table, where this starts each entrant's key."""
+    return "" if game == DEFAULT_GAME else f"{game}:"
 
 
 def after(before: Mapping[str, Standing], places: Sequence[tuple[str, int]]) -> list[Standing]:
