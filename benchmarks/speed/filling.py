@@ -21,7 +21,8 @@ from furtif.protocol.deals import hash_of
 from furtif.protocol.invitations import CODE_ALPHABET, CODE_LENGTH
 from furtif.server.app import Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
-from furtif.server.store.interface import Change, Player, Store, StoredReplay
+from furtif.server.store.interface import Change, Player, StoredReplay
+from furtif.server.store.queries import Store
 from furtif.server.store.sqlite.store import SqliteStore
 
 _LIVE_ACTIONS = 30
@@ -131,5 +132,7 @@ async def _live_game() -> _Original:
 async def _noted_server() -> AsyncIterator[tuple[str, list[Change]]]:
     with TemporaryDirectory() as folder:
         notes = _RecordingStore(await SqliteStore.open(Path(folder)))
-        async with running(cast(Store, notes), Settings(limits=NO_RATE_LIMITS, rng=Random(1))) as server:
+        async with running(
+            cast(SqliteStore, notes), Settings(limits=NO_RATE_LIMITS, rng=Random(1))
+        ) as server:
             yield server.address, notes.changes

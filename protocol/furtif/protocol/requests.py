@@ -26,8 +26,8 @@ class Policy(NamedTuple):
     """What it may add to in an existing room."""
     role: Literal["player", "spectator"] | None = None
     """What it shows its sender to be. Players are written to before spectators."""
-    ends_games: bool = False
-    """A game may need it to reach its end, so it is served even when the room's journal is full."""
+    when_full: bool = False
+    """Whether it is served when the room's journal is full, since a game may need it to reach its end."""
 
 
 class Request(Incoming):
@@ -141,7 +141,7 @@ class Watch(RoomRequest):
 class Leave(RoomRequest):
     """Leave a room. During a game the seat stays yours until the end, and `join` takes it back."""
 
-    policy = Policy(repeatable=True, ends_games=True)
+    policy = Policy(repeatable=True, when_full=True)
     type: Literal["leave"]
 
 
@@ -174,7 +174,7 @@ class Remove(RoomRequest):
 class StandIn(RoomRequest):
     """Host: have a house bot play for a player who is away or is being waited for, until they come back."""
 
-    policy = Policy("host", repeatable=True, ends_games=True)
+    policy = Policy("host", repeatable=True, when_full=True)
     type: Literal["stand_in"]
     seat: int
 
@@ -197,7 +197,7 @@ class Pledge(RoomRequest):
 class Reveal(RoomRequest):
     """Give the entropy whose pledge an open `deal` lists."""
 
-    policy = Policy(repeatable=True, rate="acts", ends_games=True)
+    policy = Policy(repeatable=True, rate="acts", when_full=True)
     type: Literal["reveal"]
     entropy: Hex = Field(repr=False)
 
@@ -219,14 +219,14 @@ class Pause(RoomRequest):
 class Resume(RoomRequest):
     """Go on after a pause."""
 
-    policy = Policy("seated", ends_games=True)
+    policy = Policy("seated", when_full=True)
     type: Literal["resume"]
 
 
 class GiveUp(RoomRequest):
     """In a team game: offer to give the chapter up, or take the offer back."""
 
-    policy = Policy("seated", ends_games=True)  # sent again, it could give up the next try too
+    policy = Policy("seated", when_full=True)  # sent again, it could give up the next try too
     type: Literal["give_up"]
     agree: bool = True
 
@@ -234,7 +234,7 @@ class GiveUp(RoomRequest):
 class Act(RoomRequest):
     """Answer a prompt with one of its `legal` actions."""
 
-    policy = Policy(repeatable=True, rate="acts", role="player", ends_games=True)
+    policy = Policy(repeatable=True, rate="acts", role="player", when_full=True)
     type: Literal["act"]
     prompt: int
     action: Json = Field(repr=False)

@@ -39,7 +39,7 @@ from furtif.server.runtime.retention import keep_sweeping
 from furtif.server.runtime.services import Services
 from furtif.server.store.group_commit import BUSY_PACE, GroupCommit
 from furtif.server.store.health import Health
-from furtif.server.store.interface import Store
+from furtif.server.store.queries import Store
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.server.transport.http import HttpExchange
 from furtif.server.transport.proxies import ProxySettings
@@ -132,7 +132,7 @@ async def serve_alone(settings: Settings, operations: Operations) -> None:
 
 
 @asynccontextmanager
-async def running(store: Store, settings: Settings) -> AsyncIterator[Running]:
+async def running(store: SqliteStore, settings: Settings) -> AsyncIterator[Running]:
     """A single server, for as long as the block lasts. The store is closed afterwards."""
     core = Core(store, settings, SoleOwner(store))
     async with aclosing(store), listening(core, core.router, core.admin_scope) as server:
@@ -145,12 +145,11 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     listener = Listener(settings.limits, services.clock, settings.proxy)
     health, sessions = Health(services.commits, services.clock), partial(open_session, dispatcher, services)
     routes = HttpRoutes(listener, StaticFiles(settings.site), core.replays, health, sessions)
-    async with aclosing(services.bot_pool), AsyncExitStack() as stack:
+    async with aclosing(services.bot_pool):
         await core.accounts.load_bans()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
-        if settings.keep_days is not None:
-            sweeping = keep_sweeping(settings.keep_days, core.store, core.rooms, services.clock)
-            stack.callback(asyncio.create_task(sweeping).cancel)
+        days = settings.keep_days
+        sweeping = days and asyncio.create_task(keep_sweeping(days, core.store, core.rooms, services.clock))
         try:
             address, shared = _addresses(*server.sockets[0].getsockname()[:2])
             shared = [settings.proxy.public_url] if settings.proxy.public_url else shared
@@ -160,6 +159,8 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
         finally:
             dispatcher.is_stopped = True
             server.close()
+            if sweeping:
+                sweeping.cancel()
             await router.stop()
             await listener.close_all()
             await router.stop()  # a request that was being served may have loaded a room

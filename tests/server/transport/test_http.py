@@ -61,3 +61,9 @@ async def test_nothing_follows_our_close_when_a_pong_and_a_close_come_in_one_rea
     writer.write(masked(Opcode.PONG, ping) + masked(Opcode.CLOSE, b"\x03\xe8"))
     assert [await next_frame(reader), await next_frame(reader)] == [(Opcode.CLOSE, b"\x03\xe8"), None]
     writer.close()
+
+
+async def test_a_handshake_whose_client_has_gone_keeps_no_socket(site):
+    long_handshake = UPGRADE.replace(b"Host:", b"User-Agent: " + b"x" * 600 + b"\r\nHost:")
+    async with asyncio.timeout(20):  # the clock that would end it for its lack of `hello` never moves
+        assert (await exchange(site, long_handshake, half_close=True)).count(b"HTTP/1.1") <= 1

@@ -73,7 +73,7 @@ class Session:
                 return self._serve(request, len(message))
         except Refusal as refusal:
             return self._refuse(refusal, request.id if request else refusal.re, len(message))
-        return self._penalty_if_idle()
+        return self._penalty_if_wasteful()
 
     def take_pong(self, data: bytes) -> None:
         if self._heartbeat:
@@ -93,7 +93,7 @@ class Session:
     async def _serve(self, request: q.AnyRequest, size: int) -> None:
         try:
             await self._dispatcher.serve(self._connection, request)
-            penalty = self._penalty_if_idle()
+            penalty = self._penalty_if_wasteful()
         except Refusal as refusal:
             penalty = self._refuse(refusal, request.id, size)
         if self._connection.player and not self._heartbeat:
@@ -102,9 +102,9 @@ class Session:
         if penalty:
             await penalty
 
-    def _penalty_if_idle(self) -> Work | None:
-        is_idle = self._connection.idle_acts > self._services.limits.invalid_messages.burst
-        return asyncio.sleep(PENALTY_SECONDS) if is_idle else None
+    def _penalty_if_wasteful(self) -> Work | None:
+        is_wasteful = self._connection.wasted_acts > self._services.limits.invalid_messages.burst
+        return asyncio.sleep(PENALTY_SECONDS) if is_wasteful else None
 
     def _refuse(self, refusal: Refusal, re: int | None, size: int) -> Work | None:
         services = self._services

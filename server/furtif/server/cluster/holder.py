@@ -56,12 +56,12 @@ class Holder:
             return False, 0
         try:
             if isinstance(call, Show):
-                return await self.show(remote, call.code), remote.idle_acts
+                return await self.show(remote, call.code), remote.wasted_acts
             assert isinstance(call, Serve)
             request, remote.round_trip = q.parse_request(call.request), call.round_trip
             assert isinstance(request, q.RoomRequest | q.QuickMatch)
             if isinstance(call, Pair) and isinstance(request, q.QuickMatch):
-                return self._core.matchmaking.pair(remote, request), remote.idle_acts
-            return await self.serve(remote, request), remote.idle_acts
+                return self._core.matchmaking.pair(remote, request), remote.wasted_acts
+            return await self.serve(remote, request), remote.wasted_acts
         finally:
             self._core.router.depart_if_offline(remote.player)  # the request may outlive its connection

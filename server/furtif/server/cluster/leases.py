@@ -62,7 +62,7 @@ class Leases:
         await self._database.fetch("DELETE FROM nodes WHERE epoch = $1", self.epoch, urgent=True)
 
     async def claim(self, name: str, *, is_room: bool | None) -> int | None:
-        """Take it if it is free, and return its holder. None unless it `is_room` as said, if that is said."""
+        """Take a lease if it is free, and return its holder. None if the store contradicts `is_room`."""
         while name in self._releasing:
             await asyncio.shield(self._releasing[name])
         query = """

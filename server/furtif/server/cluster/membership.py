@@ -40,7 +40,7 @@ class LeaseLost(Exception):
     """Why a membership ends, or cannot begin. The message is one line, fit for an operator."""
 
 
-class Member(NamedTuple):
+class Membership(NamedTuple):
     server: Running
     peers: Peers
     router: ClusterRouter
@@ -49,7 +49,7 @@ class Member(NamedTuple):
 
 
 @asynccontextmanager
-async def joined(database: Database, broker: BrokerAddress, settings: Settings) -> AsyncIterator[Member]:
+async def joined(database: Database, broker: BrokerAddress, settings: Settings) -> AsyncIterator[Membership]:
     """Raises `LeaseLost`, `StoreError` or `ListenError` if the node cannot join."""
     leases = await Leases.with_a_new_epoch(database)
     ((key,),) = await database.fetch("SELECT key FROM cluster")
@@ -82,7 +82,7 @@ async def joined(database: Database, broker: BrokerAddress, settings: Settings) 
         await upkeep.until(upkeep.has_been_greeted)
         upkeep.start(upkeep.publish_if_first(listings))
         async with listening(core, router, scope) as server:
-            yield Member(server, peers, router, upkeep.ended)
+            yield Membership(server, peers, router, upkeep.ended)
 
 
 async def _release_idle_leases(holder: Holder) -> None:

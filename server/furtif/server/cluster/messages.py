@@ -1,6 +1,6 @@
 """What nodes say to each other. On the wire a message is a list: its kind, then its fields in order.
 
-Nodes of two releases work together during an upgrade, so fields are only ever added, at the end.
+Two releases work together during an upgrade, so fields are only ever added, last and with a default.
 """
 
 from dataclasses import dataclass
@@ -93,7 +93,7 @@ class Replied(Message, kind="replied"):
 
 
 class Relayed(Call[tuple[bool, int]]):
-    """Work for one of the sender's connections. Gives whether it was taken, and the count of idle acts."""
+    """Work for one of the sender's connections. Gives whether it was taken, and the count of wasted acts."""
 
     connection: int
 
@@ -116,10 +116,11 @@ class CountSeekers(Call[int], kind="seekers"):
 
 
 class ListRooms(Call[list[Json]], kind="rooms"):
-    """This call and those below are the methods of `AdminScope`."""
+    """The rows of `furtif admin rooms`."""
 
 
-class ReloadBans(Call[None], kind="bans"): ...
+class ReloadBans(Call[None], kind="bans"):
+    """The operator has banned or pardoned somebody."""
 
 
 class CloseRoom(Call[None], kind="close"):

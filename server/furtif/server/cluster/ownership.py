@@ -14,7 +14,7 @@ class LeaseOwnership:
     def __init__(self, peers: Peers) -> None:
         self._peers, self._leases = peers, peers.leases
         self.holders: dict[str, int] = {}
-        """Of other nodes' leases, as last seen. A node that is asked in vain says so."""
+        """Who held other nodes' leases when last seen. A node that no longer does answers `elsewhere`."""
         self.is_stopped = False
         self._in_use = Counter[str]()
 
@@ -23,7 +23,7 @@ class LeaseOwnership:
         return self._leases.are_good
 
     async def claim(self, code: str, *, exists: bool | None) -> bool:
-        """With `exists` None, it is a lease that is no room's."""
+        """`exists` is None for a lease that is not a room's, such as the quick matches'."""
         self._need_membership()
         with self.keeping(code):
             holder = await self._leases.claim(code, is_room=exists)

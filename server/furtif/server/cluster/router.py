@@ -78,7 +78,7 @@ class ClusterRouter:
         await self._rpc.at_holder(code, here, partial(self._relay, Serve, connection, request))
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
-        # One who comes back to wait may do so on any node.
+        # A waiting player who has reconnected may now be waiting on any node.
         for peer in await asyncio.gather(*map(_if_it_has_seekers, self._peers.living.values())):
             if peer and await self._relay(Pair, connection, request, peer):
                 return
@@ -137,7 +137,7 @@ class ClusterRouter:
         unanswered[key] = connection, request
         try:
             relayed = call(connection.id, request.model_dump(), connection.round_trip)
-            taken, connection.idle_acts = await peer.ask(relayed)
+            taken, connection.wasted_acts = await peer.ask(relayed)
         finally:
             if not taken:
                 unanswered.pop(key, None)

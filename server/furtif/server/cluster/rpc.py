@@ -42,7 +42,7 @@ class Rpc:
             try:
                 return await here()
             except HeldElsewhere as held:
-                peer = self._peers.get(held.node)
+                peer = self._peers.get(held.epoch)
             try:
                 if peer:
                     return await there(peer)
@@ -76,7 +76,7 @@ class Rpc:
         try:
             answer = Answer(number, "done", await work)
         except HeldElsewhere as held:
-            answer = Answer(number, "elsewhere", held.node)
+            answer = Answer(number, "elsewhere", held.epoch)
         except Refusal as refusal:
             answer = Answer(number, "refused", (refusal.code, refusal.message))
         except NodeStopped:

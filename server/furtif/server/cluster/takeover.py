@@ -1,4 +1,4 @@
-"""When a node stops, each of the others loads its own players' rooms, so those spread out unasked."""
+"""When a node stops, each of the others loads its own players' rooms, which spreads them over the nodes."""
 
 import asyncio
 import logging

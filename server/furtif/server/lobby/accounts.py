@@ -11,7 +11,8 @@ from furtif.protocol.text import checked_name
 from furtif.protocol.wire import Json
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Ban, Change, Pardon, Player, Store, Token, Transfer
+from furtif.server.store.interface import Ban, Change, Pardon, Player, Token, Transfer
+from furtif.server.store.queries import Store
 from furtif.server.store.ratings import prefix_of
 from furtif.server.transport.addresses import AddressUsage
 
@@ -81,8 +82,9 @@ class Accounts:
         ]
 
     async def ban(self, player: str, addresses: set[str]) -> None:
-        """It takes effect, as a pardon does, at the next `load_bans`."""
-        await self._write(*(Ban(player, address) for address in {"", *addresses}))
+        bans = {Ban(player, address) for address in ("", *addresses)}
+        await self._write(*bans)
+        self.bans |= bans
 
     async def pardon(self, player: str) -> None:
         await self._write(Pardon(player))

@@ -1,6 +1,7 @@
 """Opens rooms: for a host, for a quick match, or from a replay."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
 from furtif.games.interface import Game
@@ -18,17 +19,13 @@ from furtif.server.runtime.services import Services
 from furtif.server.transport.connection import Connection
 
 
+@dataclass
 class Matchmaking:
-    def __init__(
-        self,
-        games: Mapping[str, Game],
-        rooms: LoadedRooms,
-        quotas: Quotas,
-        replays: Replays,
-        services: Services,
-    ) -> None:
-        self._games, self._rooms, self._quotas = games, rooms, quotas
-        self._replays, self._seekers = replays, services.seekers
+    _games: Mapping[str, Game]
+    _rooms: LoadedRooms
+    _quotas: Quotas
+    _replays: Replays
+    _services: Services
 
     async def create(self, connection: Connection, request: q.Create) -> None:
         configuration = commands.configuration(self._games, request.game, request.options or {})
@@ -52,7 +49,8 @@ class Matchmaking:
     def pair(self, connection: Connection, request: q.QuickMatch) -> bool:
         """Seat the caller in a quick match that waits, if any does: another player's before their own."""
         self._quotas.need_space_for_a_room(connection)
-        caller, seekers = connection.caller(request.id), [self._rooms.loaded[each] for each in self._seekers]
+        caller = connection.caller(request.id)
+        seekers = (self._rooms.loaded[code] for code in self._services.seekers)
         fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
         if runner := min(fitting, key=lambda each: caller.player in each.room.state.people(), default=None):
             join = q.Join(id=request.id, type="join", room=runner.room.code, pledge=request.pledge)

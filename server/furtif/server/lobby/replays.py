@@ -15,7 +15,8 @@ from furtif.protocol.wire import Json
 from furtif.server.clock import in_turns
 from furtif.server.runtime.refusals import no_room, store_failed
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Store, StoredReplay
+from furtif.server.store.interface import StoredReplay
+from furtif.server.store.queries import Store
 from furtif.server.transport.addresses import AddressUsage
 from furtif.server.transport.connection import Connection
 

@@ -25,7 +25,7 @@ class Router(Protocol):
     def disconnect(self, connection: Connection) -> None: ...
 
     def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
-        """Serve the request if that takes no waiting. Returns whether it did."""
+        """Take the request if its connection need not wait for that. Returns whether it did."""
 
     async def serve(self, connection: Connection, request: q.AnyRoomRequest) -> None: ...
 
@@ -88,7 +88,7 @@ class LocalRouter:
         runner.run(partial(room.handle, caller, request), caller)
         self._rooms.attend(caller.player, room)
         if policy.rate == "acts":
-            connection.idle_acts = connection.idle_acts + 1 if room.state.length == length else 0
+            connection.wasted_acts = connection.wasted_acts + 1 if room.state.length == length else 0
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
         await self._matchmaking.quick_match(connection, request)

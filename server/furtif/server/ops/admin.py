@@ -21,7 +21,8 @@ from furtif.server.runtime.delivery import Delivery
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.refusals import no_room
 from furtif.server.runtime.runner import Runner
-from furtif.server.store.interface import Player, Store, StoreError
+from furtif.server.store.interface import Player, StoreError
+from furtif.server.store.queries import Store
 
 log = logging.getLogger(__name__)
 

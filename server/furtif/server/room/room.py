@@ -92,13 +92,13 @@ class Room:
             commands.check_sender(self.state, caller, request.policy.sender)
             self._serve(caller, request)
             if type(request) is q.Act and was_present and self.state.prompts.open:
-                return self._play_on()
+                return self._play_what_is_due()
         except Refusal as refusal:
             publisher.send(caller.refused(refusal))
         return self._settle(now)
 
     def arrive(self, players: Iterable[str], now: float, connection: int | None = None) -> RoomEffects:
-        """Members have a connection: `connection`, if it is a new one of tcandidates."""
+        """Members have a connection: `connection`, if it is a new one of theirs."""
         self._publisher.time.advance(now)
         for player in players:
             if self.state.is_member(player):
@@ -183,7 +183,7 @@ class Room:
 
     def _accept(self, caller: Caller, request: q.Request, record: r.Record | None, **reply: object) -> None:
         """Reply, then add the record. There is none if the request changes nothing."""
-        if record and not request.policy.ends_games:
+        if record and not request.policy.when_full:
             self._need_space()
         self._publisher.send(caller.ok(**reply))
         if isinstance(record, r.Paused) and record.paused:
@@ -226,9 +226,9 @@ class Room:
         self._dealer.deal_when_due(now)
         self._give_up_if_all_agree()
         self._actions.run_or_stop()
-        return self._play_on()
+        return self._play_what_is_due()
 
-    def _play_on(self) -> RoomEffects:
+    def _play_what_is_due(self) -> RoomEffects:
         """The end of `_settle`, which is enough after a move in mid-game, since that changes no seat."""
         self._actions.play_what_is_due()
         self._bots.tidy()

@@ -18,7 +18,8 @@ from furtif.server.runtime.recovery import recover
 from furtif.server.runtime.refusals import no_room, room_broken
 from furtif.server.runtime.runner import Ending, Runner, log_broken
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Store, StoreDamaged, StoreError
+from furtif.server.store.interface import StoreDamaged, StoreError
+from furtif.server.store.queries import Store
 
 RETRY = 1.0
 """Seconds before a room is loaded again after the store failed."""

@@ -2,14 +2,14 @@
 
 from typing import Protocol
 
-from furtif.server.store.interface import Store
+from furtif.server.store.queries import Store
 
 
 class HeldElsewhere(Exception):
     """Another node owns the room."""
 
-    def __init__(self, node: int) -> None:
-        self.node = node
+    def __init__(self, epoch: int) -> None:
+        self.epoch = epoch
 
 
 class NodeStopped(Exception):

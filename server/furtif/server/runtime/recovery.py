@@ -8,7 +8,7 @@ from furtif.protocol.deals import hash_of
 from furtif.server.clock import in_turns
 from furtif.server.room import records
 from furtif.server.room.state import JournalMismatch, RoomState
-from furtif.server.store.interface import Store
+from furtif.server.store.queries import Store
 
 
 async def recover(games: Mapping[str, Game], store: Store, code: str) -> RoomState:

@@ -5,7 +5,8 @@ import logging
 
 from furtif.server.clock import Clock
 from furtif.server.runtime.loaded_rooms import LoadedRooms
-from furtif.server.store.interface import Store, StoreError
+from furtif.server.store.interface import StoreError
+from furtif.server.store.queries import Store
 
 log = logging.getLogger(__name__)
 

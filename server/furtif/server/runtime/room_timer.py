@@ -19,7 +19,7 @@ class RoomTimer:
 
     @property
     def unload_at(self) -> float:
-        """A room with no members is unloaded at once: nobody can reconnect to it."""
+        """A room with no members is unloaded after a second: nobody can reconnect to it."""
         return self._empty_since + (LINGER if self._room.state.members() else 1)
 
     def set(self, now: float, ring: Callable[[], None]) -> None:

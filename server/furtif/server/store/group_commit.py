@@ -5,7 +5,8 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 
-from furtif.server.store.interface import Change, Entry, Store, StoreError
+from furtif.server.store.interface import Change, Entry, StoreError
+from furtif.server.store.queries import Store
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
-"""What the server needs of a database."""
+"""What goes into a store and comes out of it, whatever the database."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 
 class StoreError(Exception):
@@ -122,56 +122,3 @@ Change = (
     | Rated
     | Probe
 )
-
-
-class Store(Protocol):
-    async def write(self, changes: Sequence[Change]) -> None:
-        """All or nothing, and durable on return."""
-
-    async def token(self, hash: str) -> Token | None: ...
-
-    async def player(self, id: str) -> Player | None: ...
-
-    async def players(self, named: str, most: int) -> list[Player]:
-        """Those whose name holds that text, newest first."""
-
-    async def redeem(self, hash: str, now: float, token: Token) -> str | None:
-        """Use a transfer up, and give its player that token. Returns the player's id."""
-
-    async def bans(self) -> list[Ban]: ...
-
-    async def ladder(
-        self, most: int, also: str, prefix: str = ""
-    ) -> list[tuple[int, Standing, Player | None]]:
-        """On the ladder that `prefix` names: the best unbanned, then `also` if not among them, with ranks."""
-
-    async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
-        """A member's rooms with a game in progress, then those active since then; newest first."""
-
-    async def journal(self, room: str) -> list[Entry]:
-        """Empty for a room that never was. Raises `StoreDamaged` if a record has changed."""
-
-    async def material(self, digest: str) -> str | None: ...
-
-    async def has_room(self, room: str) -> bool: ...
-
-    async def has_replay(self, digest: str) -> bool: ...
-
-    async def replay(self, digest: str) -> str | None: ...
-
-    async def last_replay(self, room: str) -> str | None:
-        """Its digest."""
-
-    async def unfinished_rooms(self, most: int) -> list[Summary]:
-        """Those with a game in progress, newest first."""
-
-    async def idle_rooms(self, before: float, most: int) -> list[str]:
-        """With no game in progress, and no record since then."""
-
-    async def forget_room(self, room: str, before: float | None) -> None:
-        """If it is idle since then; with None, whatever it is doing. Its replays stay."""
-
-    async def forget_replays(self, before: float, most: int) -> int:
-        """Returns how many went."""
-
-    async def aclose(self) -> None: ...

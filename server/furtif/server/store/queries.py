@@ -1,18 +1,40 @@
-"""The queries that are the same for SQLite and PostgreSQL."""
+"""What the server needs of a database. The queries are the same for SQLite and PostgreSQL."""
 
 import zlib
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
-from furtif.server.store.interface import Ban, Entry, Player, Standing, StoreDamaged, Summary, Token
+from furtif.server.store.interface import Ban, Change, Entry, Player, Standing, StoreDamaged, Summary, Token
 
 IDLE = "unix_time < ?1 AND status != 'playing'"
+OLD_REPLAYS = "SELECT digest FROM replays WHERE unix_time < ?1 LIMIT ?2"
 _WHO = "substr(entrant, instr(entrant, ':') + 1)"
 _RANKED = f"substr(entrant, 1, instr(entrant, ':')) = ?3 AND {_WHO} NOT IN (SELECT player FROM bans)"
 _PLAYERS = "SELECT id, name, program FROM players"
 
 
-class Queries(ABC):
+class Store(ABC):
+    @abstractmethod
+    async def write(self, changes: Sequence[Change]) -> None:
+        """All or nothing, and durable on return."""
+
+    @abstractmethod
+    async def redeem(self, hash: str, now: float, token: Token) -> str | None:
+        """Use a transfer up, and give its player that token. Returns the player's id."""
+
+    @abstractmethod
+    async def journal(self, room: str) -> list[Entry]:
+        """Raises `StoreDamaged` if a record has changed."""
+
+    @abstractmethod
+    async def forget_room(self, room: str, before: float | None) -> None:
+        """If it is idle since then; with None, whatever it is doing. Its replays stay."""
+
+    @abstractmethod
+    async def forget_replays(self, before: float, most: int) -> int:
+        """Returns how many went."""
+
     @abstractmethod
     async def _select(self, query: str, *values: object) -> list[Any]:
         """The values go where the query has ?1, ?2 and so on."""
@@ -26,6 +48,7 @@ class Queries(ABC):
         return _player(*rows[0]) if rows else None
 
     async def players(self, named: str, most: int) -> list[Player]:
+        """Those whose name holds that text, newest first."""
         query = f"{_PLAYERS} WHERE instr(lower(name), lower(?1)) > 0 ORDER BY rowid DESC LIMIT ?2"
         return [_player(*row) for row in await self._select(query, named, most)]
 
@@ -35,6 +58,7 @@ class Queries(ABC):
     async def ladder(
         self, most: int, also: str, prefix: str = ""
     ) -> list[tuple[int, Standing, Player | None]]:
+        """On the ladder that `prefix` names: the best unbanned, then `also` if not among them, with ranks."""
         query = f"""
             SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_RANKED}),
                 name, program, own.*
@@ -50,6 +74,7 @@ class Queries(ABC):
         return ladder
 
     async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
+        """A member's rooms with a game in progress, then those active since then; newest first."""
         query = """
             SELECT code FROM members JOIN rooms ON code = room
             WHERE player = ?1 AND (status = 'playing' OR unix_time >= ?2)
@@ -80,6 +105,7 @@ class Queries(ABC):
         return [Summary(*row) for row in await self._select(query, most)]
 
     async def idle_rooms(self, before: float, most: int) -> list[str]:
+        """With no game in progress, and no record since then."""
         query = f"SELECT code FROM rooms WHERE {IDLE} LIMIT ?2"
         return [code for (code,) in await self._select(query, before, most)]
 

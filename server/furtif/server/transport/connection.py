@@ -35,9 +35,9 @@ class Connection:
     name: str = ""
     program: bool = False
     round_trip: float | None = None
-    """The least measured."""
-    idle_acts: int = 0
-    """Requests in a row, at the rate of acts, that changed nothing."""
+    """In seconds: the shortest that was measured."""
+    wasted_acts: int = 0
+    """Requests in a row, counted against the rate of acts, that changed nothing."""
     upload: bytes = b""
     """The parts of a replay file that have come so far."""
 

@@ -60,7 +60,7 @@ class HttpExchange:
             if parser.state is State.OPEN and not isinstance(answer, Response):
                 socket.abort_in(None)
                 socket.noise.give_back(socket.listener.limits.noise.burst)  # headers are not noise
-                socket.handler = WebSocket(socket, parser, answer)
+                socket.upgrade(WebSocket(socket, parser, answer))
 
     def _write(self) -> None:
         if pieces := self._parser.data_to_send():

@@ -108,7 +108,7 @@ class TcpSocket(asyncio.Protocol):
         else:
             self.transport.pause_reading()
             self._unread = memoryview(bytes(self._unread) + data)
-        self._go_on()
+        self._advance()
 
     def eof_received(self) -> bool:
         """Returns whether to stay open. Otherwise the transport writes what is left, and closes."""
@@ -122,12 +122,17 @@ class TcpSocket(asyncio.Protocol):
         self.abort_in(None)
         self._state, self._unread = "lost", _NOTHING
         self.handler.connection_lost()
-        self._go_on()
+        self._advance()
 
     def write_eof(self) -> None:
         """Closing before the client has could reset the connection, and lose it the last bytes."""
         with suppress(OSError):
             (self.transport.close if self._state == "half_closed" else self.transport.write_eof)()
+
+    def upgrade(self, handler: Handler) -> None:
+        self.handler = handler
+        if self._state == "half_closed":
+            self.transport.abort()
 
     def abort_in(self, seconds: float | None) -> None:
         if self._deadline:
@@ -137,17 +142,17 @@ class TcpSocket(asyncio.Protocol):
     def wait_for(self, work: Work) -> None:
         """Read nothing more until it is done."""
         self._work = self._loop.create_task(work)
-        self._work.add_done_callback(self._worked)
+        self._work.add_done_callback(self._work_done)
 
     def yield_turn(self) -> None:
         """Go on after the other sockets."""
-        self._work = self._work or self._loop.call_soon(self._worked)
+        self._work = self._work or self._loop.call_soon(self._work_done)
 
     def fail(self, error: BaseException) -> None:
         log.error("a connection is closed by a bug", exc_info=error)
         self.handler.drop("the server has a bug; its log has it", CloseCode.INTERNAL_ERROR)
 
-    def _go_on(self) -> None:
+    def _advance(self) -> None:
         """Serve one message, or parse one slice."""
         if self._work or self._state == "done" or self.handler.serve_next():
             return
@@ -160,11 +165,11 @@ class TcpSocket(asyncio.Protocol):
         elif self._unread and self._state == "reading":
             self._parse_a_slice()
 
-    def _worked(self, task: asyncio.Task[None] | None = None) -> None:
+    def _work_done(self, task: asyncio.Task[None] | None = None) -> None:
         self._work = None
         if task and not task.cancelled() and (error := task.exception()):
             self.fail(error)
-        self._go_on()
+        self._advance()
 
     def _parse_a_slice(self) -> None:
         data, self._unread = bytes(self._unread[:_SLICE]), self._unread[_SLICE:] or _NOTHING
@@ -175,7 +180,7 @@ class TcpSocket(asyncio.Protocol):
         # The CPU's clock ticks every 15.6 ms on Windows, and the other counts time given to other processes.
         spent = min(time.thread_time() - cpu, time.perf_counter() - wall)
         penalty = _PENALTY_FACTOR * spent if spent > _SLOW_SLICE and self._unread else 0
-        self._work = self._work or self._loop.call_later(penalty, self._worked)
+        self._work = self._work or self._loop.call_later(penalty, self._work_done)
 
     def _parse(self, data: bytes) -> None:
         if self.noise.take(self.listener.clock.now(), len(data)):

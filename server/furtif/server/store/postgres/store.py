@@ -18,12 +18,12 @@ from furtif.server.store.interface import (
     Token,
 )
 from furtif.server.store.postgres.database import Contended, Database
-from furtif.server.store.queries import IDLE, Queries, checked_entry, checksum_of
+from furtif.server.store.queries import IDLE, OLD_REPLAYS, Store, checked_entry, checksum_of
 
 _RETRIES = 20
 
 
-class PostgresStore(Queries):
+class PostgresStore(Store):
     def __init__(self, database: Database, epoch: int) -> None:
         self._database, self._epoch = database, epoch
 
@@ -59,13 +59,8 @@ class PostgresStore(Queries):
         await self._select(query, before, room, self._epoch)
 
     async def forget_replays(self, before: float, most: int) -> int:
-        old = "SELECT digest FROM replays WHERE unix_time < ?1 LIMIT ?2"
-        return len(
-            await self._select(f"DELETE FROM replays WHERE digest IN ({old}) RETURNING 1", before, most)
-        )
-
-    async def aclose(self) -> None:
-        """The database outlives it: a node makes a new store each time that it joins."""
+        query = f"DELETE FROM replays WHERE digest IN ({OLD_REPLAYS}) RETURNING 1"
+        return len(await self._select(query, before, most))
 
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._database.fetch(query.replace("?", "$"), *values)

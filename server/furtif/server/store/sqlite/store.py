@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from furtif.server.store.interface import Change, Entry, Probe, StoreDamaged, StoreError, Token
-from furtif.server.store.queries import IDLE, Queries, checked_entry
+from furtif.server.store.queries import IDLE, OLD_REPLAYS, Store, checked_entry
 from furtif.server.store.sqlite.changes import apply_all
 from furtif.server.store.sqlite.file import DATABASE, open_folder
 from furtif.server.store.sqlite.worker import Worker
@@ -15,7 +15,7 @@ from furtif.server.store.sqlite.worker import Worker
 T = TypeVar("T")
 
 
-class SqliteStore(Queries):
+class SqliteStore(Store):
     def __init__(self, thread: Worker, database: sqlite3.Connection, opened: ExitStack, path: Path) -> None:
         self._thread, self._database, self._opened, self._path = thread, database, opened, path
 
@@ -34,19 +34,17 @@ class SqliteStore(Queries):
             # SQLite goes on writing to a file that was deleted.
             if Probe in map(type, changes) and not self._path.exists():
                 raise StoreError(f"{self._path} is gone")
-            with self._database as database:
-                apply_all(database, changes)
+            apply_all(self._database, changes)
 
         await self._run(write)
 
     async def redeem(self, hash: str, now: float, token: Token) -> str | None:
         def redeem() -> str | None:
-            with self._database as database:
-                query = "SELECT player FROM transfers WHERE hash = ? AND expires > ?"
-                for (player,) in database.execute(query, (hash, now)).fetchall():
-                    database.execute("DELETE FROM transfers WHERE hash = ?", [hash])
-                    apply_all(database, [token._replace(player=player)])
-                    return str(player)
+            query = "SELECT player FROM transfers WHERE hash = ? AND expires > ?"
+            for (player,) in self._database.execute(query, (hash, now)).fetchall():
+                self._database.execute("DELETE FROM transfers WHERE hash = ?", [hash])
+                apply_all(self._database, [token._replace(player=player)])
+                return str(player)
             return None
 
         return await self._run(redeem)
@@ -60,34 +58,33 @@ class SqliteStore(Queries):
 
     async def forget_room(self, room: str, before: float | None) -> None:
         def forget() -> None:
-            with self._database as database:
-                query = f"DELETE FROM rooms WHERE code = ?2 AND (?1 IS NULL OR {IDLE})"
-                if database.execute(query, (before, room)).rowcount:
-                    database.execute("DELETE FROM journal WHERE room = ?", [room])
-                    database.execute("DELETE FROM members WHERE room = ?", [room])
+            query = f"DELETE FROM rooms WHERE code = ?2 AND (?1 IS NULL OR {IDLE})"
+            if self._database.execute(query, (before, room)).rowcount:
+                self._database.execute("DELETE FROM journal WHERE room = ?", [room])
+                self._database.execute("DELETE FROM members WHERE room = ?", [room])
 
         await self._run(forget)
 
     async def forget_replays(self, before: float, most: int) -> int:
-        def forget() -> int:
-            old = "SELECT digest FROM replays WHERE unix_time < ? LIMIT ?"
-            with self._database as database:
-                return database.execute(
-                    f"DELETE FROM replays WHERE digest IN ({old})", (before, most)
-                ).rowcount
-
-        return await self._run(forget)
+        query = f"DELETE FROM replays WHERE digest IN ({OLD_REPLAYS})"
+        return await self._run(lambda: self._database.execute(query, (before, most)).rowcount)
 
     async def aclose(self) -> None:
-        await self._run(self._opened.close)
+        await self._thread.do(self._opened.close)
         self._thread.stop()
 
     async def _select(self, query: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._database.execute(query, values).fetchall())
 
     async def _run(self, work: Callable[[], T]) -> T:
+        """On the store's thread, as one transaction."""
+
+        def transaction() -> T:
+            with self._database:
+                return work()
+
         try:
-            return await self._thread.do(work)
+            return await self._thread.do(transaction)
         except sqlite3.Error as error:
             damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
             raise (StoreDamaged if damaged else StoreError)(str(error)) from error
