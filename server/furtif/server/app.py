@@ -144,7 +144,9 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     settings, services, dispatcher = core.settings, core.services, core.dispatcher(router)
     listener = Listener(settings.limits, services.clock, settings.proxy)
     health, sessions = Health(services.commits, services.clock), partial(open_session, dispatcher, services)
-    routes = HttpRoutes(listener, StaticFiles(settings.site), core.replays, health, sessions)
+    routes = HttpRoutes(
+        listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password
+    )
     async with aclosing(services.bot_pool):
         await core.accounts.load_bans()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)

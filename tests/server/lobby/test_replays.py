@@ -3,12 +3,15 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
+from websockets.headers import build_authorization_basic
 
 from furtif.client import Refused
 from furtif.games import GAMES, replaying
 from furtif.protocol.replay import read_replay
+from furtif.server.limits import AddressLimits, Rate
 from tests.support.pages import get
 from tests.support.peer import finish
 
@@ -34,6 +37,21 @@ async def test_a_room_has_a_replay_only_of_a_finished_game_and_each_link_lasts(s
     assert await get(f"{site.address}/replays/{first['digest']}.json") == (200, text)
     for name in ("0" * 64, "K7QMXW", "..%2Ffurtif", ""):
         assert (await get(f"{site.address}/replays/{name}.json"))[0] == 404
+
+
+async def test_a_servers_password_guards_a_replay_by_code_and_not_one_by_digest(site):
+    async def fetch(name, password=None):
+        headers = {"Authorization": build_authorization_basic("", password)} if password else {}
+        return await get(f"{site.address}/replays/{name}.json", headers=headers)
+
+    (ana, _), digest = await finished(site)
+    limits = replace(site.settings.limits, address=AddressLimits(guesses=Rate(0.1, 2)))
+    await site.restart(password="sésame", limits=limits)
+    status, text = await fetch(digest)
+    assert (status, json.loads(text)["digest"]) == (200, digest)
+    assert await fetch(ana.room) == await fetch("K7QMXW") == (401, "this server needs its password\n")
+    assert await fetch(ana.room, "sésame") == (200, text)
+    assert [(await fetch(ana.room, "wrong"))[0] for _ in range(3)] == [401, 401, 429]
 
 
 @pytest.mark.parametrize("game", ["rest", "royaumes"])

@@ -1,9 +1,14 @@
 """HTTP and websockets as real clients and proxies speak them, byte by byte."""
 
 import asyncio
+import gzip
+import re
+from email.utils import parsedate_to_datetime
 
 import pytest
 from websockets.frames import Frame, Opcode
+
+from tests.support.pages import ask
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: cards.test\r\n\r\n"
 UPGRADE = (
@@ -67,3 +72,83 @@ async def test_a_handshake_whose_client_has_gone_keeps_no_socket(site):
     long_handshake = UPGRADE.replace(b"Host:", b"User-Agent: " + b"x" * 600 + b"\r\nHost:")
     async with asyncio.timeout(20):  # the clock that would end it for its lack of `hello` never moves
         assert (await exchange(site, long_handshake, half_close=True)).count(b"HTTP/1.1") <= 1
+
+
+@pytest.mark.parametrize("before", [b"\r\n", b"\n", b"\r\n\r\n"])
+async def test_empty_lines_before_a_request_are_ignored(site, before):
+    assert (await exchange(site, before + HEALTH)).startswith(b"HTTP/1.1 200 OK\r\n")
+
+
+async def test_a_request_may_name_a_whole_url(site):
+    assert (await ask(site, "http://cards.test/healthz"))[::2] == (200, b"ok\n")
+
+
+@pytest.mark.parametrize("sent", [b"hello\r\n", b"GET / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi"])
+async def test_a_request_that_cannot_be_read_is_told_so(site, sent):
+    assert (await exchange(site, sent)).startswith(b"HTTP/1.1 400 Bad Request\r\n")
+
+
+@pytest.mark.parametrize("path", ["/", "/healthz", "/ws"])
+@pytest.mark.parametrize(
+    ("method", "headers", "body"),
+    [
+        ("DELETE", {}, None),
+        ("TRACE", {}, None),
+        ("POST", {"Content-Length": "2"}, b"hi"),
+        ("PUT", {"Transfer-Encoding": "chunked"}, b"2\r\nhi\r\n0\r\n\r\n"),
+    ],
+)
+async def test_other_methods_are_refused(site, path, method, headers, body):
+    status, answer, _ = await ask(site, path, headers, method, body)
+    assert (status, answer["Allow"]) == (405, "GET, HEAD, OPTIONS")
+
+
+@pytest.mark.parametrize("method", ["HEAD", "OPTIONS"])
+async def test_a_load_balancer_may_check_health_with(site, method):
+    assert (await ask(site, "/healthz", method=method))[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("accepted", "zipped"),
+    [
+        *((each, True) for each in ("gzip", "br, GZIP;q=0.5", "gzip;q=0.001", "*", "x-gzip", "*;q=0, gzip")),
+        *((each, False) for each in ("", "gzip;q=0", "br, gzip ; Q=0.000", "*, gzip;q=0", "*;q=0", "nogzip")),
+    ],
+)
+async def test_gzip_is_sent_only_to_those_who_accept_it(site, accepted, zipped):
+    _, headers, body = await ask(site, "/", {"Accept-Encoding": accepted})
+    assert headers["Content-Encoding"] == ("gzip" if zipped else None)
+    assert (gzip.decompress(body) if zipped else body).startswith(b"<!doctype html>")
+
+
+@pytest.mark.parametrize(
+    ("held", "status"),
+    [('W/"{}"', 304), ('"{}"', 304), ('"a", W/"{}" ,"b"', 304), ("*", 304), ('"a", W/"{}0"', 200)],
+)
+async def test_the_page_is_not_sent_to_those_who_hold_it(site, held, status):
+    tag = (await ask(site, "/"))[1]["ETag"].split('"')[1]
+    assert (await ask(site, "/", {"If-None-Match": held.format(tag)}))[0] == status
+
+
+@pytest.mark.parametrize("path", ["/", "/healthz", "/missing", "/ws"])
+async def test_every_response_is_dated(site, path):
+    assert parsedate_to_datetime((await ask(site, path))[1]["Date"]).tzname() == "UTC"
+
+
+async def test_a_page_that_is_open_through_an_upgrade_gets_its_files_and_can_learn_of_it(site):
+    async def version():
+        _, headers, body = await ask(site, "/version")
+        assert headers["Cache-Control"] == "no-store"
+        in_page = re.findall(rb"static/(\w+)/", (await ask(site, "/"))[2])
+        assert set(in_page) == {body.strip()}
+        return body.decode().strip()
+
+    old = await version()
+    await site.restart(site={**site.settings.site, "fr.json": b"{}"})
+    new = await version()
+    assert new != old
+    for name in ("en.json", "fr.json", "icon.svg"):  # what the pages of every release may ask for late
+        for asked, caching in ((old, "no-cache"), (new, "max-age=31536000, immutable")):
+            status, headers, body = await ask(site, f"/static/{asked}/{name}")
+            assert (status, headers["Cache-Control"], body) == (200, caching, site.settings.site[name])
+    assert (await ask(site, f"/static/{old}/missing.js"))[0] == 404

@@ -7,7 +7,7 @@ import pytest
 from websockets import Headers
 
 from furtif.server.transport.proxies import ProxySettings
-from tests.support.pages import get
+from tests.support.pages import ask, get
 
 FRONT = ProxySettings("https://cards.example/table", [ip_network("10.0.0.0/8")])
 
@@ -62,3 +62,44 @@ async def test_health_follows_the_store_though_nobody_plays(site):
     assert await status() == 200
     (site.folder / "furtif.db").unlink()
     assert await status() == 503
+
+
+HANDSHAKE = {
+    "Origin": "https://cards.test",
+    "Upgrade": "websocket",
+    "Connection": "keep-alive, Upgrade",
+    "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ==",
+    "Sec-WebSocket-Version": "13",
+}
+PROBE = "/ws?origin=https%3A%2F%2Fcards.test"
+
+
+@pytest.mark.parametrize(
+    ("host", "dropped", "status", "cures"),
+    [
+        ("cards.test", "Upgrade", 426, ["pass on the Upgrade"]),
+        ("cards.test", "Connection", 426, ["pass on the Upgrade"]),
+        ("127.0.0.1:8470", None, 403, ["pass Host on"]),
+        ("127.0.0.1:8470", "Upgrade", 403, ["pass on the Upgrade", "pass Host on"]),
+    ],
+)
+async def test_a_proxy_that_spoils_handshakes_is_named_to_the_page_and_once_in_the_log(
+    site, caplog, host, dropped, status, cures
+):
+    passed_on = {name: value for name, value in HANDSHAKE.items() if name != dropped}
+    for _ in range(2):
+        assert (await ask(site, "/ws", {**passed_on, "Host": host}))[0] == status
+        assert (await ask(site, PROBE, {"Host": host}))[0] == status
+    assert all(cure in line for cure, line in zip(cures, caplog.messages, strict=True))
+
+
+async def test_a_public_url_cures_a_rewritten_host_and_a_probe_is_no_fault(site, caplog):
+    await site.restart(proxy=ProxySettings("https://cards.test"))
+    rewritten = {"Host": "127.0.0.1:8470"}
+    assert (await ask(site, "/ws", HANDSHAKE | rewritten))[0] == 101
+    assert (await ask(site, PROBE, rewritten))[0] == 426
+    assert not caplog.messages
+
+
+async def test_the_query_cannot_vouch_for_a_page_of_another_origin(site):
+    assert (await ask(site, PROBE, {**HANDSHAKE, "Origin": "https://other.test"}))[0] == 403

@@ -37,7 +37,7 @@ class Accounts:
         if hello.token is not None and held is None:
             raise Refusal("bad_token", "this server does not know that token")
         if self._password and not (held and held.admission == admission):
-            _check_password(hello.password, self._password, usage)
+            check_password(hello.password, self._password, usage)
         if held is None and hello.code is not None:
             held = await self._redeem(hello.code, Token(hash_of(token), "", admission), usage)
         known = held and await self._store.player(held.player)
@@ -105,7 +105,7 @@ class Accounts:
             raise store_failed()
 
 
-def _check_password(given: str | None, password: str, usage: AddressUsage) -> None:
+def check_password(given: str | None, password: str, usage: AddressUsage) -> None:
     if given is None:
         raise Refusal("bad_password", "this server needs its password")
     with usage.guessing():

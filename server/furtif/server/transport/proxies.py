@@ -32,15 +32,14 @@ class ProxySettings:
             peer = hop
         return peer
 
-    def allows_origin(self, peer: IPAddress, headers: Headers) -> bool:
-        """Programs send no origin. The scheme is not compared, since a proxy may have ended TLS."""
+    def allows_origin(self, peer: IPAddress, headers: Headers, origin: str) -> bool:
+        """The scheme is not compared, since a proxy may have ended TLS."""
         names = ("Host", "X-Forwarded-Host") if self.trusts(peer) else ("Host",)
         hosts = {
             urlsplit(self.public_url or "").netloc,
             *(host.lower() for name in names for host in headers.get_all(name)),
         }
-        origins = (origin.lower() for origin in headers.get_all("Origin"))
-        return all(origin in self.origins or origin.partition("://")[2] in hosts - {""} for origin in origins)
+        return origin.lower() in self.origins or origin.lower().partition("://")[2] in hosts - {""}
 
 
 def _address(hop: str) -> IPAddress | None:

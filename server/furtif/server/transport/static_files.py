@@ -3,7 +3,9 @@
 import gzip
 import hashlib
 import io
+import re
 from collections.abc import Mapping
+from email.utils import formatdate
 from functools import cached_property, lru_cache
 from http import HTTPStatus
 from typing import NamedTuple
@@ -11,6 +13,8 @@ from typing import NamedTuple
 from websockets import Headers, Request, Response
 
 MAX_QR_LINK = 200
+METHODS = ("GET", "HEAD", "OPTIONS")
+"""`OPTIONS` is answered as `GET` is, since load balancers check health with it."""
 
 _KINDS = {
     "html": "text/html; charset=utf-8",
@@ -34,7 +38,8 @@ class StaticFiles:
     """Only the files that it is given are served, so no path can reach the disk.
 
     They are under `static/VERSION/`, which changes with any of them, and so can be cached for ever.
-    `index.html` is the page at `/`, and says `VERSION` where that goes.
+    `index.html` is the page at `/`, and says `VERSION` where that goes. A page that was opened before
+    an upgrade asks under another version: it gets today's file, which it must not keep under that name.
     """
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
@@ -46,7 +51,7 @@ class StaticFiles:
 
     @cached_property
     def _pages(self) -> dict[str, _Page]:
-        pages = {}
+        pages = {"/version": _Page(f"{self._version}\n".encode())}
         for name, body in self._files.items():
             if name == "index.html":
                 pages["/"] = _Page(body.replace(b"VERSION", self._version.encode()), "html", "no-cache")
@@ -55,16 +60,29 @@ class StaticFiles:
         return pages
 
     def answer(self, request: Request, path: str) -> Response:
-        if (page := self._pages.get(path)) is None:
+        current = re.sub("^/static/[0-9a-f]{12}/", f"/static/{self._version}/", path)
+        if (page := self._pages.get(current)) is None:
             return plain(request, HTTPStatus.NOT_FOUND, "not found")
+        if current != path:
+            page = page._replace(caching="no-cache")
         tag = f'W/"{self._version}"'
-        if page.caching == "no-cache" and tag in request.headers.get_all("If-None-Match"):
+        held = {each.removeprefix("W/") for each in listed(request.headers, "If-None-Match")}
+        if page.caching == "no-cache" and held & {"*", tag.removeprefix("W/")}:
             return _response(request, HTTPStatus.NOT_MODIFIED, page, tag)
         return _response(request, HTTPStatus.OK, page, tag)
 
 
+def listed(headers: Headers, name: str) -> list[str]:
+    """The items of a header that is a list, on one line or on several."""
+    return [item.strip() for line in headers.get_all(name) for item in line.split(",")]
+
+
 def plain(request: Request, status: HTTPStatus, line: str) -> Response:
     return _response(request, status, _Page(f"{line}\n".encode()))
+
+
+def wrong_method(request: Request) -> Response:
+    return plain(request, HTTPStatus.METHOD_NOT_ALLOWED, f"this server takes {', '.join(METHODS)}")
 
 
 def redirect(request: Request, to: str) -> Response:
@@ -101,12 +119,21 @@ def _compressed(body: bytes) -> bytes:
     return gzip.compress(body, mtime=0)
 
 
+def _accepts_gzip(headers: Headers) -> bool:
+    """A weight of 0 refuses a coding, and `*` stands for those not named (RFC 9110, 12.5.3)."""
+    accepted = {}
+    for item in listed(headers, "Accept-Encoding"):
+        coding, _, weight = "".join(item.lower().split()).partition(";")
+        accepted[coding.removeprefix("x-")] = not re.fullmatch(r"q=0(\.0*)?", weight)
+    return accepted.get("gzip", accepted.get("*", False))
+
+
 def _response(request: Request, status: HTTPStatus, page: _Page, tag: str | None = None) -> Response:
-    zipped = page.caching != "no-store" and any(
-        "gzip" in each for each in request.headers.get_all("Accept-Encoding")
-    )
+    zipped = page.caching != "no-store" and _accepts_gzip(request.headers)
     body = _compressed(page.body) if zipped else page.body
     headers = {
+        "Date": formatdate(usegmt=True),
+        "Allow": ", ".join(METHODS),
         "Content-Type": _KINDS[page.kind],
         "Content-Length": str(len(body)),
         "Content-Security-Policy": _POLICY,
