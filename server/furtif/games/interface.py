@@ -116,7 +116,11 @@ class Game(ABC):
     levels: Sequence[Level] = ("normal",)
     """The house bots that a host can choose from."""
     slow_levels: Collection[Level] = ()
-    """Those whose `think` takes too long for a server's event loop."""
+    """Those that `think` in another process. Stand-ins and time-outs play as `normal`."""
+    think_within = 0.2
+    """Seconds that a room waits for `think`, its turn included, before it plays `choose_quickly`."""
+    thinks_from_events = True
+    """Whether `think` reads its observation's `events`, which a server otherwise leaves empty."""
 
     def offer(self) -> Json:
         """What a host can choose from on this server, as an `Offer`."""
@@ -140,7 +144,11 @@ class Game(ABC):
 
     @abstractmethod
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
-        """A house bot's action, at once. It is given only what a client in its seat would receive."""
+        """A house bot's action. It is given only what a client in its seat would receive."""
+
+    def choose_quickly(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
+        """All that a server runs on its event loop. It takes a few milliseconds at most, on any material."""
+        return self.choose(level, view, prompt, rng, material)
 
     def think(
         self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]

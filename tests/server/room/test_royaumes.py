@@ -18,7 +18,9 @@ async def test_it_has_no_clock_and_no_bot_takes_an_absent_partners_place_unasked
     await bob.ok("leave")
     site.clock.advance(10**6)
     assert (await ana.state())["waiting"] == [1]
+    since = len(ana.inbox)
     await ana.ok("stand_in", seat=1)
+    await ana.sees("state", since, waiting=[0])
     assert (await ana.state())["waiting"] == [0]
 
 
@@ -27,6 +29,7 @@ async def test_a_time_out_decides_once_and_brings_no_stand_in(site):
     await site.drop(bob, seen_by=ana)
     await ana.act({"type": "wait"})
     site.clock.advance(10)
+    await ana.sees("state", where=lambda state: state["view"] and state["view"]["turn"] > 1)
     assert (await ana.state())["view"]["turn"] == 2
     assert not (await ana.info())["seats"][1]["stand_in"]
 

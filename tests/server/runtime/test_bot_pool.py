@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from furtif.games import GAMES
-from furtif.server.runtime import bot_pool
+from furtif.games.rest import Rest
+from furtif.server.runtime import bot_pool, bot_worker
 from furtif.server.runtime.bot_pool import BotPool
 from tests.server.room.harness import Harness
 from tests.server.runtime.faulty_games import EndlessGame, FailingGame, FirstActionGame
@@ -36,12 +37,13 @@ async def answer(pool, job):
 
 
 def processes_of(pool):
-    return [worker.process for worker in pool._pool.workers.values()]
+    (workers,) = pool._pools.values()
+    return [worker.process for worker in workers.processes.workers.values()]
 
 
 @pytest.fixture
 def unhurried(monkeypatch):
-    monkeypatch.setattr(bot_pool, "THINK_WITHIN", 600)
+    monkeypatch.setattr(Rest, "think_within", 600)
 
 
 def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else():
@@ -104,7 +106,7 @@ async def test_a_worker_that_overruns_is_killed_and_replaced(unhurried, monkeypa
     (job,) = Asking().bot_jobs
     async with aclosing(BotPool(Counter(), 1)) as pool:
         with monkeypatch.context() as patch:
-            patch.setattr(bot_pool, "OVERRUN_SECONDS", 0.1 - bot_pool.THINK_WITHIN)
+            patch.setattr(bot_pool, "OVERRUN_SECONDS", 0.1 - bot_worker.LONGEST_THOUGHT)
             assert await answer(pool, job._replace(game=EndlessGame)) is None
         (process,) = processes_of(pool)
         assert process.returncode is not None

@@ -1,12 +1,13 @@
 """4 Royaumes. Docstrings cite the rules by their number in docs/royaumes.md."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from random import Random
+from typing import get_args
 
 from pydantic import ValidationError
 
-from furtif.games.interface import Game, Step
+from furtif.games.interface import Game, Observation, Step
 from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
@@ -31,6 +32,10 @@ class Royaumes(Game):
     seats = range(1, 3)
     options = RoyaumesOptions
     can_give_up = True
+    slow_levels = get_args(Level)
+    think_within = 15.0
+    """A late partner is better than one who blunders, so this outlasts a worker's start and a long queue."""
+    thinks_from_events = False
 
     def __init__(self, more_packs: Mapping[str, Pack] | None = None) -> None:
         self._more_packs = more_packs or {}
@@ -70,3 +75,12 @@ class Royaumes(Game):
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
         """Every level plays its best: a partner who blunders on purpose is no fun."""
         return partner.choose(_pack_from(material), view, prompt)
+
+    def choose_quickly(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:
+        return partner.choose_quickly(_pack_from(material), view, prompt)
+
+    def think(
+        self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
+    ) -> Json:
+        pack = _pack_from(observation.material)
+        return partner.choose(pack, observation.view, observation.prompt, out_of_time)

@@ -59,9 +59,10 @@ class Actions:
     def play_what_is_due(self) -> None:
         publisher, steps = self._publisher, 0
         while publisher.time.running and (prompts := publisher.state.prompts.open):
-            self._bots.start_thinking()
+            now = publisher.time.now + _TOLERANCE
+            self._bots.start_thinking(now)
             dues = list(map(self._due, prompts.values()))
-            earliest, now = min(dues), publisher.time.now + _TOLERANCE
+            earliest = min(dues)
             self.due = min(earliest, self._race.due(len(prompts)))
             if self.due > now or (steps := steps + 1) > STEPS_AT_ONCE:
                 return
@@ -80,7 +81,7 @@ class Actions:
             return math.inf
         occupant = self._publisher.state.seats[prompt.seat]
         due = self._publisher.timings[prompt.id].due(bot=bool(occupant.bot or occupant.stand_in))
-        return max(due, self._bots.ready_at(prompt)) if occupant.bot else due
+        return max(due, self._bots.ready_at(prompt))
 
     def _answer_for(self, prompt: Prompt) -> None:
         """A time-out plays what the `normal` bot would, from the seat's own view."""

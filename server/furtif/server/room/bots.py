@@ -10,8 +10,6 @@ from furtif.server.room.effects import BotJob, Caller
 from furtif.server.room.prompts import Prompt
 from furtif.server.room.publisher import Publisher
 
-THINK_WITHIN = 0.2
-
 
 @dataclass(slots=True)
 class _Thought:
@@ -31,16 +29,22 @@ class HouseBots:
         self._thoughts: dict[int, _Thought] = {}
         """By prompt."""
 
-    def start_thinking(self) -> None:
-        """For each slow bot that has a new prompt."""
-        state = self._publisher.state
+    def start_thinking(self, now: float) -> None:
+        """For each new prompt that a slow level must answer: a bot's, a stand-in's, or one out of time."""
+        state, timings = self._publisher.state, self._publisher.timings
         for seat, prompt in state.prompts.open.items():
-            if (level := state.seats[seat].bot) and level in state.game.slow_levels:
+            occupant = state.seats[seat]
+            if (level := occupant.bot or "normal") in state.game.slow_levels and (
+                occupant.bot or occupant.stand_in or timings[prompt.id].due(bot=False) <= now
+            ):
                 self._think(prompt, level)
 
     def ready_at(self, prompt: Prompt) -> float:
-        thought = self._thoughts.get(prompt.id)
-        return thought.ready_at if thought else 0
+        """Until when the house's answer to a prompt waits for a thought."""
+        state, thought = self._publisher.state, self._thoughts.get(prompt.id)
+        if thought and (state.seats[prompt.seat].bot or "normal") in state.game.slow_levels:
+            return thought.ready_at
+        return 0
 
     def action(self, prompt: Prompt, level: Level) -> Json:
         """What was thought out, or else what `level` plays at once."""
@@ -49,7 +53,7 @@ class HouseBots:
             return thought.action
         assert state.match
         seen = view_of(state.match, prompt.seat), prompt_of(state.match, prompt.seat)
-        return state.game.choose(level, *seen, self._publisher.rng, state.material)
+        return state.game.choose_quickly(level, *seen, self._publisher.rng, state.material)
 
     def hint(self, caller: Caller, request: q.Hint) -> None:
         state = self._publisher.state
@@ -89,15 +93,17 @@ class HouseBots:
         publisher, state = self._publisher, self._publisher.state
         if prompt.id not in self._thoughts:
             assert state.match
-            self._thoughts[prompt.id] = _Thought(publisher.time.now + THINK_WITHIN)
+            game, seed = state.game, publisher.rng.getrandbits(64)
+            self._thoughts[prompt.id] = _Thought(publisher.time.now + game.think_within)
+            events = state.match_log.events if game.thinks_from_events else None
             observation = Observation(
                 view_of(state.match, prompt.seat),
                 prompt_of(state.match, prompt.seat),
-                [event.seen_by(prompt.seat) for event in state.match_log.events or ()],
+                [event.seen_by(prompt.seat) for event in events or ()],
                 state.match_log.options,
                 state.material,
             )
             publisher.effects.bot_jobs.append(
-                BotJob(prompt.id, type(state.game), level, observation, publisher.rng.getrandbits(64))
+                BotJob(prompt.id, type(game), level, observation, seed, game.think_within)
             )
         return self._thoughts[prompt.id]

@@ -48,6 +48,8 @@ class BotJob(NamedTuple):
     level: Level
     observation: Observation
     seed: int
+    within: float
+    """Seconds from now."""
 
 
 @dataclass(slots=True)

@@ -10,6 +10,8 @@ from furtif.protocol.wire import Json
 from furtif.server.room.effects import BotJob
 
 _LEAST_USEFUL_SECONDS = 0.02
+LONGEST_THOUGHT = 1.0
+"""Seconds of CPU, however far off the deadline is. A busy machine therefore makes a bot late, not weak."""
 
 
 def set_up() -> Callable[[tuple[BotJob, float]], Json | str | None]:
@@ -22,9 +24,12 @@ def _think(job: BotJob, deadline: float) -> Json | str | None:
     """An action, the name of an error, or None if it is too late. Processes share the monotonic clock."""
     if deadline - time.monotonic() < _LEAST_USEFUL_SECONDS:
         return None
+    cpu_deadline = time.process_time() + LONGEST_THOUGHT
+
+    def out_of_time() -> bool:
+        return time.monotonic() > deadline or time.process_time() > cpu_deadline
+
     try:
-        return job.game().think(
-            job.level, job.observation, Random(job.seed), lambda: time.monotonic() > deadline
-        )
+        return job.game().think(job.level, job.observation, Random(job.seed), out_of_time)
     except Exception as error:
         return type(error).__name__  # its message may quote a hand

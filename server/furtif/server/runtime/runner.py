@@ -83,7 +83,7 @@ class Runner:
             services.bot_pool.think(job, partial(self._thought, job.prompt))
         for record in effects.records:
             if isinstance(record, records.BotAdded) and record.level in room.state.game.slow_levels:
-                services.bot_pool.warm_up()
+                services.bot_pool.warm_up(room.state.game.think_within)
 
     def _thought(self, prompt: int, action: Json | None) -> None:
         if not self._stopped:

@@ -203,15 +203,19 @@ class Chart:
             stop.rescue = True
 
     def _add_errand(self, card_id: CardId, held: set[str], after: int, seen: set[CardId]) -> int:
-        """Returns its bit, having first added the cards that give what it lacks."""
-        if card_id in self.errands or card_id in seen:
+        """Returns its bit, having first added the cards that give what it lacks.
+
+        Each card is looked at once: a chain of cards that each need six items has billions of paths.
+        """
+        if card_id in seen:
             return self.errands.get(card_id, (0, 0))[0]
+        seen.add(card_id)
         card = self.cards[card_id]
         if not (card.otherwise.go_on or self._is_open(card_id, held)):
             one_of = card.needs_one_of if held.isdisjoint(card.needs_one_of) else []
             for wanted in [*([item] for item in items_needed(card) if item not in held), one_of]:
                 if giver := self._giver(wanted):
-                    after |= self._add_errand(giver, held, 0, seen | {card_id})
+                    after |= self._add_errand(giver, held, 0, seen)
         if len(self.errands) >= _MOST_ERRANDS and card_id != "ace":
             return after
         self.errands[card_id] = (1 << len(self.errands), after)

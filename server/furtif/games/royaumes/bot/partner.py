@@ -1,9 +1,9 @@
 """The bot's decisions. It keeps to its partner's side, and plans a route when it must lead or is alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from furtif.games.royaumes.bot.chart import Chart
-from furtif.games.royaumes.bot.route import best_start
+from furtif.games.royaumes.bot.route import OutOfTime, best_start
 from furtif.games.royaumes.bot.worth import worth_in
 from furtif.games.royaumes.moving import MEETING_POINTS, TOLL
 from furtif.games.royaumes.packs.model import Pack, items_needed, meets_condition
@@ -15,11 +15,22 @@ _FRAIL = 2
 _WAIT = {"type": "wait"}
 
 
-def choose(pack: Pack, view: Json, prompt: Json) -> Json:
+def choose(pack: Pack, view: Json, prompt: Json, out_of_time: Callable[[], bool] = lambda: False) -> Json:
+    try:
+        return _decide(_Planner(pack, view, out_of_time), prompt)
+    except OutOfTime:
+        return choose_quickly(pack, view, prompt)
+
+
+def choose_quickly(pack: Pack, view: Json, prompt: Json) -> Json:
+    """With no search, and never a fatal move if there is another."""
+    return _decide(_OneStepPlanner(pack, view), prompt)
+
+
+def _decide(mind: "_Planner", prompt: Json) -> Json:
     legal: list[Json] = prompt["legal"]
     if legal[0]["type"] == "explore":
         return legal[0]
-    mind = _Planner(pack, view)
     priced = [(action, cost) for action, cost in zip(legal, prompt["costs"], strict=True) if cost]
     if prompt["kind"] == "move":
         return mind.help_ally(legal) or mind.keep_company(legal, priced) or mind.lead(legal, priced)
@@ -30,8 +41,8 @@ def choose(pack: Pack, view: Json, prompt: Json) -> Json:
 
 
 class _Planner:
-    def __init__(self, pack: Pack, view: Json) -> None:
-        self.pack, self.view = pack, view
+    def __init__(self, pack: Pack, view: Json, out_of_time: Callable[[], bool] = lambda: False) -> None:
+        self.pack, self.view, self.out_of_time = pack, view, out_of_time
         self.kingdom = pack.kingdoms[view["fragments"]]
         self.me: Json = view["heroes"][view["active"]]
         self.ally: Json | None = next((hero for hero in view["heroes"] if hero is not self.me), None)
@@ -95,7 +106,7 @@ class _Planner:
         moves = safe or moves
         chart = Chart(self.pack, self.view, self.party, self.spots, self.view["deck"])
         starts = [(chart.index[go["to"]], chart.toll * TOLL.get(go["way"], 0)) for go, _ in moves]
-        return moves[best_start(chart, starts)[1]][0]
+        return moves[best_start(chart, starts, self.out_of_time)[1]][0]
 
     def worth_of_placing(self, action: Json) -> float:
         x, y = self.spots[self.me["at"]]
@@ -105,7 +116,8 @@ class _Planner:
         spots = self.spots | dict(zip(cards, free, strict=False))
         chart = Chart(self.pack, self.view, self.party, spots, len(self.kingdom.cards) - len(spots))
         ways = chart.stops[chart.index[self.me["at"]]].ways
-        return best_start(chart, [(to, toll) for to, toll, _ in ways if to != chart.unknown])[0]
+        starts = [(to, toll) for to, toll, _ in ways if to != chart.unknown]
+        return best_start(chart, starts, self.out_of_time)[0]
 
     def worth_of_split(self, cost: Json) -> tuple[int, ...]:
         """Keep both standing, then lose the least, then keep the weaker strong; a tie is on the bot."""
@@ -163,3 +175,24 @@ class _Planner:
             if card_id in self.spots and not alone and meets_condition(card, mine | theirs, xp):
                 return card_id if card_id in MEETING_POINTS and not card.otherwise.back else "0"
         return None
+
+
+class _OneStepPlanner(_Planner):
+    """The planner for when there is no time: it looks no further than the next card."""
+
+    def keep_company(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json | None:
+        return super().keep_company(legal, [(go, cost) for go, cost in moves if not cost["fatal"]])
+
+    def lead(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json:
+        def drawbacks(move: tuple[Json, Json]) -> tuple[int, ...]:
+            go, cost = move
+            tile, stays = self.tiles[go["to"]], go["to"] == self.me["at"]
+            is_errand = tile["needed"] and not cost["blocked"]
+            return (cost["fatal"], stays, not is_errand, cost["most"] + tile["visited"] + cost["blocked"])
+
+        go, cost = min(moves, key=drawbacks)
+        return _WAIT if _WAIT in legal and (cost["fatal"] or go["to"] == self.me["at"]) else go
+
+    def worth_of_placing(self, action: Json) -> float:
+        card = self.kingdom.cards[action["card"]]
+        return 10 * (action["card"] in self.kingdom.needed) + card.heal - card.combat - card.trial

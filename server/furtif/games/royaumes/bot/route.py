@@ -1,7 +1,10 @@
-"""A beam search for the route to the ace that leaves the most hearts and prizes."""
+"""A beam search for the route to the ace that leaves the most hearts and prizes.
+
+No pack can make it long: it has `_LONGEST` rounds of `_BEAM` plans, on a chart of 19 stops and 8 errands.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from furtif.games.royaumes.bot.chart import STEP, Chart
@@ -12,6 +15,10 @@ _DEATH = 100.0
 _SAFE_HEARTS = 4
 _LATER = 0.7
 """What a prize counts for when the plan reaches it only after the unknown."""
+
+
+class OutOfTime(Exception):
+    """The search was cut short. Half a search can be worse than none, so it has no result."""
 
 
 class _Node(NamedTuple):
@@ -27,7 +34,9 @@ class _Node(NamedTuple):
     first: int
 
 
-def best_start(chart: Chart, starts: Sequence[tuple[int, int]]) -> tuple[float, int]:
+def best_start(
+    chart: Chart, starts: Sequence[tuple[int, int]], out_of_time: Callable[[], bool]
+) -> tuple[float, int]:
     """Of the (stop, toll) moves that are open now, the worth and the index of the best."""
     root = _Node(0, -1, 0, 0, 0, chart.hearts, chart.spares, 0, -1)
     nodes = [
@@ -36,6 +45,8 @@ def best_start(chart: Chart, starts: Sequence[tuple[int, int]]) -> tuple[float, 
     best, fallback = (-math.inf, 0), (-math.inf, 0)
     seen: dict[tuple[int, int, int, int], float] = {}
     for depth in range(_LONGEST):
+        if out_of_time():
+            raise OutOfTime
         beam: list[_Node] = []
         for node in sorted(nodes, reverse=True):
             alive = node.hearts > 0 or node.taken >> chart.unknown
