@@ -56,7 +56,7 @@ class Alarm:
 class SkippingClock:
     def __init__(self) -> None:
         self.alarms: set[Alarm] = set()
-        self._now = 0.0
+        self._now, self.resumed_at = 0.0, float("-inf")
 
     def now(self) -> float:
         return self._now

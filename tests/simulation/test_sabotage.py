@@ -109,7 +109,7 @@ def test_a_start_that_is_never_answered(sabotage):
 
 
 def test_a_room_that_does_not_come_back_after_the_store_failed(sabotage):
-    sabotage(LoadedRooms, "_retry_later", lambda *_: None)
+    sabotage(LoadedRooms, "load_soon", lambda *_: None)
     assert_caught("has not come back")
 
 

@@ -24,6 +24,7 @@ class ManualClock:
     def __init__(self):
         self.time = 1000.0
         self.alarms = []
+        self.resumed_at = float("-inf")
 
     def now(self):
         return self.time

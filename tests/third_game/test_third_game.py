@@ -118,8 +118,9 @@ async def test_a_quick_match_counts_for_its_own_ladder_alone(site):
     await asyncio.gather(*(room.play(best) for room in rooms))
     assert await ana.ladder() == []
 
-    await ana.quick_match()
-    await duel.until(lambda: duel.info.status == "playing")
+    for room in (await ana.quick_match(), duel):
+        await room.until(lambda room=room: room.prompt)
+        await room.act(room.prompt.legal[0])
     await duel.leave()  # and so loses
     await (await against_bots(ana, rated=True)).play(best)
     rest, dare = await ana.ladder(), await ana.ladder("dare")

@@ -46,6 +46,9 @@ ErrorCode = Literal[
     "room_spent",
     "store_failed",
     "room_broken",
+    "removed",
+    "not_agreed",
+    "must_wait",
 ]
 
 

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from furtif.protocol import rest, royaumes
+from furtif.protocol.events import RoomEvent
 from furtif.protocol.options import GameModels
-from furtif.protocol.wire import BY_GAME, BY_TYPE, KNOWN_FIRST, TimedOut, Unknown, UnknownView
+from furtif.protocol.wire import BY_GAME, BY_TYPE, KNOWN_FIRST, Unknown, UnknownView
 
 GAME_MODELS: dict[str, GameModels] = {"rest": rest.MODELS, "royaumes": royaumes.MODELS}
 DEFAULT_GAME = "rest"
@@ -12,7 +13,7 @@ DEFAULT_GAME = "rest"
 # The same games as types: for annotations, for the JSON Schema, and for parsing when the game is not known.
 Action = Annotated[Annotated[rest.RestAction | royaumes.RoyaumesAction, BY_TYPE] | Unknown, KNOWN_FIRST]
 Event = Annotated[
-    Annotated[rest.RestEvent | royaumes.RoyaumesEvent | TimedOut, BY_TYPE] | Unknown, KNOWN_FIRST
+    Annotated[rest.RestEvent | royaumes.RoyaumesEvent | RoomEvent, BY_TYPE] | Unknown, KNOWN_FIRST
 ]
 View = Annotated[Annotated[rest.RestView | royaumes.RoyaumesView, BY_GAME] | UnknownView, KNOWN_FIRST]
 PackOffer = royaumes.PackOffer

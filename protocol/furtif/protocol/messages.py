@@ -6,11 +6,13 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import Field, SerializeAsAny, TypeAdapter, ValidationInfo, WrapValidator, create_model
 
+from furtif.protocol.events import CallOffCause, RoomEvent
 from furtif.protocol.games import GAME_MODELS, Action, Event, PackOffer, PromptFields, View
 from furtif.protocol.options import GameModels
-from furtif.protocol.wire import BY_TYPE, KNOWN_FIRST, Json, Level, Outgoing, TimedOut, Unknown, UnknownView
+from furtif.protocol.wire import BY_TYPE, KNOWN_FIRST, Json, Level, Outgoing, Unknown, UnknownView
 
 Status = Literal["waiting", "playing", "over"]
+OnLeaving = Literal["free", "stand_in", "ends", "kept", "void", "forfeit"]
 
 
 def parse_field(game: str, field: str | None, value: object) -> Any:
@@ -22,7 +24,7 @@ def parse_field(game: str, field: str | None, value: object) -> Any:
 def _adapter(game: GameModels | None, field: str) -> TypeAdapter[Any]:
     view: Any = Annotated[game.view | UnknownView, KNOWN_FIRST] if game else UnknownView
     action: Any = Annotated[Annotated[game.action, BY_TYPE] | Unknown, KNOWN_FIRST] if game else Unknown
-    known: Any = game.event | TimedOut if game else TimedOut
+    known: Any = game.event | RoomEvent if game else RoomEvent
     event: Any = Annotated[Annotated[known, BY_TYPE] | Unknown, KNOWN_FIRST]
     own = game.prompt_fields if game else PromptFields
     prompt = Prompt if issubclass(Prompt, own) else create_model("Prompt", __base__=(Prompt, own))
@@ -31,8 +33,8 @@ def _adapter(game: GameModels | None, field: str) -> TypeAdapter[Any]:
 
 
 def _parse_by_game(value: Any, parse_as_any_game: Callable[[Any], Any], info: ValidationInfo) -> Any:
-    """Two games may each have a `move`. A message's view names its game; a prompt gets it as context."""
-    view = value if info.field_name == "view" else info.data.get("view", info.context)
+    """Two games may each have a `move`. A message or its view names its game; a prompt gets it as context."""
+    view = value if info.field_name == "view" else info.data.get("view", info.context or info.data)
     game = view.get("game") if isinstance(view, dict) else getattr(view, "game", None)
     if value is None or not isinstance(game, str):
         return parse_as_any_game(value)
@@ -64,6 +66,8 @@ class Prompt(PromptFields):
 
 class Result(Outgoing):
     winners: list[int]
+    forfeits: list[int] = Field([], description="The seats that forfeited, which are not among the winners.")
+    called_off: CallOffCause | None = Field(None, description="Why the game ended with no winner, if it did.")
 
 
 class Proof(Outgoing):
@@ -128,6 +132,17 @@ class Seat(Outgoing):
     gives_up: bool = Field(description="Has offered to give the chapter up.")
     pledged: bool = Field(description="The server holds a pledge of theirs for the next deal.")
     wins: int
+    agreed: bool = Field(False, description="In a rated room: has agreed to play the next game.")
+    forfeited: bool = Field(False, description="Has forfeited the current game, or the last one.")
+    forfeits_in: int | None = Field(None, description="Milliseconds before this absent player forfeits.")
+    timeouts: int = Field(0, description="In a rated game: how many in a row. The third is a forfeit.")
+    on_leaving: OnLeaving = Field("free", description="What follows if this player leaves now.")
+
+
+class Watcher(Outgoing):
+    player: str
+    name: str
+    queued: bool = Field(description="Waits for a seat.")
 
 
 class Notice(Outgoing):
@@ -155,6 +170,11 @@ class RoomInfo(Outgoing):
     spectators: int
     games: int = Field(description="How many were finished.")
     notices: list[Notice]
+    rated: bool = Field(
+        False, description="Whether the current game, or the last one, counts for the ladder."
+    )
+    winners: list[str] = Field([], description="The names of the last game's winners, once it is over.")
+    watchers: list[Watcher] = Field([], description="The queue in order, then other spectators: 30 at most.")
 
 
 class ChatLine(Outgoing):
@@ -182,6 +202,23 @@ class Left(Outgoing):
     type: Literal["left"]
     room: str
     why: Literal["left", "removed", "broken", "closed"]
+    to: str | None = Field(None, description="The quick match that you were moved to, whose pushes follow.")
+
+
+class Exit(Outgoing):
+    """A room that you were put out of."""
+
+    room: str
+    why: Literal["removed", "banned", "closed"]
+
+
+class StoryStep(Outgoing):
+    """The events of one past `state`, as your seat saw them."""
+
+    seq: int
+    game: str
+    events: _OfItsGame[list[Event]]
+    stand_in: int | None = Field(description="The player's seat that a house bot played for in this step.")
 
 
 class PublicRoom(Outgoing):
@@ -263,6 +300,9 @@ class Ok(Outgoing):
     code: str | None = Field(None, repr=False)
     seconds: int | None = Field(None, description="For how long `code` works.")
     ladder: list[Rating] | None = None
+    exits: list[Exit] | None = Field(None, description="Those since your last `hello`.")
+    story: list[StoryStep] | None = None
+    more: bool | None = Field(None, description="Whether the story goes on after these steps.")
     # Left unparsed, as an `Unknown`: only the room that asked for the hint knows its game.
     action: Annotated[Action, WrapValidator(lambda action, _: Unknown.model_validate(action))] | None = None
 

@@ -10,7 +10,9 @@ from furtif.protocol.limits import MAX_NAME, MAX_REPLAY_BYTES
 from furtif.protocol.text import is_control
 from furtif.protocol.wire import Incoming, Json
 
-FORMAT = 1
+FORMAT = 2
+"""A file is of format 1, which the first release reads, unless it has a forfeit or is called off."""
+INTERRUPTIONS = ("forfeit", "called_off")
 
 
 class BadReplay(Exception):
@@ -51,11 +53,11 @@ class Pledged(_Part):
 
 
 class Input(_Part):
-    """A seat's action; or, with neither, the table giving a chapter up."""
+    """A seat's action; with neither, the table giving a chapter up; or an interruption, with its `why`."""
 
     seat: int | None
     action: Json | None
-    by: Literal["player", "bot", "timeout"]
+    by: Literal["player", "bot", "timeout", "forfeit", "called_off"]
 
 
 class Winners(_Part):
@@ -96,7 +98,7 @@ def make_replay(
 ) -> Json:
     """A `Replay` in plain form, without its `material_text`, of which `material` is the hash."""
     replay: Json = {
-        "format": FORMAT,
+        "format": 2 if any(each["by"] in INTERRUPTIONS for each in inputs) else 1,
         "game": game,
         "rules_version": rules_version,
         "options": options,

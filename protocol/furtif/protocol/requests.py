@@ -22,8 +22,8 @@ class Policy(NamedTuple):
     """Whether it may be sent again when its reply was lost."""
     rate: Literal["requests", "acts", "chat"] = "requests"
     """The limit that it counts against. `acts` is for what a busy moment must not refuse."""
-    quota: Literal["rooms", "bots"] | None = None
-    """What it may add to in an existing room."""
+    quota: Literal["rooms", "bots", "games"] | None = None
+    """What it may add to, in an existing room."""
     role: Literal["player", "spectator"] | None = None
     """What it shows its sender to be. Players are written to before spectators."""
     when_full: bool = False
@@ -33,6 +33,9 @@ class Policy(NamedTuple):
 class Request(Incoming):
     policy: ClassVar[Policy] = Policy()
     id: int
+
+
+_Code = Annotated[str, Field(max_length=MAX_LINK, description="A room's code, or its link.")]
 
 
 class Hello(Request):
@@ -45,6 +48,15 @@ class Hello(Request):
     code: str | None = Field(None, repr=False, description="From `transfer`, in place of a token.")
     password: str | None = Field(None, repr=False)
     bot: bool | None = Field(None, description="Whether a program plays. It is remembered.")
+    looking: list[_Code] | None = Field(None, description="As the `rooms` of a first `look`.")
+
+
+class Look(Request):
+    """Say which rooms this connection shows. You are away from a room that none of yours shows."""
+
+    policy = Policy(repeatable=True)
+    type: Literal["look"]
+    rooms: list[_Code] | None = Field(description="Null for all of yours, as at first.")
 
 
 class Transfer(Request):
@@ -120,7 +132,7 @@ class PlayOn(Request):
 
 
 class RoomRequest(Request):
-    room: Annotated[str, Field(max_length=MAX_LINK, description="A room's code, or its link.")]
+    room: _Code
 
 
 class Join(RoomRequest):
@@ -129,6 +141,8 @@ class Join(RoomRequest):
     policy = Policy(repeatable=True, quota="rooms", role="player")
     type: Literal["join"]
     pledge: Hex | None = None
+    queue: bool = Field(False, description="If no seat can be had now, watch, and wait for one.")
+    unasked: bool = Field(False, description="The client does it by itself, so a removal must refuse it.")
 
 
 class Watch(RoomRequest):
@@ -136,13 +150,17 @@ class Watch(RoomRequest):
 
     policy = Policy(repeatable=True, quota="rooms", role="spectator")
     type: Literal["watch"]
+    unasked: bool = Field(False, description="As in `join`.")
 
 
 class Leave(RoomRequest):
-    """Leave a room. During a game the seat stays yours until the end, and `join` takes it back."""
+    """Leave a room. During a game, your seat's `on_leaving` says what follows."""
 
     policy = Policy(repeatable=True, when_full=True)
     type: Literal["leave"]
+    delete: bool = Field(
+        False, description="Also give up your seat in an unfinished game that would be kept."
+    )
 
 
 class Configure(RoomRequest):
@@ -163,11 +181,12 @@ class AddBot(RoomRequest):
 
 
 class Remove(RoomRequest):
-    """Host: remove a bot or a player. With `ban`, the player cannot come back."""
+    """Host: remove a seat's occupant, or a `player` such as a spectator. With `ban`, they cannot return."""
 
     policy = Policy("host")
     type: Literal["remove"]
-    seat: int
+    seat: int | None = None
+    player: str | None = None
     ban: bool = False
 
 
@@ -182,7 +201,7 @@ class StandIn(RoomRequest):
 class Start(RoomRequest):
     """Host: deal a game."""
 
-    policy = Policy("host")
+    policy = Policy("host", quota="games")
     type: Literal["start"]
 
 
@@ -203,9 +222,9 @@ class Reveal(RoomRequest):
 
 
 class Rematch(RoomRequest):
-    """Ask for another game. It is dealt once every connected player has asked."""
+    """Ask for another game, or agree to a rated room's first. A rematch is dealt once all have asked."""
 
-    policy = Policy("seated")
+    policy = Policy("seated", quota="games")
     type: Literal["rematch"]
 
 
@@ -255,6 +274,14 @@ class Sync(RoomRequest):
     type: Literal["sync"]
 
 
+class ReadStory(RoomRequest):
+    """Ask for the events of the current game, or of the last one, as your seat saw them."""
+
+    policy = Policy("member", repeatable=True)
+    type: Literal["story"]
+    after: int = Field(0, description="A `seq`: only later steps are sent.")
+
+
 class Chat(RoomRequest):
     """Say something to the room."""
 
@@ -279,12 +306,13 @@ class Ping(Request):
 
 AnyRoomRequest = (
     (Join | Watch | Leave | Configure | AddBot | Remove | StandIn | Start | Pledge | Reveal | Rematch)
-    | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point)
+    | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point | ReadStory)
 )  # fmt: skip
 AnyRequest = (
     (Hello | Transfer | Ladder | QuickMatch | Lobby | Create | ReadReplay | Upload | PlayOn)
     | AnyRoomRequest
     | Ping
+    | Look
 )
 REQUESTS: dict[str, type[AnyRequest]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(AnyRequest)

@@ -113,6 +113,8 @@ class Game(ABC):
     stands_in = False
     """Whether a house bot takes an absent player's place without being asked."""
     can_give_up = False
+    is_kept = False
+    """Whether an unfinished match is kept for a player who leaves it, until they delete it."""
     levels: Sequence[Level] = ("normal",)
     """The house bots that a host can choose from."""
     slow_levels: Collection[Level] = ()
@@ -136,6 +138,10 @@ class Game(ABC):
     def can_play(self, material: str) -> bool:
         """Whether material from elsewhere, such as a replay file, is fit to `deal` with."""
         return not material
+
+    def is_out(self, match: Match, seat: int) -> bool:
+        """Whether the rules have put a seat out of a match that goes on. It can then no longer forfeit."""
+        return False
 
     @abstractmethod
     def deal(

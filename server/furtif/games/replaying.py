@@ -1,13 +1,16 @@
 """Plays a replay again under the rules, and so checks it."""
 
 from collections.abc import Iterator, Mapping
+from typing import get_args
 
 from pydantic import ValidationError
 
 from furtif.games.interface import Event, Game, Match, Step, view_of
+from furtif.games.interruptions import Interrupted
 from furtif.protocol.deals import flaw_in, hash_of
 from furtif.protocol.errors import first_problem
-from furtif.protocol.replay import BadReplay, Input, Replay, digest_of
+from furtif.protocol.events import CallOffCause, ForfeitCause
+from furtif.protocol.replay import INTERRUPTIONS, BadReplay, Input, Replay, digest_of
 from furtif.protocol.wire import Json
 
 
@@ -37,7 +40,7 @@ def verifying(games: Mapping[str, Game], replay: Replay) -> Iterator[None]:
 
 
 def steps(games: Mapping[str, Game], replay: Replay) -> Iterator[tuple[Match, list[Event]]]:
-    """After the deal, and after each input: the one match, which the next step changes, and what happened."""
+    """After the deal, and after each input: the match, which the next step changes, and what happened."""
     game = _game_of(games, replay)
     try:
         options = game.options.model_validate(replay.options)
@@ -51,7 +54,12 @@ def steps(games: Mapping[str, Game], replay: Replay) -> Iterator[tuple[Match, li
     )
     yield match, list(step.events)
     for number, given in enumerate(replay.inputs, 1):
-        if (played := _play(game, match, given)) is None:
+        if given.by in INTERRUPTIONS and replay.format > 1 and match.decisions:
+            match = Interrupted.around(game, match, len(replay.seats))
+            played = _interrupt(match, given, len(replay.seats), options.is_rated)
+        else:
+            played = None if given.by in INTERRUPTIONS else _play(game, match, given)
+        if played is None:
             raise BadReplay(f"input {number} is not legal in the game that its seed deals")
         late = [Event({"type": "timeout", "seat": given.seat})] if given.by == "timeout" else []
         yield match, [*late, *played.events]
@@ -86,6 +94,24 @@ def _check_deal(replay: Replay) -> None:
         raise BadReplay("its pledges are not one a seat")
     if flaw := flaw_in(deal.commitment, deal.pledges, deal.secret, deal.entropy, replay.seed):
         raise BadReplay(flaw)
+
+
+def _interrupt(match: Interrupted, given: Input, seats: int, is_rated: bool) -> Step | None:
+    why = (given.action or {}).get("why")
+    if given.action != {"why": why} or given.seat not in (None, *range(seats)):
+        return None
+    if given.by == "called_off" and why in get_args(CallOffCause):
+        match.call_off()
+    elif (
+        given.by == "forfeit"
+        and is_rated
+        and why in get_args(ForfeitCause)
+        and given.seat in match.contenders()
+    ):
+        match.forfeit(given.seat)
+    else:
+        return None
+    return Step([Event({"type": given.by, "seat": given.seat, "why": why})])
 
 
 def _play(game: Game, match: Match, given: Input) -> Step | None:

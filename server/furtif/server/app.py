@@ -17,7 +17,7 @@ from furtif.games import GAMES
 from furtif.games.interface import Game
 from furtif.server.api.http_routes import HttpRoutes
 from furtif.server.api.session import open_session
-from furtif.server.clock import Clock, LoopClock
+from furtif.server.clock import Clock, RunningTime
 from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
 from furtif.server.lobby.dispatch import Dispatcher
@@ -75,7 +75,7 @@ class Core:
     def __init__(self, store: Store, settings: Settings, ownership: Ownership) -> None:
         self.store, self.settings, games, counts = store, settings, settings.games, Counter[str]()
         self.services = services = Services(
-            settings.clock or LoopClock(),
+            settings.clock or RunningTime(),
             settings.limits,
             GroupCommit(store, settings.commit_pace),
             Delivery(ownership),
@@ -86,7 +86,7 @@ class Core:
         self.rooms = LoadedRooms(games, store, services, ownership, settings.rng)
         self.accounts = Accounts(store, services, settings.password)
         self.replays = Replays(games, store, services)
-        quotas = Quotas(self.rooms, settings.limits)
+        quotas = Quotas(self.rooms, services)
         self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, services)
         self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
         self.admin_scope = LocalScope(self.rooms, self.accounts)
@@ -149,9 +149,15 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     )
     async with aclosing(services.bot_pool):
         await core.accounts.load_bans()
+        rated = await core.store.rated_rooms()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
-        days = settings.keep_days
-        sweeping = days and asyncio.create_task(keep_sweeping(days, core.store, core.rooms, services.clock))
+        for code in rated:  # they must end even if nobody comes back to them
+            core.rooms.load_soon(code)
+        tasks = []
+        if days := settings.keep_days:
+            tasks.append(asyncio.create_task(keep_sweeping(days, core.store, core.rooms, services.clock)))
+        if isinstance(services.clock, RunningTime):
+            tasks.append(asyncio.create_task(services.clock.keep_reading()))
         try:
             address, shared = _addresses(*server.sockets[0].getsockname()[:2])
             shared = [settings.proxy.public_url] if settings.proxy.public_url else shared
@@ -161,8 +167,8 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
         finally:
             dispatcher.is_stopped = True
             server.close()
-            if sweeping:
-                sweeping.cancel()
+            for task in tasks:
+                task.cancel()
             await router.stop()
             await listener.close_all()
             await router.stop()  # a request that was being served may have loaded a room

@@ -1,6 +1,7 @@
 """Time, as something handed to the server, so that tests of timers never wait."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Protocol, TypeVar
@@ -13,6 +14,9 @@ class Alarm(Protocol):
 
 
 class Clock(Protocol):
+    resumed_at: float
+    """When the process last went on after a suspension."""
+
     def now(self) -> float:
         """Monotonic seconds."""
 
@@ -26,6 +30,7 @@ class LoopClock:
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
+        self.resumed_at = -math.inf
 
     def now(self) -> float:
         return self._loop.time()
@@ -34,7 +39,38 @@ class LoopClock:
         return time.time()
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Alarm:
-        return self._loop.call_at(max(when, self.now()), callback)
+        return self._loop.call_later(max(0, when - self.now()), callback)
+
+
+class RunningTime(LoopClock):
+    """A clock that stands still while the process does not run. Alarms may then ring early."""
+
+    TICK, STALL = 0.1, 0.5
+    """Seconds between two readings, and the gap between two that is not counted."""
+    SUSPENSION = 5.0
+    """After so long a gap, connections may be dead."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._read_at, self._lost = self._loop.time(), 0.0
+
+    def now(self) -> float:
+        gap = (reading := self._loop.time()) - self._read_at
+        self._read_at = reading
+        if gap > self.STALL:
+            self._lost += gap
+            if gap > self.SUSPENSION:
+                self.resumed_at = reading - self._lost
+        return reading - self._lost
+
+    async def keep_reading(self) -> None:
+        """On some systems the loop's clock stops while the machine sleeps, and only the date shows that."""
+        while True:
+            date = self.unix_time()
+            await asyncio.sleep(self.TICK)
+            now = self.now()
+            if self.unix_time() - date > self.SUSPENSION:
+                self.resumed_at = now
 
 
 async def in_turns(items: Iterable[T]) -> AsyncIterator[T]:

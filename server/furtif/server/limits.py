@@ -26,6 +26,8 @@ class AddressLimits:
     creating: Rate = Rate(2, 300)
     bots: float = 400
     guesses: Rate = Rate(0.1, 100)
+    idle_rooms: float = 6000
+    """Those where no clock runs, which count neither as `rooms` nor for their `bots`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Limits:
     spectators: int = 1000
     records: int = 100_000
     """In one room's journal: about 3,000 duels. It bounds the time that loading a room takes."""
+    records_to_finish: int = 20_000
+    """What a game in progress may add to a full journal, before it is called off."""
     outbox_bytes: int = 1 << 20
     hello_seconds: float = 30
     backlog: int = 50_000
@@ -56,7 +60,7 @@ NO_RATE_LIMITS = Limits(
     chat=_ANY,
     invalid_messages=_ANY,
     noise=_ANY,
-    address=AddressLimits(_MANY, _MANY, _ANY, _ANY, _ANY, _ANY, _MANY, _ANY, _MANY, _ANY),
+    address=AddressLimits(_MANY, _MANY, _ANY, _ANY, _ANY, _ANY, _MANY, _ANY, _MANY, _ANY, _MANY),
     rooms_a_player=1_000_000,
     spectators=1_000_000,
 )

@@ -56,13 +56,15 @@ async def test_a_game_moves_both_ratings_once_and_they_last(site):
     assert await ladder(await site.again(peers[0])) == rows
 
 
-async def test_leaving_loses_at_once_and_the_rest_of_the_game_does_not_count_again(site):
+async def test_leaving_loses_at_once_and_coming_back_changes_nothing(site):
     ana, bob = await paired(site)
+    await ana.act()
+    await bob.act()
     await ana.ok("leave")
     rows = await ladder(bob)
     assert [(name, row["wins"]) for name, row in rows.items()] == [("Bob", 1), ("Ana", 0)]
     await ana.ok("join")
-    await finish(ana, bob, rng=site.rng)
+    assert (await ana.info())["winners"] == ["Bob"]
     assert await ladder(bob) == rows
 
 

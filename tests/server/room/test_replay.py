@@ -28,7 +28,8 @@ def everything_in(table):
         each.id: seat for seat, each in table.seats.items() if not (each.bot or each.left)
     }
     kept = {name: value for name, value in vars(table).items() if name not in ("match", "prompts")}
-    return repr((kept, vars(table.prompts), table.match.state))
+    match = getattr(table.match, "inner", table.match)
+    return repr((kept, vars(table.prompts), match.state, table.match.winners))
 
 
 @settings(max_examples=60)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import get_args
 
-from furtif.games.interface import Game, Observation, Step
+from furtif.games.interface import Game, Match, Observation, Step
 from furtif.games.rest import bot, hard
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
@@ -22,6 +22,10 @@ class Rest(Game):
     stands_in = True
     levels = get_args(Level)
     slow_levels: tuple[Level, ...] = ("hard",)
+
+    def is_out(self, match: Match, seat: int) -> bool:
+        assert isinstance(match, RestMatch)
+        return match.state.players[seat].position is None
 
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""

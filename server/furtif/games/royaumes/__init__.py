@@ -36,6 +36,7 @@ class Royaumes(Game):
     think_within = 15.0
     """A late partner is better than one who blunders, so this outlasts a worker's start and a long queue."""
     thinks_from_events = False
+    is_kept = True
 
     def __init__(self, more_packs: Mapping[str, Pack] | None = None) -> None:
         self._more_packs = more_packs or {}

@@ -41,7 +41,9 @@ class Holder:
 
     async def release_idle(self) -> None:
         """A broken room stays here, so that it stops one node and logs once."""
-        waiting = [QUICK_MATCHES] if self._core.services.seekers else []
+        # Also for a player who is away from their quick match, and must find the others here on return.
+        states = (runner.room.state for runner in self._core.rooms.loaded.values())
+        waiting = [QUICK_MATCHES] if any(each.is_quick_match and not each.deal for each in states) else []
         await self._ownership.release_all_but(self._core.rooms.in_use(), waiting)
 
     async def _count_seekers(self, *_: object) -> int:

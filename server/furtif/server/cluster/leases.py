@@ -91,10 +91,11 @@ class Leases:
             done.set_result(None)
 
     async def unheld_rooms(self, players: Collection[str], since: float) -> list[str]:
-        """Of those that `hello` would bring back for these players."""
+        """Of those that `hello` would bring back for these players, and of those with a rated game."""
         query = """
-            SELECT DISTINCT code FROM members JOIN rooms ON code = room
+            SELECT code FROM members JOIN rooms ON code = room
             WHERE player = ANY ($1) AND (status = 'playing' OR unix_time >= $2)
-                AND NOT EXISTS (SELECT FROM leases WHERE name = code)
+            UNION SELECT code FROM rooms WHERE rated = 1 AND status = 'playing'
+            EXCEPT SELECT name FROM leases
         """
         return [code for (code,) in await self._database.fetch(query, list(players), since)]

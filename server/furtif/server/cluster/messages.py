@@ -67,6 +67,12 @@ class Connected(Message, kind="linked"):
     program: bool
     subprotocol: str
     address: str
+    looking: list[str] | None = None
+
+
+class Looked(Message, kind="looked"):
+    connection: int
+    looking: list[str] | None
 
 
 class Disconnected(Message, kind="unlinked"):

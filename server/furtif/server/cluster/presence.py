@@ -8,7 +8,7 @@ from websockets import CloseCode
 
 from furtif.protocol.codec import BY_SUBPROTOCOL
 from furtif.protocol.wire import Json
-from furtif.server.cluster.messages import Connected, Disconnected, Drop, Replied, SendFrame
+from furtif.server.cluster.messages import Connected, Disconnected, Drop, Looked, Replied, SendFrame
 from furtif.server.cluster.peers import Peer, Peers
 from furtif.server.lobby.routing import LocalRouter
 from furtif.server.runtime.services import Services
@@ -53,6 +53,7 @@ class Presence:
         peers.on_parting.append(self._remove_all)
         peers.on(Connected, self._add_remote)
         peers.on(Disconnected, lambda peer, gone: local.disconnect(self._remote[peer].pop(gone.connection)))
+        peers.on(Looked, self._look)
         peers.on(SendFrame, self._send_frame)
         peers.on(Drop, self._drop)
 
@@ -66,6 +67,10 @@ class Presence:
         self._peers.tell_all(Disconnected(connection.id))
         self._local.disconnect(connection)
 
+    def look(self, connection: Connection) -> None:
+        self._peers.tell_all(Looked(connection.id, _listed(connection.looking)))
+        self._local.look(connection)
+
     def remote(self, peer: Peer, connection: int) -> RemoteConnection | None:
         return self._remote.get(peer, {}).get(connection)
 
@@ -78,8 +83,14 @@ class Presence:
         usage = self._usages.setdefault(new.address, AddressUsage(limits, clock, new.address))
         remote = RemoteConnection(BY_SUBPROTOCOL[new.subprotocol], _RemoteOutbox(peer, new.connection), usage)
         remote.player, remote.name, remote.program = new.player, new.name, new.program
+        remote.looking = None if new.looking is None else set(new.looking)
         self._remote[peer][new.connection] = remote
         self._local.connect(remote)
+
+    def _look(self, peer: Peer, looked: Looked) -> None:
+        remote = self._remote[peer][looked.connection]
+        remote.looking = None if looked.looking is None else set(looked.looking)
+        self._local.look(remote)
 
     def _remove_all(self, peer: Peer) -> None:
         for remote in self._remote.pop(peer, {}).values():
@@ -95,4 +106,9 @@ class Presence:
 
 
 def _introduction(own: Connection) -> Connected:
-    return Connected(own.id, own.player, own.name, own.program, own.codec.subprotocol, own.usage.address)
+    identity = own.id, own.player, own.name, own.program
+    return Connected(*identity, own.codec.subprotocol, own.usage.address, _listed(own.looking))
+
+
+def _listed(codes: set[str] | None) -> list[str] | None:
+    return None if codes is None else list(codes)

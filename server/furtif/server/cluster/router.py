@@ -57,6 +57,9 @@ class ClusterRouter:
                 del unanswered[key]
         self._presence.remove(connection)
 
+    def look(self, connection: Connection) -> None:
+        self._presence.look(connection)
+
     def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
         """A bot at many tables must not wait for one move to cross the broker before it sends the next."""
         if self._core.router.serve_at_once(connection, request):

@@ -11,7 +11,7 @@ from furtif.protocol.text import checked_name
 from furtif.protocol.wire import Json
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Ban, Change, Pardon, Player, Token, Transfer
+from furtif.server.store.interface import Ban, Change, Exit, ExitForgotten, Pardon, Player, Token, Transfer
 from furtif.server.store.queries import Store
 from furtif.server.store.ratings import prefix_of
 from furtif.server.transport.addresses import AddressUsage
@@ -19,6 +19,7 @@ from furtif.server.transport.addresses import AddressUsage
 TRANSFER_SECONDS = 600
 RESTORED_FOR = 24 * 3600
 """Seconds for which `hello` brings back a room that has no game in progress."""
+MOST_RESTORED = 100
 LADDER_ROWS = 50
 
 
@@ -67,7 +68,19 @@ class Accounts:
     async def rooms_of(self, player: str) -> list[str]:
         """Those that `hello` brings back."""
         since = self._services.clock.unix_time() - RESTORED_FOR
-        return await self._store.rooms_of(player, since, self._services.limits.rooms_a_player // 2)
+        return await self._store.rooms_of(
+            player, since, min(MOST_RESTORED, self._services.limits.rooms_a_player // 2)
+        )
+
+    async def exits(self, player: str) -> list[Exit]:
+        return await self._store.exits(player, MOST_RESTORED)
+
+    def forget(self, exits: list[Exit]) -> None:
+        """Their player has been told. If this is lost, they are only told again."""
+        if exits:
+            self._services.commits.append(
+                [ExitForgotten(each.player, each.room) for each in exits], lambda _: None
+            )
 
     async def ladder(self, asker: str, game: str) -> list[Json]:
         return [

@@ -8,6 +8,7 @@ from typing import assert_never
 from furtif.games.interface import Game
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
+from furtif.protocol.invitations import read_code
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.replays import Replays
@@ -92,6 +93,10 @@ class Dispatcher:
             case q.Transfer():
                 code = await self._accounts.transfer(connection.player)
                 connection.reply(request.id, code=code, seconds=TRANSFER_SECONDS)
+            case q.Look():
+                connection.reply(request.id)
+                connection.looking = _codes(request.rooms)
+                self._router.look(connection)
             case q.Ping():
                 connection.reply(request.id)
             case _:
@@ -101,14 +106,24 @@ class Dispatcher:
         if connection.player:
             raise Refusal("already_hello", "a connection says hello once")
         player, token = await self._accounts.identify(hello, connection.usage)
-        codes = await self._accounts.rooms_of(player.id) if hello.token or hello.code else []
-        codes = await self._router.restore(codes)
+        is_back = bool(hello.token or hello.code)
+        exits = await self._accounts.exits(player.id) if is_back else []
+        codes = await self._router.restore(await self._accounts.rooms_of(player.id) if is_back else [])
         self._accounts.need_no_ban(player.id, connection.usage)  # one may have come meanwhile
         connection.player, connection.name, connection.program = player
+        connection.looking = _codes(hello.looking)
         self._services.counts["connections"] += 1
         self._router.connect(connection)
         log.info("player connected", extra={"player": player.id, "address": connection.usage.address})
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
-        connection.reply(hello.id, **fields, games=games, address=self.address, public_url=self.public_url)
+        told = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
+        connection.reply(
+            hello.id, **fields, **told, games=games, address=self.address, public_url=self.public_url
+        )
+        self._accounts.forget(exits)
         await self._router.show(connection, codes)
+
+
+def _codes(typed: list[str] | None) -> set[str] | None:
+    return None if typed is None else {code for code in map(read_code, typed) if code}

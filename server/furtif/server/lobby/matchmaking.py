@@ -32,7 +32,12 @@ class Matchmaking:
         self._quotas.need_space_for_a_new_room(connection)
         runner = self._rooms.host(await self._rooms.free_code(), RoomState(self._games))
         caller = connection.caller(request.id)
-        self._run(runner, caller, partial(runner.room.open, caller, configuration, pledge=request.pledge))
+        self._run(
+            runner,
+            connection,
+            caller,
+            partial(runner.room.open, caller, configuration, pledge=request.pledge),
+        )
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
         """Nothing is awaited between looking for an opponent and waiting, so two never miss each other."""
@@ -44,18 +49,40 @@ class Matchmaking:
             opening = partial(
                 runner.room.open, caller, configuration, pledge=request.pledge, quick_match=True
             )
-            self._run(runner, caller, opening)
+            self._run(runner, connection, caller, opening)
 
     def pair(self, connection: Connection, request: q.QuickMatch) -> bool:
         """Seat the caller in a quick match that waits, if any does: another player's before their own."""
+        self._quotas.need_no_wait(connection)
         self._quotas.need_space_for_a_room(connection)
         caller = connection.caller(request.id)
         seekers = (self._rooms.loaded[code] for code in self._services.seekers)
         fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
         if runner := min(fitting, key=lambda each: caller.player in each.room.state.people(), default=None):
             join = q.Join(id=request.id, type="join", room=runner.room.code, pledge=request.pledge)
-            self._run(runner, caller, partial(runner.room.handle, caller, join))
+            self._run(runner, connection, caller, partial(runner.room.handle, caller, join))
         return bool(runner)
+
+    def pair_if_waiting(self, runner: Runner) -> None:
+        """A player who comes back to their quick match is moved to one that was opened meanwhile."""
+        seekers, room = self._services.seekers, runner.room
+        if room.code not in seekers or len(seekers) < 2:
+            return
+        (own,) = room.state.seats.values()
+        caller = Caller(own.id, own.name, connection=0, request=0, program=own.program)
+        for other in (self._rooms.loaded[code] for code in seekers):
+            if (
+                _would_seat(other.room, caller, room.state.game.name)
+                and own.id not in other.room.state.people()
+            ):
+                for connection in self._services.delivery.connections_of(own.id):
+                    if room.code in (connection.looking or ()):
+                        connection.look_at(other.room.code)
+                pledge = room.pledge_of(own.id)
+                runner.run(partial(room.move_out, own.id, other.room.code))
+                other.run(partial(other.room.move_in, caller, pledge))
+                self._rooms.attend(own.id, other.room)
+                return
 
     async def play_on(self, connection: Connection, request: q.PlayOn) -> None:
         caller, state = connection.caller(request.id), RoomState(self._games)
@@ -64,9 +91,12 @@ class Matchmaking:
         self._quotas.need_space_for_a_new_room(connection)
         records = [each async for each in in_turns(from_replay.set_up(state, replay, caller, request))]
         runner = self._rooms.host(await self._rooms.free_code(), state)
-        self._run(runner, caller, partial(runner.room.open_from_records, caller, records))
+        self._run(runner, connection, caller, partial(runner.room.open_from_records, caller, records))
 
-    def _run(self, runner: Runner, caller: Caller, step: Callable[[float], RoomEffects]) -> None:
+    def _run(
+        self, runner: Runner, connection: Connection, caller: Caller, step: Callable[[float], RoomEffects]
+    ) -> None:
+        connection.look_at(runner.room.code)
         runner.run(step, caller)
         self._rooms.attend(caller.player, runner.room)
 

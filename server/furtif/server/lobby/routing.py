@@ -24,6 +24,9 @@ class Router(Protocol):
 
     def disconnect(self, connection: Connection) -> None: ...
 
+    def look(self, connection: Connection) -> None:
+        """Its `looking` has changed."""
+
     def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
         """Take the request if its connection need not wait for that. Returns whether it did."""
 
@@ -56,11 +59,15 @@ class LocalRouter:
     def disconnect(self, connection: Connection) -> None:
         del connection.usage.players[connection.id]
         self._services.delivery.remove(connection)
-        self.depart_if_offline(connection.player)
+        self._rooms.update_presence(connection.player)
+
+    def look(self, connection: Connection) -> None:
+        for runner in self._rooms.update_presence(connection.player):
+            self._matchmaking.pair_if_waiting(runner)
 
     def depart_if_offline(self, player: str) -> None:
         if not self._services.delivery.is_online(player):
-            self._rooms.depart(player)
+            self._rooms.update_presence(player)
 
     def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
         runner = self._rooms.loaded.get(request.room)
@@ -79,14 +86,16 @@ class LocalRouter:
         self.hand_to(runner, connection, request)
 
     def hand_to(self, runner: Runner, connection: Connection, request: q.AnyRoomRequest) -> None:
-        room, policy, caller = runner.room, request.policy, connection.caller(request.id)
-        if policy.quota == "rooms" and caller.player not in room.present:
-            self._quotas.need_space_for_a_room(connection, runner)
-        elif policy.quota == "bots":
-            self._quotas.need_space_for_bots(connection, 1)
+        room, policy, player = runner.room, request.policy, connection.player
+        if policy.quota:
+            self._quotas.check(connection, policy.quota, runner)
+            if policy.quota == "rooms":
+                connection.look_at(room.code)
         length = room.state.length
+        caller = connection.caller(request.id, self._services.delivery.is_away(player, room.code))
         runner.run(partial(room.handle, caller, request), caller)
-        self._rooms.attend(caller.player, room)
+        self._rooms.attend(player, room)
+        self._matchmaking.pair_if_waiting(runner)
         if policy.rate == "acts":
             connection.wasted_acts = connection.wasted_acts + 1 if room.state.length == length else 0
 
@@ -100,10 +109,13 @@ class LocalRouter:
         return [code for code in codes if code in self._rooms.loaded]
 
     async def show(self, connection: Connection, codes: list[str]) -> None:
-        for code in codes:
-            runner = self._rooms.loaded[code]
-            runner.run(partial(runner.room.arrive, [connection.player], connection=connection.id))
-            self._rooms.attend(connection.player, runner.room)
+        player, runners = connection.player, [self._rooms.loaded[code] for code in codes]
+        for code, runner in zip(codes, runners, strict=True):
+            away = [player] if self._services.delivery.is_away(player, code) else []
+            runner.run(partial(runner.room.arrive, [player], connection=connection.id, away=away))
+            self._rooms.attend(player, runner.room)
+        for runner in runners:
+            self._matchmaking.pair_if_waiting(runner)
 
     async def stop(self) -> None:
         self._rooms.stop()

@@ -18,7 +18,7 @@ ANSWER_WITHIN = KEEPALIVE + 2.0
 PARTING_WITHIN = 1.0
 """For the will, and as long again to disconnect."""
 
-# The library logs an error each time that a connection breaks, which `broker.py` tells in its own words.
+# The library logs an error each time that a connection breaks, which `reconnecting.py` reports itself.
 _library_log = logging.getLogger(f"{__name__}.library")
 _library_log.setLevel(logging.CRITICAL)
 

@@ -54,8 +54,8 @@ class LocalScope:
         await self._rooms.close(code)
 
     async def expel(self, code: str, player: str, name: str) -> None:
-        runner, leave = await self._rooms.get(code), q.Leave(id=0, type="leave", room=code)
-        runner.run(partial(runner.room.handle, Caller(player, name, 0, 0), leave))
+        runner, leave = await self._rooms.get(code), q.Leave(id=0, type="leave", room=code, delete=True)
+        runner.run(partial(runner.room.handle, Caller(player, name, 0, 0, away=True), leave))
 
     async def reload_bans(self) -> None:
         await self._accounts.load_bans()

@@ -10,6 +10,7 @@ from furtif.server.room.effects import Caller
 from furtif.server.room.prompts import Prompt
 from furtif.server.room.publisher import Publisher
 from furtif.server.room.race import Race, Tap, tap_time
+from furtif.server.room.referee import TIMEOUTS_TO_FORFEIT, Referee
 
 STEPS_AT_ONCE = 32
 """Instant bots left to themselves give the other rooms a turn after this many actions."""
@@ -19,8 +20,8 @@ _TOLERANCE = 0.002  # an event loop may fire a timer a millisecond early
 class Actions:
     """Turns the answers to prompts into `Played` records."""
 
-    def __init__(self, publisher: Publisher, bots: HouseBots) -> None:
-        self._publisher, self._bots = publisher, bots
+    def __init__(self, publisher: Publisher, bots: HouseBots, referee: Referee) -> None:
+        self._publisher, self._bots, self._referee = publisher, bots, referee
         self._race = Race()
         self.due = math.inf
         """When the server next has something to play, in room time, as of `play_what_is_due`."""
@@ -33,6 +34,8 @@ class Actions:
             return
         if caller.player not in state.people():
             raise Refusal("not_seated", "you have left; join to take your seat back")
+        if state.seats[verdict[0].seat].forfeited:
+            raise Refusal("not_seated", "you have forfeited this game")
         if state.paused:
             raise Refusal("paused", "the game is paused")
         prompt, action = verdict
@@ -42,10 +45,11 @@ class Actions:
     def run_or_stop(self) -> None:
         """Time runs only in a game that is not paused, and that a seated player is there to play.
 
-        Once every player has left, a spectator is enough: the bots finish, and free the seats.
+        A rated game that no person can win any more is finished by its bots, so that it counts.
         """
         publisher, state = self._publisher, self._publisher.state
-        attended = not publisher.present.isdisjoint(state.people() or state.watchers)
+        attended = not publisher.presence.attending.isdisjoint(state.people())
+        attended = attended or (state.awaits_rating and not state.at_stake())
         if attended and not state.paused and state.status == "playing":
             publisher.time.running = True
         else:
@@ -77,7 +81,7 @@ class Actions:
         return [caller for tap in self._race.finish() for caller in tap.callers]
 
     def _due(self, prompt: Prompt) -> float:
-        if prompt.seat in self._race.taps:
+        if prompt.seat in self._race.taps or self._referee.holds_the_clock_of(prompt.seat):
             return math.inf
         occupant = self._publisher.state.seats[prompt.seat]
         due = self._publisher.timings[prompt.id].due(bot=bool(occupant.bot or occupant.stand_in))
@@ -88,11 +92,11 @@ class Actions:
         publisher, state = self._publisher, self._publisher.state
         occupant, time = state.seats[prompt.seat], self._due(prompt)
         by: r.PlayedBy = "bot" if occupant.bot or occupant.stand_in else "timeout"
-        if (
-            by == "timeout"
-            and state.game.stands_in
-            and (occupant.left or occupant.id not in publisher.present)
-        ):
+        if by == "timeout" and prompt.seat in state.at_stake():
+            if occupant.timeouts + 1 >= TIMEOUTS_TO_FORFEIT:
+                self._referee.forfeit(prompt.seat, "silent")
+                return
+        elif by == "timeout" and state.game.stands_in and occupant.id not in publisher.presence.attending:
             publisher.record(r.StoodIn(prompt.seat))
         self._answer(Tap(prompt, self._bots.action(prompt, occupant.bot or "normal"), by, time))
 

@@ -56,16 +56,19 @@ def configure(state: RoomState, request: q.Configure) -> r.Configured:
     return record
 
 
-def join(state: RoomState, caller: Caller) -> r.Sat | None:
-    _need_no_ban(state, caller)
+def join(state: RoomState, caller: Caller, request: q.Join) -> r.Sat | r.Watched | None:
+    _need_welcome(state, caller, request.unasked)
     for seat, occupant in state.seats.items():
         if occupant.id == caller.player:
             return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
-    return r.Sat(_free_seat(state), caller.player, caller.name, caller.program)
+    if request.queue and (state.is_busy or len(state.seats) >= state.max_seats):
+        name = state.watchers.get(caller.player, caller.name)
+        return None if caller.player in state.queue else r.Watched(caller.player, name, caller.program, True)
+    return r.Sat(free_seat(state), caller.player, caller.name, caller.program)
 
 
-def watch(state: RoomState, caller: Caller) -> r.Watched | None:
-    _need_no_ban(state, caller)
+def watch(state: RoomState, caller: Caller, request: q.Watch) -> r.Watched | None:
+    _need_welcome(state, caller, request.unasked)
     return None if state.is_member(caller.player) else r.Watched(caller.player, caller.name)
 
 
@@ -76,36 +79,52 @@ def leave(state: RoomState, caller: Caller) -> r.Vacated | r.Unwatched | None:
 
 
 def add_bot(state: RoomState, request: q.AddBot) -> r.BotAdded:
-    seat = _free_seat(state)
+    seat = free_seat(state)
     taken = {occupant.name for occupant in state.seats.values()}
     return r.BotAdded(seat, next(name for name in map(bot_name, count()) if name not in taken), request.level)
 
 
-def remove(state: RoomState, request: q.Remove) -> r.Vacated:
+def remove(state: RoomState, request: q.Remove) -> r.Vacated | r.Unwatched:
+    why: r.Departure = "banned" if request.ban else "removed"
+    if (request.seat is None) == (request.player is None):
+        raise Refusal("bad_message", "give either 'seat' or 'player'")
+    if request.player in state.watchers:
+        return r.Unwatched(request.player, why)
     _need_no_rating(state)
-    if _somebody_else(state, request.seat).bot:
+    seat = state.people().get(request.player or "", -1) if request.seat is None else request.seat
+    if _somebody_else(state, seat).bot:
         _need_no_game(state)
-    return r.Vacated(request.seat, "banned" if request.ban else "removed")
+    return r.Vacated(seat, why)
 
 
-def stand_in(state: RoomState, request: q.StandIn, present: Collection[str]) -> r.StoodIn | None:
+def stand_in(state: RoomState, request: q.StandIn, attending: Collection[str]) -> r.StoodIn | None:
     _need_game(state)
     _need_no_rating(state)
     occupant = _somebody_else(state, request.seat)
-    awaited = occupant.left or occupant.id not in present or request.seat in state.prompts.open
+    awaited = occupant.left or occupant.id not in attending or request.seat in state.prompts.open
     if occupant.bot or not awaited:
         raise Refusal("bad_seat", "a bot stands in only for a player who is away, or is being waited for")
     return None if occupant.stand_in else r.StoodIn(request.seat)
 
 
-def check_start(state: RoomState) -> None:
+def check_start(state: RoomState, caller: Caller, attending: Collection[str]) -> None:
     _need_no_game(state)
     _need_enough_players(state)
+    if missing := [each.name for each in not_agreed(state, attending) if each.id != caller.player]:
+        raise Refusal("not_agreed", f"a rated game needs the presence and the word of: {', '.join(missing)}")
+
+
+def not_agreed(state: RoomState, attending: Collection[str]) -> list[Occupant]:
+    """The players who keep a rated game from starting."""
+    people = [state.seats[seat] for seat in state.people().values()] if state.options.is_rated else []
+    return [each for each in people if not (each.agreed and each.id in attending)]
 
 
 def rematch(state: RoomState, caller: Caller) -> r.Readied | None:
     seat = state.people()[caller.player]
     _need_no_game(state)
+    if state.status == "waiting" and state.options.is_rated:
+        return None if state.seats[seat].agreed else r.Readied(seat)
     if state.status == "waiting":
         raise Refusal("not_playing", "no game has been played yet: the host starts the first")
     _need_enough_players(state)
@@ -141,16 +160,18 @@ def _somebody_else(state: RoomState, seat: int) -> Occupant:
     return occupant
 
 
-def _free_seat(state: RoomState) -> int:
+def free_seat(state: RoomState) -> int:
     if len(state.seats) >= state.max_seats:
         raise Refusal("room_full", "every seat is taken; you can watch")
     _need_no_game(state)
     return next(seat for seat in count() if seat not in state.seats)
 
 
-def _need_no_ban(state: RoomState, caller: Caller) -> None:
+def _need_welcome(state: RoomState, caller: Caller, unasked: bool) -> None:
     if caller.player in state.banned:
         raise Refusal("banned", "the host has barred you from this room")
+    if unasked and caller.player in state.removed:
+        raise Refusal("removed", "the host has removed you from this room")
 
 
 def _need_no_rating(state: RoomState) -> None:

@@ -48,10 +48,14 @@ class Dealer:
             return
         sitters = state.in_order()
         awaited = any(not sitters[place].left for place in deal.unrevealed())
-        deserted = self._starter is not None and not publisher.present
-        if self.grace.is_over(awaited and bool(publisher.present), now) or deserted or not awaited:
+        deserted = self._starter is not None and not publisher.presence.connected
+        if self.grace.is_over(awaited and bool(publisher.presence.connected), now) or deserted or not awaited:
             publisher.send(*(caller.ok() for caller in self.take_waiting_callers()))
-            publisher.record(r.Started(state.game.rules_version, deal.seed, deal.announced.material))
+            # Whoever can read the server's secret could choose between two decks by withholding a reveal.
+            rated = state.options.is_rated and not deal.unrevealed()
+            publisher.record(
+                r.Started(state.game.rules_version, deal.seed, deal.announced.material, rated=rated)
+            )
 
     def take_waiting_callers(self) -> list[Caller]:
         starter, self._starter = self._starter, None

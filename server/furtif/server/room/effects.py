@@ -27,6 +27,8 @@ class Caller(NamedTuple):
     request: int
     round_trip: float = 0
     program: bool = False
+    away: bool = False
+    """None of the player's connections looks at the room."""
 
     def ok(self, **fields: object) -> Envelope:
         return Envelope({"type": "ok", "re": self.request, **fields}, connection=self.connection)
@@ -59,6 +61,10 @@ class RoomEffects:
     records: list[Record] = field(default_factory=list)
     members: dict[str, bool] = field(default_factory=dict)
     """Who became a member, or stopped being one."""
+    exits: dict[str, str] = field(default_factory=dict)
+    """Who was removed or banned by the host, and must be told on their return."""
+    no_show: str | None = None
+    """Who voided a rated game by never moving."""
     replay: Json | None = None
     """Of the match that these records finish."""
     places: list[tuple[str, int]] = field(default_factory=list)

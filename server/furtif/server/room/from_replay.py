@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
-from furtif.protocol.replay import Replay
+from furtif.protocol.replay import INTERRUPTIONS, Replay
 from furtif.server.room import records as r
 from furtif.server.room.commands import bot_name
 from furtif.server.room.effects import Caller
@@ -35,8 +35,11 @@ def _records(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn
             yield r.BotAdded(seat, bot_name(seat), request.level)
     if replay.material:
         state.materials[replay.material] = replay.material_text
-    yield r.Started(replay.rules_version, replay.seed, replay.material, branch=request.step)
+    branch = sum(given.by not in INTERRUPTIONS for given in replay.inputs[: request.step])
+    yield r.Started(replay.rules_version, replay.seed, replay.material, branch=branch, rated=False)
     for given in replay.inputs[: request.step]:
+        if given.by == "forfeit" or given.by == "called_off":
+            continue  # in practice, every seat can win
         if given.seat is None or given.action is None:
             yield r.GaveUp()
         else:

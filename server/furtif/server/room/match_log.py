@@ -1,12 +1,15 @@
 """What is kept of one match, to be checked and played again: its deal, and its inputs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from furtif.games.interface import Event
+from furtif.games.interface import Event, Step
 from furtif.protocol.deals import hash_of, seed_of
+from furtif.protocol.events import CallOffCause
 from furtif.protocol.replay import make_replay
 from furtif.protocol.wire import Json
 from furtif.server.room import records as r
+from furtif.server.room.story import Story
 
 
 @dataclass(slots=True)
@@ -41,9 +44,13 @@ class MatchLog:
     players: list[str]
     events: list[Event] | None
     """Kept only where a house bot, or a hint, may need them."""
-    inputs: list[r.Played | r.GaveUp] = field(default_factory=list)
+    story: Story
+    is_rated: bool
+    inputs: list[r.Input] = field(default_factory=list)
+    forfeits: list[int] = field(default_factory=list)
+    called_off: CallOffCause | None = None
     is_settled: bool = False
-    """Whether its places are known: it is over, or was forfeited."""
+    """Whether its places are known: it is over, or the first release has rated it when a player left."""
     _replay: Json | None = field(default=None, repr=False)
 
     def replay(self, winners: list[int]) -> Json:
@@ -64,6 +71,14 @@ class MatchLog:
             )
         return self._replay
 
+    def result(self, winners: list[int]) -> Json:
+        result: Json = {"winners": winners}
+        if self.forfeits:
+            result["forfeits"] = self.forfeits
+        if self.called_off:
+            result["called_off"] = self.called_off
+        return result
+
     def proof(self, winners: list[int]) -> Json:
         return {
             "digest": self.replay(winners)["digest"],
@@ -73,9 +88,12 @@ class MatchLog:
         }
 
 
-def _input(record: r.Played | r.GaveUp) -> Json:
+def _input(record: r.Input) -> Json:
     if isinstance(record, r.GaveUp):
         return {"seat": None, "action": None, "by": "player"}
+    if isinstance(record, r.Forfeited | r.CalledOff):
+        by = "forfeit" if isinstance(record, r.Forfeited) else "called_off"
+        return {"seat": record.seat, "action": {"why": record.why}, "by": by}
     return {"seat": record.seat, "action": record.action, "by": record.by}
 
 
@@ -86,3 +104,13 @@ def _pledged(deal: Deal) -> Json:
         "secret": deal.announced.secret,
         "entropy": deal.entropy,
     }
+
+
+def events_of(record: r.Record, step: Step) -> Sequence[Event]:
+    """The step's events, after the one that the room adds, if any."""
+    if isinstance(record, r.Played):
+        is_late = record.by == "timeout"
+        return [Event({"type": "timeout", "seat": record.seat}), *step.events] if is_late else step.events
+    if isinstance(record, r.Forfeited | r.CalledOff):
+        return [Event({"type": _input(record)["by"], "seat": record.seat, "why": record.why})]
+    return step.events

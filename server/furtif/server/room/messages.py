@@ -1,15 +1,20 @@
 """The messages that describe a room, built field by field from what their reader may know."""
 
+import math
 from collections.abc import Collection, Sequence
+from itertools import chain, islice
 from operator import attrgetter
 
 from furtif.games.interface import Event, prompt_of
+from furtif.protocol.messages import OnLeaving
 from furtif.protocol.wire import Json
 from furtif.server.room import records as r
 from furtif.server.room.match_log import Deal
+from furtif.server.room.presence import Presence
 from furtif.server.room.state import RoomState
 from furtif.server.room.timing import Timing
 
+WATCHERS_LISTED = 30
 _SECRET = attrgetter("secret")
 
 
@@ -49,7 +54,7 @@ class States:
         # Whoever sits down after a game must not be shown the hand that was played from that seat.
         if (match := state.match) and (seat is None or state.seats[seat] in state.lineup):
             message["view"] = self._view | match.private_view(seat)
-            if seat in state.prompts.open:
+            if seat in state.prompts.open and not state.seats[seat].forfeited:
                 prompt = state.prompts.open[seat].id
                 message["prompt"] = {
                     "id": prompt,
@@ -57,7 +62,10 @@ class States:
                     **self._timings[prompt].shown(self._now),
                 }
             elif not state.prompts.open and (winners := match.winners) is not None:
-                message |= {"result": {"winners": winners}, "proof": state.match_log.proof(winners)}
+                message |= {
+                    "result": state.match_log.result(winners),
+                    "proof": state.match_log.proof(winners),
+                }
         return message
 
 
@@ -78,11 +86,14 @@ def deal(code: str, deal: Deal) -> Json:
 def room_info(
     code: str,
     state: RoomState,
-    present: Collection[str],
+    presence: Presence,
     pledged: Collection[str],
-    notices: Sequence[Json] = (),
+    now: float,
+    notices: Sequence[Json],
 ) -> Json:
-    seats = sorted(state.seats.items())
+    seats, at_stake = sorted(state.seats.items()), state.at_stake()
+    deadlines = {seat: presence.forfeits_at(state.seats[seat].id) for seat in at_stake}
+    others = (each for each in state.watchers if each in presence.connected and each not in state.queue)
     return {
         "type": "room",
         "room": code,
@@ -99,22 +110,47 @@ def room_info(
                 "player": None if occupant.bot else occupant.id,
                 "bot": occupant.bot,
                 "program": occupant.program,
-                "online": bool(occupant.bot) or (occupant.id in present and not occupant.left),
+                "online": bool(occupant.bot) or (occupant.id in presence.attending and not occupant.left),
                 "stand_in": occupant.stand_in,
                 "ready": occupant.ready,
                 "gives_up": occupant.gives_up,
                 "pledged": occupant.id in pledged,
                 "wins": state.wins[state.game.name, occupant.id],
+                "agreed": state.options.is_rated and (occupant.agreed or bool(occupant.bot)),
+                "forfeited": occupant.forfeited,
+                "forfeits_in": _milliseconds(deadlines.get(seat, math.inf) - now),
+                "timeouts": occupant.timeouts if seat in at_stake else 0,
+                "on_leaving": _on_leaving(state, seat in at_stake),
             }
             for seat, occupant in seats
         ],
         "min_seats": state.game.seats[0],
         "max_seats": state.max_seats,
         "lineup": [occupant.name for occupant in state.lineup],
-        "spectators": len(state.watchers.keys() & present),
+        "spectators": len(state.watchers.keys() & presence.connected),
         "games": state.finished[state.game.name],
         "notices": list(notices),
+        "rated": state.is_rated,
+        "winners": [each.name for each in state.winners()],
+        "watchers": [
+            {"player": each, "name": state.watchers[each], "queued": each in state.queue}
+            for each in islice(chain(state.queue, others), WATCHERS_LISTED)
+        ],
     }
+
+
+def _milliseconds(seconds: float) -> int | None:
+    return round(1000 * max(0, seconds)) if seconds < math.inf else None
+
+
+def _on_leaving(state: RoomState, is_at_stake: bool) -> OnLeaving:
+    if is_at_stake:
+        return "forfeit" if state.has_everybody_moved() else "void"
+    if state.status != "playing" or state.awaits_rating:
+        return "free"
+    if state.game.is_kept:
+        return "kept"
+    return "stand_in" if len(state.people()) > 1 else "ends"
 
 
 def listing(code: str, state: RoomState, present: Collection[str]) -> Json | None:
@@ -174,9 +210,13 @@ def notices(state: RoomState, record: r.Record) -> list[Json]:
         case r.Sat() | r.BotAdded():
             what, name = "joined", record.name
         case r.Watched():
-            what, name = "watching", record.name
+            what, name = "queued" if record.queued else "watching", record.name
         case r.Vacated():
             what, name = "left" if record.why == "left" else "removed", state.seats[record.seat].name
+        case r.Unwatched() if record.why != "left":
+            what, name = "removed", state.watchers.get(record.player, "")
+        case r.Forfeited():
+            what, name = "forfeited", state.seats[record.seat].name
         case r.Paused():
             what, name = "paused" if record.paused else "resumed", state.seats[record.seat].name
         case r.Offered():

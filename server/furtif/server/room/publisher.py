@@ -8,6 +8,8 @@ from furtif.protocol.wire import Json
 from furtif.server.room import messages, timing
 from furtif.server.room import records as r
 from furtif.server.room.effects import Envelope, RoomEffects
+from furtif.server.room.match_log import events_of
+from furtif.server.room.presence import Presence
 from furtif.server.room.state import RoomState
 
 CROWD = 20
@@ -21,10 +23,11 @@ class Publisher:
         self.code = code
         self.state = state
         self.rng = rng
-        self.present: set[str] = set()
-        """The members who have a connection."""
+        self.presence = Presence()
         self.pledges: dict[str, str] = {}
         """For the next deal, by player. Only those who are present have one: nobody else could reveal."""
+        self.moving_to: str | None = None
+        """The room that a player who leaves is being moved to."""
         self.time = timing.RoomTime()
         self.timings: dict[int, timing.Timing] = {}
         self.effects = RoomEffects()
@@ -64,18 +67,25 @@ class Publisher:
         for player in members - state.members():
             self.effects.members[player] = False
             self.dismiss(player)
-            why = "removed" if isinstance(record, r.Vacated) and record.why != "left" else "left"
-            self.send(Envelope({"type": "left", "room": self.code, "why": why}, [player]))
+            why = record.why if isinstance(record, r.Vacated | r.Unwatched) else "left"
+            if why != "left":
+                self.effects.exits[player] = why
+            self.tell_left(player, "left" if why == "left" else "removed")
         if isinstance(record, r.Unwatched):
             self.tell_of(record.player, notices)
         else:
             self.tell_room(notices)
-        if isinstance(record, r.Started | r.GaveUp | r.Paused | r.Configured):
-            self._tell_states(step.events if step else ())
+        if isinstance(record, r.Paused | r.Configured) or step:
+            self._tell_states(events_of(record, step) if step else ())
 
     def dismiss(self, player: str) -> None:
-        self.present.discard(player)
+        self.presence.connected.discard(player)
+        self.presence.turn_away(player, self.time.server_now, player in self.state.people())
         self.pledges.pop(player, None)
+
+    def tell_left(self, player: str, why: str = "left") -> None:
+        moved = {"to": self.moving_to} if self.moving_to else {}
+        self.send(Envelope({"type": "left", "room": self.code, "why": why, **moved}, [player]))
 
     def state_of(self, player: str) -> Json:
         return self._states().of(self.state.people().get(player))
@@ -83,7 +93,7 @@ class Publisher:
     def catch_up(self, player: str, connection: int | None = None) -> None:
         """All that a newcomer needs to draw the room, to one of their connections or to all."""
         outgoing = [
-            messages.room_info(self.code, self.state, self.present, self.pledges),
+            self._room_info(),
             *([messages.deal(self.code, self.state.deal)] if self.state.deal else []),
             self.state_of(player),
             *(messages.chat_line(self.code, line, said) for line, said in self.state.chat),
@@ -91,29 +101,33 @@ class Publisher:
         self.effects.envelopes += [Envelope(message, [player], connection) for message in outgoing]
 
     def tell_room(self, notices: Sequence[Json] = ()) -> None:
-        self._tell_room(self.present, notices)
+        self._tell_room(self.presence.connected, notices)
 
-    def tell_of(self, player: str, notices: Sequence[Json] = ()) -> None:
-        """Tell the others that a member has come or gone."""
-        people = self.state.people()
-        in_a_crowd = player not in people and len(self.present) > CROWD + len(people)
-        self._tell_room(
-            (self.present.intersection(people) if in_a_crowd else self.present) - {player}, notices
-        )
+    def tell_of(self, player: str, notices: Sequence[Json] = (), itself: bool = False) -> None:
+        """Tell the others, and perhaps the member, that they have come or gone."""
+        people, connected = self.state.people(), self.presence.connected
+        in_a_crowd = player not in people and len(connected) > CROWD + len(people)
+        readers = connected & people.keys() if in_a_crowd else connected
+        self._tell_room(readers if itself else readers - {player}, notices)
 
     def _tell_room(self, readers: set[str], notices: Sequence[Json]) -> None:
         if readers:
-            info = messages.room_info(self.code, self.state, self.present, self.pledges, notices)
+            info = self._room_info(notices)
             self.send(Envelope(info, list(readers)))
+
+    def _room_info(self, notices: Sequence[Json] = ()) -> Json:
+        return messages.room_info(
+            self.code, self.state, self.presence, self.pledges, self.time.server_now, notices
+        )
 
     def _apply(self, record: r.Record) -> Step | None:
         awaited = self.state.length and self.state.awaits_rating
         step = self.state.apply(record)
         self.effects.records.append(record)
-        if awaited and not self.state.awaits_rating:
+        if step and awaited and self.state.status == "over" and self.state.is_rated:
             self.effects.places = self.state.places()
         if step:
-            self.effects.events += step.events
+            self.effects.events += step.events if isinstance(record, r.Played) else events_of(record, step)
             self._time_prompts(step.hold)
             self.effects.replay = self.state.replay() or self.effects.replay
             if step.drawn is not None:
@@ -121,22 +135,28 @@ class Publisher:
         return step
 
     def _record_play(self, record: r.Played) -> None:
-        had_offered = self.state.seats[record.seat].gives_up
+        had_offered, stakes = self.state.seats[record.seat].gives_up, self._stakes()
         step = self._apply(record)
         assert step
-        if had_offered or self.state.status == "over":
+        if had_offered or self.state.status == "over" or stakes != self._stakes():
             self.tell_room()
-        timeout = record.by == "timeout"
-        events = [Event({"type": "timeout", "seat": record.seat}), *step.events] if timeout else step.events
+        timeout, events = record.by == "timeout", events_of(record, step)
         if step.sealed:
             actor = self.state.lineup[record.seat].id
-            seated = actor in self.present and actor in self.state.people()
+            seated = actor in self.presence.connected and actor in self.state.people()
             if seated:
                 self.send(Envelope(self._states(events).of(record.seat), [actor]))
             fields = {"room": self.code, "seq": self.state.seq, "seat": record.seat, "timeout": timeout}
             self._to_all({"type": "committed", **fields}, but=actor if seated else None)
             return
         self._tell_states(events)
+
+    def _stakes(self) -> object:
+        """What a move can change in a rated room's `seats`."""
+        state = self.state
+        if not state.match_log.is_rated:
+            return None
+        return state.at_stake(), state.has_everybody_moved(), [each.timeouts for each in state.lineup]
 
     def _time_prompts(self, hold: float) -> None:
         options, prompts = self.state.options, self.state.prompts.open.values()
@@ -149,10 +169,10 @@ class Publisher:
     def _tell_states(self, events: Sequence[Event]) -> None:
         states, envelopes = self._states(events), self.effects.envelopes
         for player, seat in self.state.people().items():
-            if player in self.present:
+            if player in self.presence.connected:
                 envelopes.append(Envelope(states.of(seat), [player]))
-        if watchers := [player for player in self.state.watchers if player in self.present]:
+        if watchers := [player for player in self.state.watchers if player in self.presence.connected]:
             envelopes.append(Envelope(states.of(None), watchers))
 
     def _to_all(self, message: Json, but: str | None = None) -> None:
-        self.send(Envelope(message, [player for player in self.present if player != but]))
+        self.send(Envelope(message, [player for player in self.presence.connected if player != but]))

@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, dataclass_transform
 
 from pydantic import Field, TypeAdapter
 
+from furtif.protocol.events import CallOffCause, ForfeitCause
 from furtif.protocol.wire import Json, Level
 
 PlayedBy = Literal["player", "bot", "timeout"]
+Departure = Literal["left", "removed", "banned"]
 
 
 @dataclass_transform()
@@ -49,15 +51,19 @@ class BotAdded(Record, kind="bot_added"):
 class Watched(Record, kind="watched"):
     player: str
     name: str
+    program: bool = False
+    queued: bool = False
+    """They wait for a seat."""
 
 
 class Unwatched(Record, kind="unwatched"):
     player: str
+    why: Departure = "left"
 
 
 class Vacated(Record, kind="vacated"):
     seat: int
-    why: Literal["left", "removed", "banned"]
+    why: Departure
 
 
 class StoodIn(Record, kind="stood_in"):
@@ -97,6 +103,8 @@ class Started(Record, kind="started"):
     """The SHA-256 of what it is played with, such as a pack. The store keeps each of those once."""
     branch: int | None = None
     """In a game played on from a replay: how many of the inputs that follow come from there."""
+    rated: bool | None = None
+    """None in the first release, where the options alone said so, and leaving settled the rating."""
 
 
 class Played(Record, kind="played"):
@@ -125,6 +133,16 @@ class GaveUp(Record, kind="gave_up"):
     """All the people at the table have agreed to give the chapter up."""
 
 
+class Forfeited(Record, kind="forfeited"):
+    seat: int
+    why: ForfeitCause
+
+
+class CalledOff(Record, kind="called_off"):
+    why: CallOffCause
+    seat: int | None = None
+
+
 class Paused(Record, kind="paused"):
     seat: int
     paused: bool
@@ -138,6 +156,7 @@ class Said(Record, kind="said"):
 
 
 NamesMaterial = Announced | Started
+Input = Played | GaveUp | Forfeited | CalledOff
 
 
 @cache

@@ -3,8 +3,8 @@
 Every method is synchronous, so requests that come "at the same instant" are simply taken in turn.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
+import math
+from collections.abc import Collection, Iterable
 from random import Random
 from typing import assert_never
 
@@ -19,8 +19,10 @@ from furtif.server.room.bots import HouseBots
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.effects import Caller, Envelope, RoomEffects
 from furtif.server.room.publisher import Publisher
+from furtif.server.room.referee import Referee
+from furtif.server.room.seating import Seating
 from furtif.server.room.state import RoomState
-from furtif.server.room.timing import Grace
+from furtif.server.room.story import Story
 
 
 class Room:
@@ -31,28 +33,38 @@ class Room:
         self.state = state
         self._limits = limits
         self._publisher = Publisher(code, state, rng)
-        self.present = self._publisher.present
-        self._bots = HouseBots(self._publisher)
-        self._actions = Actions(self._publisher, self._bots)
+        self._presence = self._publisher.presence
+        self.present = self._presence.connected
+        self._bots, self._referee = HouseBots(self._publisher), Referee(self._publisher)
+        self._actions = Actions(self._publisher, self._bots, self._referee)
         self._dealer = Dealer(self._publisher)
-        self._host_grace = Grace()
-        self._rematch_grace = Grace()
+        self._seating = Seating(self._publisher, self._dealer)
+        self._settle_at = math.inf
 
     @property
     def next_wake(self) -> float:
         """When `wake` must next be called; infinite while the room only waits for people."""
-        play = self._publisher.time.outside(self._actions.due)
-        return min(play, self._dealer.grace.ends, self._host_grace.ends, self._rematch_grace.ends)
+        return min(self._publisher.time.outside(self._actions.due), self._settle_at)
 
     @property
     def seeks_an_opponent(self) -> bool:
         state = self.state
-        return (
-            state.is_quick_match
-            and not state.deal
-            and len(state.seats) == 1
-            and not self.present.isdisjoint(state.people())
-        )
+        is_open = state.is_quick_match and not state.deal and len(state.seats) == 1
+        return is_open and not self._presence.attending.isdisjoint(state.people())
+
+    def is_away(self, player: str) -> bool:
+        return player not in self._presence.attending
+
+    def is_idle(self, player: str) -> bool:
+        """Whether it costs nothing but memory: no clock runs, and the player is not setting a game up."""
+        return self.next_wake == math.inf and (self.state.status != "waiting" or self.is_away(player))
+
+    def server_resumed(self, when: float) -> None:
+        """It has just started, or was suspended. The next step tells of the new deadlines."""
+        self._presence.server_resumed(self.state.people(), when)
+        if self.state.length and self.state.awaits_rating:
+            self._publisher.time.advance(when)
+            self._publisher.tell_room()
 
     def open(
         self,
@@ -85,24 +97,35 @@ class Room:
     def handle(self, caller: Caller, request: q.AnyRoomRequest, now: float) -> RoomEffects:
         publisher = self._publisher
         publisher.time.advance(now)
-        was_present = caller.player in publisher.present
-        if not was_present and self.state.is_member(caller.player):
-            self._let_in(caller.player)
+        is_routine = caller.player in self._presence.attending and not self.state.options.is_rated
         try:
+            if not is_routine or caller.away:
+                self._note_the_sender(caller, request)
             commands.check_sender(self.state, caller, request.policy.sender)
             self._serve(caller, request)
-            if type(request) is q.Act and was_present and self.state.prompts.open:
+            if type(request) is q.Act and is_routine and self.state.prompts.open and not self._is_overfull():
                 return self._play_what_is_due()
         except Refusal as refusal:
             publisher.send(caller.refused(refusal))
         return self._settle(now)
 
-    def arrive(self, players: Iterable[str], now: float, connection: int | None = None) -> RoomEffects:
+    def arrive(
+        self, players: Iterable[str], now: float, connection: int | None = None, away: Collection[str] = ()
+    ) -> RoomEffects:
         """Members have a connection: `connection`, if it is a new one of theirs."""
         self._publisher.time.advance(now)
-        for player in players:
-            if self.state.is_member(player):
-                self._let_in(player, connection)
+        for player in filter(self.state.is_member, players):
+            if self._has_room_for(player):
+                self._let_in(player, connection, player in away)
+            else:
+                self._publisher.tell_left(player)
+        return self._settle(now)
+
+    def look(self, player: str, away: bool, now: float) -> RoomEffects:
+        """A connected member has turned to the room, or away from it."""
+        self._publisher.time.advance(now)
+        self._turn(player, away)
+        self._publisher.tell_of(player, itself=True)
         return self._settle(now)
 
     def depart(self, player: str, now: float) -> RoomEffects:
@@ -111,6 +134,21 @@ class Room:
         self._publisher.dismiss(player)
         self._publisher.tell_of(player)
         return self._settle(now)
+
+    def pledge_of(self, player: str) -> str | None:
+        return self._publisher.pledges.get(player)
+
+    def move_out(self, player: str, to: str, now: float) -> RoomEffects:
+        """Take a waiting player out of a quick match, for `move_in` to seat them in another."""
+        self._publisher.time.advance(now)
+        self._publisher.moving_to = to
+        self._publisher.record(r.Vacated(self.state.people()[player], "left"))
+        self._publisher.moving_to = None
+        return self._settle(now)
+
+    def move_in(self, caller: Caller, pledge: str | None, now: float) -> RoomEffects:
+        self._seating.moved_in = caller.player
+        return self.handle(caller, q.Join(id=0, type="join", room=self.code, pledge=pledge), now)
 
     def wake(self, now: float) -> RoomEffects:
         self._publisher.time.advance(now)
@@ -143,17 +181,22 @@ class Room:
             case q.Point():
                 pointed = {"room": self.code, "seat": state.people()[caller.player], "at": request.at}
                 publisher.send(caller.ok(), Envelope({"type": "pointed", **pointed}, list(self.present)))
+            case q.ReadStory():
+                seat = state.people().get(caller.player)
+                seat = seat if seat is not None and state.seats[seat] in state.lineup else None
+                story = state.match_log.story if state.match else Story(state.game.name)
+                publisher.send(caller.ok(**story.page(seat, request.after)))
             case q.Start():
-                commands.check_start(state)
+                self._seating.seat_the_queue()
+                commands.check_start(state, caller, self._presence.attending)
                 self._need_space()
                 self._dealer.announce(caller)
             case q.Join():
-                self._enter(caller, request, commands.join(state, caller), request.pledge)
+                if caller.player not in state.people():
+                    self._seating.seat_the_queue()
+                self._enter(caller, request, commands.join(state, caller, request), request.pledge)
             case q.Watch():
-                watched = commands.watch(state, caller)
-                if watched and len(self.present.intersection(state.watchers)) >= self._limits.spectators:
-                    raise Refusal("too_many_spectators", f"a room has {self._limits.spectators} at most")
-                self._enter(caller, request, watched)
+                self._enter(caller, request, commands.watch(state, caller, request))
             case q.Pledge():
                 self._accept(caller, request, None)
                 self._take_pledge(caller, request.pledge)
@@ -161,13 +204,13 @@ class Room:
                 added = commands.add_bot(state, request)
                 self._accept(caller, request, added, seat=added.seat)
             case q.Leave():
-                self._accept(caller, request, commands.leave(state, caller))
+                self._leave(caller, request)
             case q.Configure():
                 self._accept(caller, request, commands.configure(state, request))
             case q.Remove():
                 self._accept(caller, request, commands.remove(state, request))
             case q.StandIn():
-                self._accept(caller, request, commands.stand_in(state, request, self.present))
+                self._accept(caller, request, commands.stand_in(state, request, self._presence.attending))
             case q.Reveal():
                 self._accept(caller, request, self._dealer.reveal(caller, request.entropy))
             case q.Rematch():
@@ -183,7 +226,9 @@ class Room:
 
     def _accept(self, caller: Caller, request: q.Request, record: r.Record | None, **reply: object) -> None:
         """Reply, then add the record. There is none if the request changes nothing."""
-        if record and not request.policy.when_full:
+        is_a_return = isinstance(record, r.Sat) and record.seat in self.state.seats
+        is_a_retraction = isinstance(record, r.Offered) and not record.gives_up
+        if record and (is_a_retraction or not (request.policy.when_full or is_a_return)):
             self._need_space()
         self._publisher.send(caller.ok(**reply))
         if isinstance(record, r.Paused) and record.paused:
@@ -194,83 +239,100 @@ class Room:
     def _enter(
         self, caller: Caller, request: q.Request, record: r.Sat | r.Watched | None, pledge: str | None = None
     ) -> None:
+        if isinstance(record, r.Watched):
+            self._need_room_for(caller.player)
         seat = record.seat if isinstance(record, r.Sat) else self.state.people().get(caller.player)
         self._accept(caller, request, record, room=self.code, seat=seat)
         self._take_pledge(caller, pledge)
-        self._let_in(caller.player, None if record else caller.connection)
+        self._let_in(caller.player, None if record else caller.connection, caller.away)
+
+    def _leave(self, caller: Caller, request: q.Leave) -> None:
+        state, publisher, seat = self.state, self._publisher, self.state.people().get(caller.player)
+        publisher.send(caller.ok())
+        if seat is not None and state.game.is_kept and state.status == "playing" and not request.delete:
+            publisher.dismiss(caller.player)
+            publisher.tell_left(caller.player)
+            publisher.tell_room([{"what": "left", "name": state.seats[seat].name}])
+            return
+        if seat in state.at_stake():
+            self._referee.forfeit(seat, "left")
+        if record := commands.leave(state, caller):
+            publisher.record(record)
 
     def _need_space(self) -> None:
         if self.state.length >= self._limits.records:
             raise Refusal("room_spent", "this room's journal is full; open a new room")
 
+    def _is_overfull(self) -> bool:
+        return self.state.length >= self._limits.records + self._limits.records_to_finish
+
+    def _has_room_for(self, player: str) -> bool:
+        """The limit is on the spectators who are connected, so it also holds for one who comes back."""
+        if player in self.present or player in self.state.people():
+            return True
+        return len(self.present) - len(self.present & self.state.people().keys()) < self._limits.spectators
+
+    def _need_room_for(self, player: str) -> None:
+        if not self._has_room_for(player):
+            raise Refusal("too_many_spectators", f"a room has {self._limits.spectators} at most")
+
     def _take_pledge(self, caller: Caller, pledge: str | None) -> None:
         if pledge:
             self._publisher.pledges[caller.player] = pledge
 
-    def _let_in(self, player: str, connection: int | None = None) -> None:
-        publisher, seat = self._publisher, self.state.people().get(player)
-        if seat is not None and self.state.seats[seat].stand_in:
-            publisher.record(r.Returned(seat))
-        if player not in publisher.present:
-            publisher.present.add(player)
-            publisher.tell_of(player)
-        publisher.catch_up(player, connection)
+    def _note_the_sender(self, caller: Caller, request: q.AnyRoomRequest) -> None:
+        """Any request brings a member back."""
+        player = caller.player
+        if player in self.present:
+            if caller.away != self.is_away(player):
+                self._turn(player, caller.away)
+                self._publisher.tell_of(player, itself=True)
+            elif not caller.away:
+                self._presence.attend(player)
+        elif self.state.is_member(player) and not isinstance(request, q.Leave):
+            self._need_room_for(player)
+            self._let_in(player, away=caller.away)
+
+    def _let_in(self, player: str, connection: int | None = None, away: bool = False) -> None:
+        is_news = player not in self.present or away != self.is_away(player)
+        self._turn(player, away)
+        self.present.add(player)
+        if is_news:
+            self._publisher.tell_of(player)
+        self._publisher.catch_up(player, connection)
         self._actions.run_or_stop()
 
+    def _turn(self, player: str, away: bool) -> None:
+        """A player who turns to the room takes their seat back from its stand-in."""
+        state, seat = self.state, self.state.people().get(player)
+        if away:
+            self._presence.turn_away(player, self._publisher.time.server_now, seat is not None)
+            return
+        self._presence.attend(player)
+        if seat is not None and state.seats[seat].stand_in and not state.seats[seat].forfeited:
+            self._publisher.record(r.Returned(seat))
+
     def _settle(self, now: float) -> RoomEffects:
-        """Do what the last change has made due: stand-ins, a new host, a deal, the bots' moves."""
-        self._stand_in_for_leavers()
-        self._pass_host(now)
-        self._deal_if_paired()
-        self._deal_if_all_are_ready(now)
+        """Do what the last change has made due: seats, a deal, forfeits, the bots' moves."""
+        self._referee.judge(now)
+        self._seating.settle(now)
         self._dealer.deal_when_due(now)
+        self._referee.judge(now)  # somebody may have left while the deal was open
+        if self.state.status == "playing" and self._is_overfull():
+            self._publisher.record(r.CalledOff("too_long"))
         self._give_up_if_all_agree()
         self._actions.run_or_stop()
+        self._settle_at = min(self._dealer.grace.ends, self._seating.due, self._referee.due)
         return self._play_what_is_due()
 
     def _play_what_is_due(self) -> RoomEffects:
-        """The end of `_settle`, which is enough after a move in mid-game, since that changes no seat."""
+        """The end of `_settle`. It is enough after a move in an unrated game, which changes no seat."""
+        was_playing = self.state.status == "playing"
         self._actions.play_what_is_due()
+        if was_playing and self.state.status != "playing":
+            return self._settle(self._publisher.time.server_now)
         self._bots.tidy()
         return self._publisher.take_effects()
-
-    def _stand_in_for_leavers(self) -> None:
-        if self.state.game.stands_in:
-            for seat, occupant in self.state.seats.items():
-                if occupant.left and not occupant.stand_in:
-                    self._publisher.record(r.StoodIn(seat))
-
-    def _connected_seats(self) -> list[int]:
-        return sorted(seat for player, seat in self.state.people().items() if player in self.present)
-
-    def _pass_host(self, now: float) -> None:
-        """An absent host is replaced after a delay, which runs only while another player is connected."""
-        host, connected = self.state.host, self._connected_seats()
-        away = host is not None and host.id not in self.present
-        passes = self._host_grace.is_over(away and bool(connected), now) or host is None
-        if passes and (candidates := connected or sorted(self.state.people().values())):
-            self._publisher.record(r.HostPassed(candidates[0]))
-
-    def _deal_if_paired(self) -> None:
-        """Programs alone play at once; a person is given the time to see what happens."""
-        state = self.state
-        if state.is_quick_match and not state.deal and len(state.seats) == state.max_seats:
-            if all(each.program or each.bot for each in state.seats.values()):
-                self._publisher.record(
-                    r.Configured(state.game.name, state.options.model_dump() | {"pace": "instant"})
-                )
-            self._dealer.announce()
-
-    def _deal_if_all_are_ready(self, now: float) -> None:
-        state, connected = self.state, self._connected_seats()
-        can_deal = state.status == "over" and not state.is_busy and len(state.seats) in state.game.seats
-        agreed = can_deal and bool(connected) and all(state.seats[seat].ready for seat in connected)
-        people = (state.seats[seat] for seat in state.people().values())
-        awaited = agreed and not all(each.ready or each.stand_in for each in people)
-        if self._rematch_grace.is_over(awaited, now) or (agreed and not awaited):
-            # The pack may be gone since they asked; the host is told so on trying to start.
-            with suppress(Refusal):
-                self._dealer.announce()
 
     def _give_up_if_all_agree(self) -> None:
         """House bots have no say, and neither have those whom they stand in for."""

@@ -4,17 +4,29 @@ from collections import Counter, deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from furtif.games.interface import Game, Match, Step
+from furtif.games.interface import Event, Game, Match, Step
+from furtif.games.interruptions import Interrupted
 from furtif.protocol.messages import Status
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
 from furtif.server.room import records as r
-from furtif.server.room.match_log import Deal, MatchLog
+from furtif.server.room.match_log import Deal, MatchLog, events_of
 from furtif.server.room.prompts import Prompts
+from furtif.server.room.story import Story
 
 CHAT_LINES_KEPT = 50
 
-_CHANGES_A_STATE = (r.Configured, r.Sat, r.Vacated, r.Started, r.Played, r.GaveUp, r.Paused)
+_CHANGES_A_STATE = (
+    r.Configured,
+    r.Sat,
+    r.Vacated,
+    r.Started,
+    r.Played,
+    r.GaveUp,
+    r.Paused,
+    r.Forfeited,
+    r.CalledOff,
+)
 
 
 class JournalMismatch(Exception):
@@ -33,6 +45,13 @@ class Occupant:
     ready: bool = False
     gives_up: bool = False
     """The offer stands until it is taken back, or its maker plays on."""
+    agreed: bool = False
+    """To play the next game for their rating."""
+    forfeited: bool = False
+    has_moved: bool = False
+    """In this match, and by themselves."""
+    timeouts: int = 0
+    """In a row."""
 
 
 class RoomState:
@@ -51,7 +70,11 @@ class RoomState:
         self.host: Occupant | None = None
         self.watchers: dict[str, str] = {}
         """Names by player."""
+        self.queue: dict[str, r.Watched] = {}
+        """The spectators who wait for a seat, in order."""
         self.banned: set[str] = set()
+        self.removed: set[str] = set()
+        """By the host, until they ask to come back."""
         self.match: Match | None = None
         self.deal: Deal | None = None
         """The one that is open, or else the match's."""
@@ -67,6 +90,7 @@ class RoomState:
         """By game and occupant."""
         self.finished: Counter[str] = Counter()
         self.chat: deque[tuple[int, r.Said]] = deque(maxlen=CHAT_LINES_KEPT)
+        self._queued_for_rating: set[str] = set()
         self._drawn: int | None = None
         self._people: dict[str, int] | None = None
 
@@ -111,19 +135,31 @@ class RoomState:
 
     @property
     def awaits_rating(self) -> bool:
-        return self.options.is_rated and (
-            bool(self.open_deal) or bool(self.match and not self.match_log.is_settled)
-        )
+        if self.open_deal:
+            return self.options.is_rated
+        return self.match is not None and self.match_log.is_rated and not self.match_log.is_settled
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether the match counts, or has counted, for the ladder."""
+        return bool(self.match and self.match_log.is_rated and not self.match_log.called_off)
+
+    def at_stake(self) -> list[int]:
+        """The seats of the people who can still win a rated game in progress, and so can forfeit it."""
+        if not (self.match and self.prompts.open and self.awaits_rating):
+            return []
+        contenders = Interrupted.around(self.game, self.match, len(self.lineup)).contenders()
+        return [seat for seat in contenders if not self.lineup[seat].bot]
+
+    def has_everybody_moved(self) -> bool:
+        return all(each.has_moved or each.bot for each in self.lineup)
+
+    def winners(self) -> list[Occupant]:
+        return [self.lineup[seat] for seat in (self.match and self.match.winners) or ()]
 
     def places(self) -> list[tuple[str, int]]:
-        """Of a settled match: 0 for first, 1 for the others. A house bot goes by its level.
-
-        Whoever has left cannot win. If that leaves no winner, all who stayed come first.
-        """
-        stayed = [each for each in self.lineup if not each.left]
-        winners = [self.lineup[seat] for seat in (self.match and self.match.winners) or []]
-        first = [each for each in winners if each in stayed] or stayed
-        return [(each.bot or each.id, int(each not in first)) for each in self.lineup]
+        """Of a finished match: 0 for its winners, and 1 for the others. A house bot goes by its level."""
+        return [(each.bot or each.id, int(each not in self.winners())) for each in self.lineup]
 
     def apply(self, record: r.Record) -> Step | None:
         self.length += 1
@@ -135,6 +171,8 @@ class RoomState:
                 return self._start(record)
             case r.GaveUp():
                 return self._give_up(record)
+            case r.Forfeited() | r.CalledOff():
+                return self._interrupt(record)
             case r.Announced():
                 names, unknown = [each.name for each in self.in_order()], [None] * len(self.seats)
                 self.deal = Deal(record, names, self.game.name, self.options.model_dump(), [*unknown])
@@ -152,15 +190,16 @@ class RoomState:
                 self.seats[record.seat] = Occupant(f"bot {self.length}", record.name, record.level)
                 self._withdraw_offers()
             case r.Watched():
-                self.watchers[record.player] = record.name
+                self._watch(record)
             case r.Unwatched():
-                del self.watchers[record.player]
+                self._unwatch(record.player)
+                self._put_out(record.player, record.why)
             case r.StoodIn() | r.Returned():
                 self.seats[record.seat].stand_in = isinstance(record, r.StoodIn)
             case r.HostPassed():
                 self.host = self.seats[record.seat]
             case r.Readied():
-                self.seats[record.seat].ready = True
+                self.seats[record.seat].ready = self.seats[record.seat].agreed = True
             case r.Offered():
                 self.seats[record.seat].gives_up = record.gives_up
             case r.Paused():
@@ -177,7 +216,12 @@ class RoomState:
         if self.length > 1 and game is not self.game:
             self.match, self.deal, self.lineup = None, None, []
             self._close_ranks()
+        was_rated = self.length > 1 and game is self.game and self.options.is_rated
         self.game, self.options = game, game.options.model_validate(record.options)
+        if not was_rated:
+            self._queued_for_rating.clear()
+            for occupant in self.seats.values():
+                occupant.agreed = occupant is self.host
         self._withdraw_offers()
 
     def _withdraw_offers(self) -> None:
@@ -189,27 +233,50 @@ class RoomState:
         occupant = self.seats.setdefault(
             record.seat, Occupant(record.player, record.name, None, record.program)
         )
-        occupant.left = occupant.stand_in = False
+        is_back, occupant.left, occupant.stand_in = occupant.left, False, occupant.forfeited and occupant.left
         self._people = None
-        self.watchers.pop(record.player, None)
+        is_queued = record.player in self.queue
+        occupant.agreed = not is_back and (not is_queued or record.player in self._queued_for_rating)
+        if is_queued:
+            occupant.ready = occupant.agreed or not self.options.is_rated
+        self._unwatch(record.player)
+        self.removed.discard(record.player)
         self.host = self.host or occupant
+
+    def _watch(self, record: r.Watched) -> None:
+        self.watchers[record.player] = record.name
+        self.removed.discard(record.player)
+        if record.queued:
+            self.queue[record.player] = record
+            self._queued_for_rating.add(record.player)
+
+    def _unwatch(self, player: str) -> None:
+        self.watchers.pop(player, None)
+        self.queue.pop(player, None)
+        self._queued_for_rating.discard(player)
+
+    def _put_out(self, player: str, why: r.Departure) -> None:
+        if why != "left":
+            (self.banned if why == "banned" else self.removed).add(player)
 
     def _vacate(self, record: r.Vacated) -> None:
         occupant, self._people = self.seats[record.seat], None
+        self._put_out(occupant.id, record.why)
         if record.why == "banned":
-            self.banned.add(occupant.id)
-            self.watchers.pop(occupant.id, None)
+            self._unwatch(occupant.id)
         if self.host is occupant:
             self.host = None
         if self.is_busy:
             occupant.left = True
             if self.prompts.open:
-                self._settle_if_forfeited()
+                self._settle_as_the_first_release_did()
         else:
             del self.seats[record.seat]
 
-    def _settle_if_forfeited(self) -> None:
-        if not self.people() or sum(not each.left for each in self.lineup) < 2:
+    def _settle_as_the_first_release_did(self) -> None:
+        """It rated a game as soon as too few were left in it, and played on. That must not count twice."""
+        too_few = not self.people() or sum(not each.left for each in self.lineup) < 2
+        if too_few and self.match_log.started.rated is None:
             self.match_log.is_settled = True
 
     def _close_ranks(self) -> None:
@@ -229,6 +296,9 @@ class RoomState:
         self._close_ranks()
         self.lineup = list(self.seats.values())
         self._withdraw_offers()
+        for each in self.lineup:
+            each.agreed = each.forfeited = each.has_moved = False
+            each.timeouts, each.stand_in = 0, each.stand_in and not record.rated
         self.material = self.materials[record.material] if record.material else ""
         self.match, step = self.game.deal(
             len(self.lineup), self.options, record.seed, record.rules_version, self.material
@@ -236,11 +306,13 @@ class RoomState:
         seats = [{"name": each.name, "bot": bool(each.bot) or each.program} for each in self.lineup]
         players, options = [each.id for each in self.lineup], self.options.model_dump()
         may_think = len(self.lineup) == 1 or any(each.bot for each in self.lineup)
+        events: list[Event] | None = [] if may_think else None
+        is_rated = self.options.is_rated if record.rated is None else record.rated
         self.match_log = MatchLog(
-            record, deal, self.game.name, options, seats, players, [] if may_think else None
+            record, deal, self.game.name, options, seats, players, events, Story(self.game.name), is_rated
         )
-        self._settle_if_forfeited()
-        self._follow(self.match, step)
+        self._settle_as_the_first_release_did()
+        self._follow(self.match, record, step)
         return step
 
     def _play(self, record: r.Played) -> Step:
@@ -251,11 +323,12 @@ class RoomState:
             raise JournalMismatch("an action is not legal")
         step = self.match.apply(record.seat, record.action)
         self._drawn = step.drawn
+        occupant = self.seats[record.seat]
+        occupant.timeouts += record.by == "timeout"
         if record.by == "player":
-            self.seats[record.seat].gives_up = False
+            occupant.gives_up, occupant.has_moved, occupant.timeouts = False, True, 0
             self.prompts.remember(prompt.id, record.action, self.seq)
-        self.match_log.inputs.append(record)
-        self._follow(self.match, step)
+        self._follow(self.match, record, step)
         return step
 
     def _give_up(self, record: r.GaveUp) -> Step:
@@ -263,16 +336,36 @@ class RoomState:
             raise JournalMismatch("there is no game to give up")
         step = self.match.give_up()
         self._withdraw_offers()
-        self.match_log.inputs.append(record)
-        self._follow(self.match, step)
+        self._follow(self.match, record, step)
         return step
 
-    def _follow(self, match: Match, step: Step) -> None:
+    def _interrupt(self, record: r.Forfeited | r.CalledOff) -> Step:
+        if not (self.match and self.prompts.open):
+            raise JournalMismatch("there is no game to interrupt")
+        self.match = match = Interrupted.around(self.game, self.match, len(self.lineup))
+        if isinstance(record, r.Forfeited):
+            self.seats[record.seat].forfeited = True
+            self.match_log.forfeits.append(record.seat)
+            step = match.forfeit(record.seat)
+        else:
+            self.match_log.called_off, self.paused = record.why, False
+            step = match.call_off()
+        self._follow(match, record, step)
+        return step
+
+    def _follow(self, match: Match, record: r.Started | r.Input, step: Step) -> None:
+        if not isinstance(record, r.Started):
+            self.match_log.inputs.append(record)
+        seat = record.seat if isinstance(record, r.Played) and record.by == "bot" else None
+        stood_in = None if seat is None or self.lineup[seat].bot else seat
+        self.match_log.story.add(self.seq, events_of(record, step), stood_in)
         if self.match_log.events is not None:
             self.match_log.events += step.events
         self.prompts.follow(match.decisions, self.match_log.players)
         if (winners := match.winners) is not None:
             self.match_log.is_settled = True
             self.finished[self.game.name] += 1
+            for each in self.lineup:
+                each.stand_in &= not each.forfeited
             self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
             self.seats = {seat: each for seat, each in self.seats.items() if not each.left}

@@ -21,16 +21,16 @@ class RoomTime:
     def __init__(self) -> None:
         self.now = 0.0
         self.running = False
-        self._outside = 0.0
+        self.server_now = 0.0
 
     def advance(self, outside: float) -> None:
         if self.running:
-            self.now += outside - self._outside
-        self._outside = outside
+            self.now += outside - self.server_now
+        self.server_now = outside
 
     def outside(self, moment: float) -> float:
         """When a moment of room time will come, on the server's clock."""
-        return self._outside + moment - self.now
+        return self.server_now + moment - self.now
 
 
 class Grace:

@@ -7,7 +7,17 @@ from furtif.protocol.replay import write_replay
 from furtif.server.room import records
 from furtif.server.room.effects import RoomEffects
 from furtif.server.room.room import Room
-from furtif.server.store.interface import Change, Entry, Material, Membership, Rated, StoredReplay, Summary
+from furtif.server.store.interface import (
+    Change,
+    Entry,
+    Exit,
+    ExitForgotten,
+    Material,
+    Membership,
+    Rated,
+    StoredReplay,
+    Summary,
+)
 from furtif.server.store.ratings import prefix_of
 
 log = logging.getLogger(__name__)
@@ -20,10 +30,13 @@ def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
     numbered = enumerate(effects.records, state.length - len(effects.records) + 1)
     changes: list[Change] = [Entry(code, number, when, records.encode(each)) for number, each in numbered]
     changes += [Membership(player, code, member) for player, member in effects.members.items()]
+    if effects.members:
+        changes += [ExitForgotten(player, code) for player, member in effects.members.items() if member]
+        changes += [Exit(player, code, why) for player, why in effects.exits.items()]
     digests = {each.material for each in effects.records if isinstance(each, records.NamesMaterial)}
     changes += [Material(digest, state.materials[digest]) for digest in digests if digest]
     if state.status != "playing" or not all(isinstance(each, records.Played) for each in effects.records):
-        changes.append(Summary(code, state.status, when))
+        changes.append(Summary(code, state.status, when, state.awaits_rating))
     if replay := effects.replay:
         changes.append(StoredReplay(replay["digest"], when, write_replay(replay), code))
     if effects.places:

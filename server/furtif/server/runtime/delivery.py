@@ -33,6 +33,13 @@ class Delivery:
     def is_online(self, player: str) -> bool:
         return player in self._by_player
 
+    def is_away(self, player: str, code: str) -> bool:
+        """Whether none of a player's connections looks at a room."""
+        for connection in self._by_player.get(player, ()):
+            if connection.looking is None or code in connection.looking:
+                return False
+        return True
+
     def deliver(self, envelopes: Iterable[Envelope]) -> None:
         if not self._ownership.is_valid:  # a node that was frozen must show nothing stale
             return

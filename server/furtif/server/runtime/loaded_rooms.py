@@ -74,10 +74,19 @@ class LoadedRooms:
         most = self._services.limits.rooms_a_player
         return len(self._attended.get(player, ())) >= most and len(self.attended_by(player)) >= most
 
-    def depart(self, player: str) -> None:
+    def update_presence(self, player: str) -> list[Runner]:
+        """One of their connections has closed, or looks elsewhere. Returns the rooms that it changes."""
+        delivery, changed = self._services.delivery, []
         for runner in self.attended_by(player):
-            runner.run(partial(runner.room.depart, player))
-        self._attended.pop(player, None)
+            room, away = runner.room, delivery.is_away(player, runner.room.code)
+            if not delivery.is_online(player):
+                runner.run(partial(room.depart, player))
+            elif away != room.is_away(player):
+                runner.run(partial(room.look, player, away))
+                changed.append(runner)
+        if not delivery.is_online(player):
+            self._attended.pop(player, None)
+        return changed
 
     async def forget(self, code: str, before: float) -> None:
         """Delete a room that is still idle since then. Whoever asks for it meanwhile waits."""
@@ -149,7 +158,8 @@ class LoadedRooms:
         if state.deal is None and state.replay():
             runner.run(lambda _: RoomEffects(replay=state.replay()))  # SQLite's format 1 stored none
         online = sorted(filter(self._services.delivery.is_online, state.members()))
-        runner.run(partial(runner.room.arrive, online))
+        away = {player for player in online if self._services.delivery.is_away(player, code)}
+        runner.run(partial(runner.room.arrive, online, away=away))
         for player in online:
             self.attend(player, runner.room)
 
@@ -159,10 +169,10 @@ class LoadedRooms:
             self._broken.add(room.code)
             self._services.counts["rooms_broken"] += 1
         elif ending == "store_failed":
-            self._retry_later(room.code)
+            self.load_soon(room.code)
 
-    def _retry_later(self, code: str) -> None:
-        """The room was ahead of its journal. Load what is really there, and show that to its members."""
+    def load_soon(self, code: str) -> None:
+        """Load a room in a moment, and again until the store answers. Its members are shown its journal."""
         clock = self._services.clock
         if code not in self._retries:
             self._retries[code] = clock.call_at(clock.now() + RETRY, partial(self._retry, code))
@@ -175,4 +185,4 @@ class LoadedRooms:
     def _retried(self, code: str, loading: asyncio.Task[None]) -> None:
         with suppress(asyncio.CancelledError):
             if isinstance(loading.exception(), StoreError):
-                self._retry_later(code)
+                self.load_soon(code)

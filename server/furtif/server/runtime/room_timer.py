@@ -20,6 +20,8 @@ class RoomTimer:
     @property
     def unload_at(self) -> float:
         """A room with no members is unloaded after a second: nobody can reconnect to it."""
+        if self._room.next_wake < math.inf:  # a rated game ends whether or not anybody is connected
+            return math.inf
         return self._empty_since + (LINGER if self._room.state.members() else 1)
 
     def set(self, now: float, ring: Callable[[], None]) -> None:
@@ -28,7 +30,7 @@ class RoomTimer:
             self._empty_since, when = math.inf, self._room.next_wake
         else:
             self._empty_since = min(self._empty_since, now)
-            when = self.unload_at
+            when = min(self.unload_at, self._room.next_wake)
         # An alarm that rings too early is only set again, which costs less than moving it each time.
         if not self._alarm_at <= when < math.inf:
             self.cancel()

@@ -41,12 +41,17 @@ class Runner:
         """Effects that wait for a commit. Later ones queue behind them, even with nothing to store."""
         self._snapshot = UNLISTED
         self._stopped = False
+        self._resumed_at = services.clock.resumed_at
+        room.server_resumed(services.clock.now())
 
     def run(self, step: Callable[[float], RoomEffects], caller: Caller | None = None) -> None:
         """`step` is one of the room's methods, lacking only the time."""
         room, services = self.room, self._services
         now = services.clock.now()
         try:
+            if services.clock.resumed_at > self._resumed_at:
+                self._resumed_at = services.clock.resumed_at
+                room.server_resumed(self._resumed_at)
             effects = step(now)
             changes = changes_of(room, effects, services.clock.unix_time())
             self._snapshot = services.public_rooms.snapshot(room, effects, self._snapshot)
@@ -79,6 +84,8 @@ class Runner:
             services.seekers[room.code] = None
         else:
             services.seekers.pop(room.code, None)
+        if effects.no_show:
+            services.no_shows.add(effects.no_show, services.clock.now())
         for job in effects.bot_jobs:
             services.bot_pool.think(job, partial(self._thought, job.prompt))
         for record in effects.records:

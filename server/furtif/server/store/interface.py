@@ -69,6 +69,21 @@ class Summary(NamedTuple):
     room: str
     status: str
     unix_time: float
+    rated: bool = False
+    """A rated game is in progress, which must end even if nobody comes back to it."""
+
+
+class Exit(NamedTuple):
+    """A player was put out of a room, and has not said hello since."""
+
+    player: str
+    room: str
+    why: str
+
+
+class ExitForgotten(NamedTuple):
+    player: str
+    room: str
 
 
 class Material(NamedTuple):
@@ -117,6 +132,8 @@ Change = (
     | Entry
     | Membership
     | Summary
+    | Exit
+    | ExitForgotten
     | Material
     | StoredReplay
     | Rated

@@ -5,9 +5,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from furtif.server.store.interface import Ban, Change, Entry, Player, Standing, StoreDamaged, Summary, Token
+from furtif.server.store.interface import (
+    Ban,
+    Change,
+    Entry,
+    Exit,
+    Player,
+    Standing,
+    StoreDamaged,
+    Summary,
+    Token,
+)
 
-IDLE = "unix_time < ?1 AND status != 'playing'"
+_DESERTED = "rated = 0 AND NOT EXISTS (SELECT 1 FROM members WHERE room = code)"
+"""The first release left a game in progress when all its players had left."""
+IDLE = f"unix_time < ?1 AND (status != 'playing' OR {_DESERTED})"
 OLD_REPLAYS = "SELECT digest FROM replays WHERE unix_time < ?1 LIMIT ?2"
 _WHO = "substr(entrant, instr(entrant, ':') + 1)"
 _RANKED = f"substr(entrant, 1, instr(entrant, ':')) = ?3 AND {_WHO} NOT IN (SELECT player FROM bans)"
@@ -29,7 +41,7 @@ class Store(ABC):
 
     @abstractmethod
     async def forget_room(self, room: str, before: float | None) -> None:
-        """If it is idle since then; with None, whatever it is doing. Its replays stay."""
+        """If it is idle since then; with None, in any case, and its members get an `Exit`. Replays stay."""
 
     @abstractmethod
     async def forget_replays(self, before: float, most: int) -> int:
@@ -103,6 +115,15 @@ class Store(ABC):
             ORDER BY unix_time DESC LIMIT ?1
         """
         return [Summary(*row) for row in await self._select(query, most)]
+
+    async def rated_rooms(self) -> list[str]:
+        """Those with a rated game in progress."""
+        query = "SELECT code FROM rooms WHERE rated = 1 AND status = 'playing'"
+        return [code for (code,) in await self._select(query)]
+
+    async def exits(self, player: str, most: int) -> list[Exit]:
+        query = "SELECT player, room, why FROM exits WHERE player = ?1 LIMIT ?2"
+        return [Exit(*row) for row in await self._select(query, player, most)]
 
     async def idle_rooms(self, before: float, most: int) -> list[str]:
         """With no game in progress, and no record since then."""

@@ -34,6 +34,8 @@ class Connection:
     """Empty until `hello`."""
     name: str = ""
     program: bool = False
+    looking: set[str] | None = None
+    """The rooms that it shows. None stands for all of its player's."""
     round_trip: float | None = None
     """In seconds: the shortest that was measured."""
     wasted_acts: int = 0
@@ -47,5 +49,9 @@ class Connection:
     def reply(self, request: int, **fields: object) -> None:
         self.send({"type": "ok", "re": request, **fields})
 
-    def caller(self, request: int) -> Caller:
-        return Caller(self.player, self.name, self.id, request, self.round_trip or 0, self.program)
+    def look_at(self, code: str) -> None:
+        if self.looking is not None:
+            self.looking.add(code)
+
+    def caller(self, request: int, away: bool = False) -> Caller:
+        return Caller(self.player, self.name, self.id, request, self.round_trip or 0, self.program, away)

@@ -73,6 +73,7 @@ class WebSocket:
         self._fragments: list[Frame] = []
         self._inbox: list[str | bytes] = []
         self._outbox: list[bytes] = []
+        self._largest_write = 0
         self._receiver = upgrade(self)
 
     def receive(self, data: bytes) -> None:
@@ -111,7 +112,10 @@ class WebSocket:
         data, transport = b"".join(self._outbox), self._socket.transport
         self._outbox.clear()
         if data and not transport.is_closing():
-            if transport.get_write_buffer_size() > self._socket.listener.limits.outbox_bytes:
+            # One write can pass the limit by itself, as when `hello` brings a hundred rooms back.
+            waiting = transport.get_write_buffer_size()
+            self._largest_write = max(len(data), self._largest_write if waiting else 0)
+            if waiting > self._socket.listener.limits.outbox_bytes + self._largest_write:
                 self.drop("too much is waiting to be read")
             else:
                 transport.write(data)

@@ -14,7 +14,7 @@ import asyncpg
 
 from furtif.server.store.interface import StoreDamaged, StoreError
 
-FORMAT = 1
+FORMAT = 2
 ANSWER_WITHIN = 5.0
 _READERS, _WRITERS = 4, 2
 _MIGRATING = int.from_bytes(b"Furt")

@@ -53,7 +53,11 @@ class PostgresStore(Store):
             WITH gone AS (
                 DELETE FROM rooms WHERE code = ?2 AND (?1::float8 IS NULL OR {IDLE})
                 AND EXISTS (SELECT FROM leases WHERE name = ?2 AND epoch = ?3 FOR KEY SHARE) RETURNING code
-            ), records AS (DELETE FROM journal WHERE room IN (TABLE gone))
+            ), records AS (DELETE FROM journal WHERE room IN (TABLE gone)),
+            told AS (
+                INSERT INTO exits SELECT player, room, 'closed' FROM members
+                WHERE room IN (TABLE gone) AND ?1::float8 IS NULL ON CONFLICT DO NOTHING
+            )
             DELETE FROM members WHERE room IN (TABLE gone)
         """
         await self._select(query, before, room, self._epoch)

@@ -8,8 +8,9 @@ from furtif.server.store import ratings
 from furtif.server.store.queries import checksum_of
 
 _SUMMARISE = """
-    INSERT INTO rooms (code, status, unix_time) VALUES (?, ?, ?)
-    ON CONFLICT (code) DO UPDATE SET status = excluded.status, unix_time = excluded.unix_time
+    INSERT INTO rooms (code, status, unix_time, rated) VALUES (?, ?, ?, ?)
+    ON CONFLICT (code) DO UPDATE
+    SET status = excluded.status, unix_time = excluded.unix_time, rated = excluded.rated
 """
 
 
@@ -35,6 +36,10 @@ def _apply(database: sqlite3.Connection, change: s.Change) -> None:
             execute("REPLACE INTO members VALUES (?, ?)", (player, room))
         case s.Membership(player, room, False):
             execute("DELETE FROM members WHERE player = ? AND room = ?", (player, room))
+        case s.Exit():
+            execute("REPLACE INTO exits VALUES (?, ?, ?)", change)
+        case s.ExitForgotten():
+            execute("DELETE FROM exits WHERE player = ? AND room = ?", change)
         case s.Rated():
             _rate(database, change)
         case s.Player():

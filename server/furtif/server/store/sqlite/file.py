@@ -42,6 +42,13 @@ _MIGRATIONS = (
     CREATE INDEX ratings_by_rating ON ratings (rating);
     CREATE TABLE probes (id INTEGER PRIMARY KEY, count INTEGER NOT NULL);
     """,
+    """
+    ALTER TABLE rooms ADD COLUMN rated INTEGER NOT NULL DEFAULT 0;
+    UPDATE rooms SET rated = 1 WHERE status = 'playing'
+        AND EXISTS (SELECT 1 FROM journal WHERE room = code AND record LIKE '%"rated":true%');
+    CREATE INDEX rated_rooms ON rooms (code) WHERE rated = 1;
+    CREATE TABLE exits (player TEXT, room TEXT, why TEXT NOT NULL, PRIMARY KEY (player, room)) WITHOUT ROWID;
+    """,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
 

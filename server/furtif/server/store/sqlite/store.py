@@ -60,6 +60,9 @@ class SqliteStore(Store):
         def forget() -> None:
             query = f"DELETE FROM rooms WHERE code = ?2 AND (?1 IS NULL OR {IDLE})"
             if self._database.execute(query, (before, room)).rowcount:
+                if before is None:
+                    closed = "REPLACE INTO exits SELECT player, room, 'closed' FROM members WHERE room = ?"
+                    self._database.execute(closed, [room])
                 self._database.execute("DELETE FROM journal WHERE room = ?", [room])
                 self._database.execute("DELETE FROM members WHERE room = ?", [room])
 
