@@ -16,7 +16,7 @@ from random import Random
 from typing import NamedTuple
 
 from furtif.games import GAMES
-from furtif.games.interface import prompt_of, view_of
+from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.games.rest import hard
 from furtif.games.rest.cards import Card
 from furtif.games.rest.hard import weights
@@ -24,7 +24,16 @@ from furtif.games.rest.hard.hands import hand_of
 from furtif.games.rest.hard.memory import Move
 from furtif.games.rest.hard.outlook import CARDS_IN_A_CROWD, stealthy_squares
 from furtif.games.rest.hard.tempers import BOLD, SHREWD, traits_of_move, traits_of_set, whereabouts
-from furtif.games.rest.hard.worth import Prospect, Traits, table_of, traits_of
+from furtif.games.rest.hard.worth import (
+    Prospect,
+    Traits,
+    stake_of,
+    table_of,
+    traits_of_chase,
+    traits_of_hand,
+    traits_of_squares,
+    traits_of_standing,
+)
 from furtif.protocol.wire import Json, Level
 
 TABLES: dict[tuple[Level, ...], int] = {
@@ -68,12 +77,13 @@ def play(levels: Sequence[Level], seed: str, records: Records) -> None:
         seat = next(iter(match.decisions))
         view, prompt, level = view_of(match, seat), prompt_of(match, seat), levels[seat]
         events = [event.seen_by(seat) for event in history]
+        observation = Observation(view, prompt, events, options.model_dump())
         if level != "hard":
             action = game.choose(level, view, prompt, rng)
         elif prompt["kind"] != "move":
-            action = hard.choose(view, prompt, events, options.model_dump(), rng, lambda: False)
+            action = hard.choose(observation, rng, lambda: False)
         else:
-            weighed = hard.weigh(view, prompt, events, options.model_dump(), rng, lambda: False)
+            weighed = hard.weigh(observation, rng, lambda: False)
             action, chance = hard.pick(weighed, rng)
             searches[seat].append(Searched(last_prospect(view, events), chance))
         if prompt["kind"] == "move" and level in TEMPER:
@@ -110,6 +120,16 @@ def last_prospect(view: Json, events: Sequence[Json]) -> Prospect | None:
         their_cards=rivals[0]["cards"] if duel else CARDS_IN_A_CROWD,
         their_square=rivals[0]["square"] if duel and not wounded else 0,
     )
+
+
+def traits_of(prospect: Prospect) -> Traits:
+    """All that `worth` weighs."""
+    hand, draws, wounds, square, stealthy, their_wounds, their_cards, their_square = prospect
+    edge = traits_of_hand(hand, draws, their_cards) | traits_of_squares(square, their_square)
+    if square and their_square:
+        edge |= traits_of_chase(hand, square, stealthy, their_square, their_cards)
+    stake = stake_of(prospect)
+    return traits_of_standing(wounds, their_wounds) | {name: stake * each for name, each in edge.items()}
 
 
 def choices_in(records: Records) -> dict[str, list[Choice]]:

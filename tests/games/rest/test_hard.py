@@ -12,7 +12,7 @@ from statistics import fmean
 import pytest
 
 from furtif.games import GAMES
-from furtif.games.interface import prompt_of, view_of
+from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.games.rest import hard
 from furtif.games.rest.cards import HAND_ORDER, answers
 from furtif.games.rest.hard.memory import recall
@@ -47,7 +47,7 @@ def seen(history, seat):
 
 def choice(match, seat, history=(), seed=0, options=OPTIONS, out_of_time=never):
     view, prompt = view_of(match, seat), prompt_of(match, seat)
-    return hard.choose(view, prompt, seen(history, seat), options, Random(seed), out_of_time)
+    return hard.choose(Observation(view, prompt, seen(history, seat), options), Random(seed), out_of_time)
 
 
 def memory_of(match, seat, history):
@@ -103,7 +103,9 @@ def test_it_weighs_alike_in_another_process_with_another_hash_seed():
 
 def weighings():
     return [
-        hard.weigh(view_of(match, 0), prompt_of(match, 0), seen(history, 0), OPTIONS, Random(0), never)
+        hard.weigh(
+            Observation(view_of(match, 0), prompt_of(match, 0), seen(history, 0), OPTIONS), Random(0), never
+        )
         for match, seat, history in moments(3, 0)
         if seat == 0 and match.state.phase == "move"
     ]
@@ -304,7 +306,9 @@ def test_it_stops_when_time_runs_out():
 
     def work(polls_allowed):
         polls = count(1)
-        weighed = hard.weigh(view, prompt, [], OPTIONS, Random(0), lambda: next(polls) > polls_allowed)
+        weighed = hard.weigh(
+            Observation(view, prompt, [], OPTIONS), Random(0), lambda: next(polls) > polls_allowed
+        )
         return len(weighed), next(polls) - 1
 
     moves, polls = work(1000)

@@ -41,7 +41,6 @@ class Rest(Game):
     def think(
         self, level: Level, observation: Observation, rng: Random, out_of_time: Callable[[], bool]
     ) -> Json:
-        view, prompt, events, options, _ = observation
-        if level != "hard" or "advice" in prompt:
-            return self.choose(level, view, prompt, rng)
-        return hard.choose(view, prompt, events, options, rng, out_of_time)
+        if level != "hard" or "advice" in observation.prompt:
+            return self.choose(level, observation.view, observation.prompt, rng)
+        return hard.choose(observation, rng, out_of_time)

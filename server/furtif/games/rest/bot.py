@@ -1,12 +1,11 @@
 """The `normal` house bot: it builds sets, charges when it holds one, and keeps its kings to block."""
 
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 
 from furtif.games.rest.cards import DECK, SQUARE, STRENGTH, Card
 from furtif.games.rest.crossing import crosses, ki, path_of
-from furtif.games.rest.odds import Odds
+from furtif.games.rest.odds import Odds, rivals_in
 from furtif.games.rest.state import Path
 from furtif.protocol.wire import Json
 
@@ -17,11 +16,9 @@ _WHIM = 0.02
 
 def choose(view: Json, kind: str, legal: list[Json], rng: Random) -> Json:
     table = _Opponents(view)
-    worth: Callable[[Json], float]
     if kind == "move":
         return max(legal, key=lambda move: table.worth_of_move(move["card"]) + _WHIM * rng.random())
-    worth = table.worth_of_dodge if kind == "dodge" else table.worth_in_battle
-    return max(legal, key=worth)
+    return max(legal, key=table.worth_of_dodge if kind == "dodge" else table.worth_in_battle)
 
 
 class _Opponents:
@@ -31,11 +28,7 @@ class _Opponents:
         self.view = view
         self.hand: list[Card] = view["hand"]
         self.me: Json = view["players"][view["seat"]]
-        opponents = {
-            seat: player
-            for seat, player in enumerate(view["players"])
-            if player["position"] and seat != view["seat"]
-        }
+        opponents = rivals_in(view)
         seen = {*self.hand, *(card for player in view["players"] for card in player["pyre"])}
         seen.update(view["battle"]["cards"] if view["battle"] else ())
         unseen = [card for card in DECK if card not in seen]

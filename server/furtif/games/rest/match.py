@@ -7,6 +7,7 @@ Between two steps somebody always has a decision, unless the phase is `over`.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Self
 
 from furtif.games.interface import Decision, Step
@@ -38,13 +39,11 @@ _SECONDS_TO_SHOW = {"dealt": 1.0, "moved": 1.5, "dodged": 0.8, "wounded": 1.5, "
 _SEALED = Step((), sealed=True)
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class RestMatch:
     """One match of REST."""
 
-    __slots__ = ("state",)
-
-    def __init__(self, state: State) -> None:
-        self.state = state
+    state: State
 
     @classmethod
     def deal(cls, seats: int, rules: Rules, seed: str) -> tuple[Self, Step]:

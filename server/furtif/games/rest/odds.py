@@ -6,13 +6,20 @@ from functools import cache
 from math import comb
 
 from furtif.games.rest.cards import STRENGTH, Card, by_rank
+from furtif.protocol.wire import Json
 
 _AFTER_AN_ANSWER = 0.4
 """The chance to win all the same, once a lead has been answered."""
 
 
+def rivals_in(view: Json) -> dict[int, Json]:
+    """The other players who are still in, by seat."""
+    players = enumerate(view["players"])
+    return {seat: player for seat, player in players if player["position"] and seat != view["seat"]}
+
+
 @cache
-def _holds_fewer(size: int, copies: int, held: int, unseen: int) -> float:
+def holds_fewer(size: int, copies: int, held: int, unseen: int) -> float:
     """The chance that `held` of `unseen` cards include fewer than `size` of a rank's `copies`."""
     ways = sum(comb(copies, n) * comb(unseen - copies, held - n) for n in range(min(size, held + 1)))
     return ways / comb(unseen, held)
@@ -28,9 +35,9 @@ class Odds:
         for size in range(1, 5):
             chance = 1.0
             for rank in reversed(STRENGTH):
-                chance *= _holds_fewer(size, copies[rank], held, len(unseen))
+                chance *= holds_fewer(size, copies[rank], held, len(unseen))
                 self._unanswered[rank, size] = chance
-        self._has_king = 1 - _holds_fewer(1, copies["K"], held, len(unseen))
+        self._has_king = 1 - holds_fewer(1, copies["K"], held, len(unseen))
         self._has_pair = 1 - self._unanswered["K", 2]
 
     def of_lead(self, rank: str, size: int, rest: Iterable[Card]) -> float:

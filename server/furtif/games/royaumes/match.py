@@ -6,6 +6,7 @@ Each part puts what follows from it at the head of `todo`, and any part may stop
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Self
 
 from furtif.games.interface import Decision, Step
@@ -34,13 +35,11 @@ def _begin_turn(state: State) -> None:
     state.next(*((exploring.offer, who) for who in explorers), (moving.ask_for_moves,), (moving.make_moves,))
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class RoyaumesMatch:
     """One adventure of 4 Royaumes."""
 
-    __slots__ = ("state",)
-
-    def __init__(self, state: State) -> None:
-        self.state = state
+    state: State
 
     @classmethod
     def deal(cls, seats: int, options: RoyaumesOptions, pack: Pack, seed: str) -> tuple[Self, Step]:

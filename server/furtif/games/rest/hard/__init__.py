@@ -9,12 +9,13 @@ outlook   how the turn may end, and `worth`, the fitted chance to win from there
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from math import exp
 from random import Random
 from typing import NamedTuple
 
+from furtif.games.interface import Observation
 from furtif.games.rest.crossing import fighting_order
 from furtif.games.rest.hard.battle import Battle, Order, Rivals
 from furtif.games.rest.hard.hands import BEST_FIRST, RANK, Strike, hand_of
@@ -41,30 +42,17 @@ class Weighed(NamedTuple):
     """To win the match."""
 
 
-def choose(
-    view: Json,
-    prompt: Json,
-    events: Sequence[Json],
-    options: Json,
-    rng: Random,
-    out_of_time: Callable[[], bool],
-) -> Json:
+def choose(observation: Observation, rng: Random, out_of_time: Callable[[], bool]) -> Json:
     """One of the prompt's legal actions. The work is fixed, so `rng` settles which, unless time runs out."""
-    legal: list[Json] = prompt["legal"]
+    legal: list[Json] = observation.prompt["legal"]
     if len(legal) == 1 or legal[0]["type"] == "block":
         return legal[0]
-    return pick(weigh(view, prompt, events, options, rng, out_of_time), rng).action
+    return pick(weigh(observation, rng, out_of_time), rng).action
 
 
-def weigh(
-    view: Json,
-    prompt: Json,
-    events: Sequence[Json],
-    options: Json,
-    rng: Random,
-    out_of_time: Callable[[], bool],
-) -> list[Weighed]:
+def weigh(observation: Observation, rng: Random, out_of_time: Callable[[], bool]) -> list[Weighed]:
     """The moves, dodges or strikes worth a thought; only the likeliest if time runs out."""
+    view, prompt, events, options, _ = observation
     memory, kind = recall(view, events), prompt["kind"]
     count = _WORLDS[len(memory.rivals)] * (1 if kind == "move" else _MORE_AFTER_THE_REVEAL)
     worth = _judge(view, kind, options, imagine(memory, count, rng, out_of_time), rng)

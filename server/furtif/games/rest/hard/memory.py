@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from furtif.games.rest.cards import DECK, SQUARE, Card
 from furtif.games.rest.hard.hands import KING, RANK, RANKS, TEN
+from furtif.games.rest.odds import rivals_in
 from furtif.games.rest.state import HAND_SIZE
 from furtif.protocol.wire import Json
 
@@ -64,9 +65,7 @@ class Memory(NamedTuple):
 
 def recall(view: Json, events: Sequence[Json]) -> Memory:
     """Events that do not add up to the view are set aside, and the view alone is used."""
-    seats = [
-        seat for seat, player in enumerate(view["players"]) if player["position"] and seat != view["seat"]
-    ]
+    seats = rivals_in(view)
     visible = {*view["hand"], *(card for player in view["players"] for card in player["pyre"])}
     visible.update(view["battle"]["cards"] if view["battle"] else ())
     watcher = _CardTracker(len(view["players"]))

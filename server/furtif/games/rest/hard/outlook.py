@@ -6,6 +6,7 @@ from furtif.games.rest.crossing import ki
 from furtif.games.rest.hard.hands import Hand, hand_of, sets_in
 from furtif.games.rest.hard.scene import Scene
 from furtif.games.rest.hard.worth import Prospect, worth
+from furtif.games.rest.odds import rivals_in
 from furtif.games.rest.state import FATAL_WOUNDS, HAND_SIZE, Path
 from furtif.protocol.wire import Json
 
@@ -19,12 +20,9 @@ class Outlook:
 
     def __init__(self, view: Json) -> None:
         self.me: int = view["seat"]
-        players = view["players"]
-        self.rivals: dict[int, Json] = {
-            seat: player for seat, player in enumerate(players) if player["position"] and seat != self.me
-        }
+        self.rivals = rivals_in(view)
         self.duel = len(self.rivals) == 1
-        self._wounds: int = players[self.me]["wounds"]
+        self._wounds: int = view["players"][self.me]["wounds"]
         self._their_wounds = tuple(player["wounds"] for player in self.rivals.values())
         cards = sum(player["cards"] for player in self.rivals.values()) / len(self.rivals)
         self._their_cards = max(0, round(cards) - (view["phase"] == "move"))

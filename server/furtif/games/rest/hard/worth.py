@@ -1,12 +1,13 @@
 """The chance to win the match from the end of a turn: a logistic function, fitted to played games."""
 
 from functools import cache, lru_cache
-from math import comb, exp, log
+from math import exp, log
 from typing import NamedTuple
 
 from furtif.games.rest.hard import weights
 from furtif.games.rest.hard.hands import KING, RANKS, TEN, Hand, Strike, copies, sets_in
 from furtif.games.rest.hard.track import SQUARES, chances
+from furtif.games.rest.odds import holds_fewer
 from furtif.games.rest.state import FATAL_WOUNDS
 
 Traits = dict[str, float]
@@ -34,44 +35,35 @@ class Prospect(NamedTuple):
 
 
 def worth(prospect: Prospect) -> float:
+    """`traits_of`, in scripts/fit_hard.py, must list the same traits."""
     hand, draws, wounds, square, stealthy, their_wounds, their_cards, their_square = prospect
     if wounds == FATAL_WOUNDS or not their_wounds:
         return float(not their_wounds)
     table = table_of(prospect)
     edge = _hand_score(table, hand, draws, their_cards)
     if square and their_square:
-        edge += _score(table, _traits_of_chase(hand, square, stealthy, their_square, their_cards))
+        edge += _score(table, traits_of_chase(hand, square, stealthy, their_square, their_cards))
     edge += _squares_score(table, square, their_square)
-    return 1 / (1 + exp(-_standing_score(table, wounds, their_wounds) - _stake(prospect) * edge))
+    return 1 / (1 + exp(-_standing_score(table, wounds, their_wounds) - stake_of(prospect) * edge))
 
 
 def table_of(prospect: Prospect) -> str:
     return "duel" if len(prospect.their_wounds) == 1 else "crowd"
 
 
-def traits_of(prospect: Prospect) -> Traits:
-    """All that `worth` weighs, for the script that fits the weights."""
-    hand, draws, wounds, square, stealthy, their_wounds, their_cards, their_square = prospect
-    edge = _traits_of_hand(hand, draws, their_cards) | _traits_of_squares(square, their_square)
-    if square and their_square:
-        edge |= _traits_of_chase(hand, square, stealthy, their_square, their_cards)
-    stake = _stake(prospect)
-    return _traits_of_standing(wounds, their_wounds) | {name: stake * each for name, each in edge.items()}
-
-
-def _stake(prospect: Prospect) -> float:
+def stake_of(prospect: Prospect) -> float:
     """Cards and squares decide the next battle, which matters more when it may be the last."""
     return 0.55 + 0.25 * prospect.wounds + 0.2 * (prospect.their_wounds == (1,))
 
 
-def _traits_of_standing(wounds: int, their_wounds: tuple[int, ...]) -> Traits:
+def traits_of_standing(wounds: int, their_wounds: tuple[int, ...]) -> Traits:
     if len(their_wounds) == 1:
         return {f"wounds_{wounds}_{their_wounds[0]}": 1}
     lives = FATAL_WOUNDS * len(their_wounds) - sum(their_wounds)
     return {f"wounds_{wounds}": 1, "their_lives": log(lives), "rivals": log(len(their_wounds))}
 
 
-def _traits_of_hand(hand: Hand, draws: int, their_cards: int) -> Traits:
+def traits_of_hand(hand: Hand, draws: int, their_cards: int) -> Traits:
     sets = sets_in(hand)
     best, second = _best_two(hand, their_cards)
     cards = min(sum(size for size, _ in sets) + draws, _LARGE_HAND)
@@ -102,7 +94,7 @@ def _traits_of_hand(hand: Hand, draws: int, their_cards: int) -> Traits:
     }
 
 
-def _traits_of_squares(square: int, their_square: int) -> Traits:
+def traits_of_squares(square: int, their_square: int) -> Traits:
     traits: Traits = {}
     for whose, where in (("my", square), ("their", their_square)):
         offset = (where - 5.5) / 4.5
@@ -110,7 +102,7 @@ def _traits_of_squares(square: int, their_square: int) -> Traits:
     return traits
 
 
-def _traits_of_chase(
+def traits_of_chase(
     hand: Hand, square: int, stealthy: tuple[int, ...], other: int, their_cards: int
 ) -> Traits:
     """What the cards in hand can do next turn, from these two squares."""
@@ -158,12 +150,7 @@ def _best_two(hand: Hand, their_cards: int) -> tuple[float, float]:
 def _unanswered(strike: Strike, held: int) -> float:
     """By `held` cards out of a typical 44, with ranks taken as independent."""
     size, rank = strike
-
-    def too_few(left: int) -> float:
-        ways = sum(comb(left, n) * comb(44 - left, held - n) for n in range(min(size, held + 1)))
-        return ways / comb(44, held)
-
-    return too_few(4 - size) * too_few(4) ** len(RANKS[rank + 1 :])
+    return holds_fewer(size, 4 - size, held, 44) * holds_fewer(size, 4, held, 44) ** len(RANKS[rank + 1 :])
 
 
 def _score(table: str, traits: Traits) -> float:
@@ -173,14 +160,14 @@ def _score(table: str, traits: Traits) -> float:
 
 @lru_cache(maxsize=1 << 12)
 def _hand_score(table: str, hand: Hand, draws: int, their_cards: int) -> float:
-    return _score(table, _traits_of_hand(hand, draws, their_cards))
+    return _score(table, traits_of_hand(hand, draws, their_cards))
 
 
 @cache
 def _squares_score(table: str, square: int, their_square: int) -> float:
-    return _score(table, _traits_of_squares(square, their_square))
+    return _score(table, traits_of_squares(square, their_square))
 
 
 @cache
 def _standing_score(table: str, wounds: int, their_wounds: tuple[int, ...]) -> float:
-    return _score(table, _traits_of_standing(wounds, their_wounds))
+    return _score(table, traits_of_standing(wounds, their_wounds))
