@@ -11,6 +11,15 @@ from furtif.terminal.widgets.commands import CommandBar
 from furtif.terminal.words import Words
 
 
+def place_of(hand, card):
+    return hand._regions()[hand._cards.index(card)].offset + hand.gutter.top_left
+
+
+def column_of(bar, key):
+    keys = [command.key for command in bar.commands]
+    return bar.gutter.left + bar._columns[keys.index(key)].start
+
+
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
@@ -49,12 +58,12 @@ class Driver:
 
     async def click_card(self, card, times=1):
         hand = self.app.screen.query_one(Hand)
-        await self.pilot.click(hand, hand.place_of(card) + (1, 0), times=times)  # noqa: RUF005
+        await self.pilot.click(hand, place_of(hand, card) + (1, 0), times=times)  # noqa: RUF005
 
     async def click_command(self, key):
         await self.pilot.pause()
         (bar,) = (bar for bar in self.app.screen.query(CommandBar) if any(c.key == key for c in bar.commands))
-        await self.pilot.click(bar, (bar.column_of(key), 0))
+        await self.pilot.click(bar, (column_of(bar, key), 0))
 
     def fits(self):
         """Whether every widget that is shown lies whole on the screen."""

@@ -54,11 +54,6 @@ class CommandBar(Widget):
             run()
         return run is not None
 
-    def column_of(self, key: str) -> int:
-        return self.gutter.left + next(
-            at.start for command, at in zip(self.commands, self._columns, strict=True) if command.key == key
-        )
-
     def render(self) -> Text:
         width = self.size.width
         needed = sum(chip.cell_len for chip in self._chips)

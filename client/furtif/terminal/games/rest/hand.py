@@ -2,7 +2,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Offset, Region
+from textual.geometry import Region
 from textual.widget import Widget
 
 from furtif.terminal.games.rest.cards import ON_DARK, ON_PAPER, SIGN, label, rank_of
@@ -31,9 +31,6 @@ class Hand(Widget):
         """`usable` is None when there is no card to choose."""
         self._cards, self._raised, self._usable = cards, raised, usable
         self.refresh()
-
-    def place_of(self, card: str) -> Offset:
-        return self._regions()[self._cards.index(card)].offset + self.gutter.top_left
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
