@@ -5,12 +5,7 @@ from typing import Annotated
 
 import typer
 
-from furtif.cli.flags import (
-    GameName,
-    Options,
-    PackFile,
-    check_time_limit,
-)
+from furtif.cli.flags import GameName, Options, PackFile, check_time_limit
 from furtif.system.failure import Failure
 
 

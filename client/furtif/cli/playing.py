@@ -4,14 +4,14 @@ import asyncio
 import getpass
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from furtif.cli import pack_files, verifying
 from furtif.cli.flags import has_terminal, password_asker
-from furtif.client import ConnectionFailed, FurtifError
+from furtif.client import Client, ConnectionFailed, FurtifError
 from furtif.client.address import Address
 from furtif.client.identities import Identity, IdentityError, server_key
 from furtif.games import games
@@ -154,11 +154,7 @@ async def practising(
 ) -> AsyncIterator[FurtifApp]:
     """A real server in this process, on a free loopback port, with a store of its own."""
     packs = pack_files.load_one(pack)
-    store, place = await _free_solo_store(data, words)
-    async with (
-        running(store, Settings(games=games(packs))) as server,
-        Identity(data, place, name).connected(server.address) as client,
-    ):
+    async with _solo_server(name, words, data, Settings(games=games(packs))) as (_, client):
         practice = practice or Practice()
         if client.games[practice.game].packs:
             practice = replace(practice, options={**practice.options, "pack": next(iter(packs), OWN_PACK)})
@@ -169,11 +165,7 @@ async def practising(
 @asynccontextmanager
 async def replaying(replay: Replay, name: str, words: Words, data: Path) -> AsyncIterator[FurtifApp]:
     """On a server in this process, as for practice, since the terminal holds no rules."""
-    store, place = await _free_solo_store(data, words)
-    async with (
-        running(store, Settings(limits=NO_RATE_LIMITS)) as server,
-        Identity(data, place, name).connected(server.address) as client,
-    ):
+    async with _solo_server(name, words, data, Settings(limits=NO_RATE_LIMITS)) as (store, client):
         await store.write([StoredReplay(replay.digest, time.time(), write_replay(replay.model_dump()))])
         yield await _replay_app(AppContext(client, words, solo=True), replay.digest)
 
@@ -183,14 +175,20 @@ async def _replay_app(visit: AppContext, link: str) -> FurtifApp:
     return FurtifApp(visit, None, (replay, await replay.frames()))
 
 
-async def _free_solo_store(data: Path, words: Words) -> tuple[SqliteStore, str]:
+@asynccontextmanager
+async def _solo_server(
+    name: str, words: Words, data: Path, settings: Settings
+) -> AsyncIterator[tuple[SqliteStore, Client]]:
+    """Runs a server on the first store that no other terminal is using, and connects to it."""
     for number in range(1, SOLO_STORES + 1):
-        place = f"solo/{number}"
-        try:
-            return await SqliteStore.open(data / place), place
-        except StoreInUse:
-            continue
-    raise Failure(words("cli.solo_full"))
+        with suppress(StoreInUse):
+            store = await SqliteStore.open(data / (place := f"solo/{number}"))
+            break
+    else:
+        raise Failure(words("cli.solo_full"))
+    identity = Identity(data, place, name)
+    async with running(store, settings) as server, identity.connected(server.address) as client:
+        yield store, client
 
 
 def _login_name() -> str:

@@ -2,32 +2,25 @@
 
 import asyncio
 import signal
-from collections.abc import Callable
+import sys
 from contextlib import suppress
 
 from furtif.server.app import ListenError, Operations, Running, Settings, serve_alone
 from furtif.server.mqtt.url import BrokerAddress, BrokerRefused
 from furtif.server.store.interface import StoreError
 from furtif.system.failure import Failure, needing_the_cluster_extra
-from furtif.system.network import allow_many_sockets
+from furtif.system.network import allow_many_sockets, fastest_loop
 
 
 def serve(settings: Settings, operations: Operations, database: str | None) -> None:
     allow_many_sockets()
+    # Windows's default loop cannot watch the MQTT library's socket.
+    loop = asyncio.SelectorEventLoop if operations.broker and sys.platform == "win32" else fastest_loop()
     try:
-        with asyncio.Runner(loop_factory=_fastest_loop(operations)) as runner:
+        with asyncio.Runner(loop_factory=loop) as runner:
             runner.run(_serve_until_told(settings, operations, database))
     except (StoreError, ListenError, BrokerRefused) as error:
         raise Failure(error) from None
-
-
-def _fastest_loop(operations: Operations) -> Callable[[], asyncio.AbstractEventLoop]:
-    with suppress(ImportError):
-        import uvloop
-
-        return uvloop.new_event_loop
-    # Windows's default loop cannot watch the MQTT library's socket.
-    return asyncio.SelectorEventLoop if operations.broker else asyncio.new_event_loop
 
 
 async def _serve_until_told(settings: Settings, operations: Operations, database: str | None) -> None:
@@ -36,10 +29,9 @@ async def _serve_until_told(settings: Settings, operations: Operations, database
         # The loop's own `add_signal_handler` does not exist on Windows.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     serving = asyncio.create_task(_serve(settings, operations, database))
-    stopping = asyncio.create_task(stop.wait())
-    await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+    serving.add_done_callback(lambda _: stop.set())
+    await stop.wait()
     serving.cancel()
-    stopping.cancel()
     with suppress(asyncio.CancelledError):
         await serving
 
