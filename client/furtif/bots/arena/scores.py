@@ -60,12 +60,8 @@ class Scores:
 
     def __init__(self, series: Series) -> None:
         self.series = series
-        self.players = [
-            Score(name)
-            for name in _numbered_if_equal(
-                [each if isinstance(each, str) else each.name for each in series.entrants]
-            )
-        ]
+        names = [each if isinstance(each, str) else each.name for each in series.entrants]
+        self.players = [Score(name) for name in _numbered_if_equal(names)]
         self.deals: Counter[int] = Counter()
         """The games played of each."""
         self.unfinished = 0
