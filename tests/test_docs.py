@@ -69,3 +69,11 @@ def test_the_limits_name_errors_that_exist():
     named = set(re.findall(r"`(\w+)`", "".join(rows)))
     assert "rate_limited" in named
     assert named - set(get_args(ErrorCode)) == set()
+
+
+def test_the_architecture_page_names_files_that_exist():
+    packages = [ROOT / each / "furtif" for each in ("protocol", "server", "client")]
+    bases = [ROOT, *packages, ROOT / "server/furtif/server"]
+    named = re.findall(r"`(\w+/[\w/.]*)`", read("docs/architecture.md"))
+    assert "room/room.py" in named
+    assert {path for path in named if not any((base / path).exists() for base in bases)} <= {"furtif/"}
