@@ -25,7 +25,7 @@ async def make_a_move(data: Path) -> None:
 def main(bot: str) -> None:
     assert Path(str(files("furtif.client"))).is_relative_to(sys.prefix)
     assert (files("furtif.client") / "py.typed").is_file()
-    assert (files("furtif.server") / "cluster" / "1.sql").is_file()
+    assert (files("furtif.server") / "store" / "postgres" / "1.sql").is_file()
     assert {"index.html", "rest/board.js", "fr.json"} <= site().keys()
     furtif = Path(sys.executable).with_name("furtif")
     subprocess.run([furtif, "schema"], check=True, stdout=subprocess.DEVNULL)
