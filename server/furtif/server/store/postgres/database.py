@@ -1,25 +1,27 @@
 """Connections to PostgreSQL, and its format. No error repeats the URL, since it may hold a password."""
 
+import asyncio
+import math
 import os
-import re
 import secrets
 import socket
+import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from importlib.resources import files
 from typing import Any
-from urllib.parse import urlsplit
 
 import asyncpg
 
 from furtif.server.store.interface import StoreDamaged, StoreError
+from furtif.server.store.postgres.url import NONSENSE, DatabaseUrl
 
 FORMAT = 2
 ANSWER_WITHIN = 5.0
 _READERS, _WRITERS = 4, 2
 _MIGRATING = int.from_bytes(b"Furt")
 """The key of an advisory lock."""
-_EXAMPLE = "as in postgresql://USER:PASSWORD@db.example.org/furtif"
+_TRUST = "give its authority as sslrootcert=FILE, or sslrootcert=system for a public one"
 
 
 class Contended(StoreError):
@@ -51,27 +53,54 @@ class Database:
 @asynccontextmanager
 async def opened(url: str) -> AsyncIterator[Database]:
     """Made, or brought up to date, if need be. Raises `StoreError`."""
-    place = _place_of(url := url.strip())
+    connector = _Connector(DatabaseUrl.parse(url))
+    # Outside a pool, whose deadline would cut `connect_timeout` short.
+    (await connector.connect()).terminate()
     async with AsyncExitStack() as stack:
         pools = []
         for size in (_READERS, _WRITERS):
             pool = await asyncpg.create_pool(
-                url,
-                min_size=0,
-                max_size=size,
-                timeout=ANSWER_WITHIN,
-                server_settings={"search_path": "furtif", "application_name": "furtif"},
-                init=_make_durable,
-                reset=_leave_as_is,
+                connect=connector.connect, min_size=0, max_size=size, init=_make_durable, reset=_leave_as_is
             )
             stack.callback(pool.terminate)
             pools.append(pool)
-        database = Database(place, *pools)
-        try:
-            await _migrate(database)
-        except ValueError:
-            raise StoreError(f"--database has a setting that makes no sense; write it {_EXAMPLE}") from None
+        database = Database(connector.place, *pools)
+        await _migrate(database)
         yield database
+
+
+class _Connector:
+    """Tries a URL's hosts in turn. asyncpg would spend all its time on a first host that is silent."""
+
+    def __init__(self, url: DatabaseUrl) -> None:
+        self.place = ",".join(map(str, url.hosts))
+        self._url, self._hosts = url, list(url.hosts)
+
+    async def connect(self, *_: object, **from_the_pool: Any) -> Any:
+        url, causes = self._url, []
+        seconds = ANSWER_WITHIN if url.connect_timeout is None else url.connect_timeout
+        for host in list(self._hosts):
+            try:
+                with _translated(str(host)):
+                    return await asyncpg.connect(
+                        url.dsn,
+                        host=host.name,
+                        port=host.port,
+                        ssl=url.tls,
+                        timeout=seconds if seconds > 0 else math.inf,
+                        server_settings={"search_path": "furtif", "application_name": "furtif"},
+                        **from_the_pool,
+                    )
+            except (StoreError, asyncio.CancelledError) as error:
+                # Also when a query's deadline came first, so that the next query tries another host.
+                self._hosts.remove(host)
+                self._hosts.append(host)
+                if isinstance(error, asyncio.CancelledError):
+                    raise
+                causes.append(str(error))
+            except ValueError:
+                raise StoreError(NONSENSE) from None
+        raise StoreError("; ".join(dict.fromkeys(causes)))
 
 
 async def _make_durable(connection: Any) -> None:
@@ -104,22 +133,6 @@ async def _migrate(database: Database) -> None:
             await connection.execute("UPDATE cluster SET format = $1", number)
 
 
-def _place_of(url: str) -> str:
-    scheme, _, rest = url.partition("://")
-    if scheme not in ("postgresql", "postgres") or not url.isprintable():
-        raise StoreError(f"--database takes a URL, {_EXAMPLE}")
-    # Otherwise a part of the password would be taken for the host, and shown as such.
-    if re.search(r"[/?#@\[\]]", rest.rpartition("@")[0]):
-        raise StoreError(
-            "--database needs any / ? # @ [ ] in its password written as %2F %3F %23 %40 %5B %5D"
-        )
-    try:
-        parts = urlsplit(url)
-        return f"{parts.hostname}:{parts.port or 5432}" if parts.hostname else "its local socket"
-    except ValueError:
-        raise StoreError(f"--database needs a valid host and port, {_EXAMPLE}") from None
-
-
 @contextmanager
 def _translated(place: str) -> Iterator[None]:
     """The detail of PostgreSQL's errors may quote a row, and so a hand: only the first line is kept."""
@@ -127,17 +140,31 @@ def _translated(place: str) -> Iterator[None]:
         yield
     except asyncpg.TransactionRollbackError:
         raise Contended("other nodes keep writing the same rows") from None
-    except asyncpg.InvalidAuthorizationSpecificationError:
+    except asyncpg.InvalidPasswordError:
         raise StoreError(f"PostgreSQL at {place} refuses the user name or the password") from None
     except (asyncpg.DataCorruptedError, asyncpg.IndexCorruptedError):
         raise StoreDamaged(f"PostgreSQL at {place} has damaged data") from None
-    except asyncpg.ClientConfigurationError:
-        raise StoreError(f"--database has a setting that makes no sense; write it {_EXAMPLE}") from None
+    except asyncpg.ClientConfigurationError as error:
+        if "root certificate" in str(error):
+            raise StoreError(f"--database names no authority to check a certificate with: {_TRUST}") from None
+        raise StoreError(NONSENSE) from None
+    except asyncpg.TargetServerAttributeNotMatched:
+        raise StoreError(
+            f"PostgreSQL at {place} is read-only, or does not fit target_session_attrs"
+        ) from None
+    except ssl.SSLCertVerificationError as error:
+        cause = f"has a certificate that is not trusted ({error.verify_message.rstrip('.')})"
+        raise StoreError(f"PostgreSQL at {place} {cause}: check the host's name, and {_TRUST}") from None
+    except ssl.SSLError as error:  # its number is OpenSSL's, not the system's
+        cause = (error.reason or "a certificate or a key cannot be read").lower().replace("_", " ")
+        raise StoreError(f"TLS with PostgreSQL at {place} fails: {cause}") from None
     except asyncpg.PostgresError as error:
         raise StoreError(f"PostgreSQL at {place}: {str(error).partition(chr(10))[0]}") from None
     except (socket.gaierror, UnicodeError):
         raise StoreError(f"PostgreSQL at {place} cannot be reached: no such host") from None
     except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
+        if "rejected SSL upgrade" in str(error):
+            raise StoreError(f"PostgreSQL at {place} does not offer TLS, which sslmode requires") from None
         number = getattr(error, "errno", None)
         cause = f"cannot be reached: {os.strerror(number).lower()}" if number else "does not answer"
         raise StoreError(f"PostgreSQL at {place} {cause}") from None
