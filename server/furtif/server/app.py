@@ -45,6 +45,7 @@ from furtif.server.transport.http import HttpExchange
 from furtif.server.transport.proxies import ProxySettings
 from furtif.server.transport.static_files import StaticFiles
 from furtif.server.transport.tcp import Listener, TcpSocket
+from furtif.system.network import survive_failed_accepts
 
 
 class ListenError(Exception):
@@ -209,10 +210,9 @@ def _addresses(host: str, port: int) -> tuple[str, list[str]]:
 
 
 async def _listen(accept: Callable[[], TcpSocket], settings: Settings) -> asyncio.Server:
+    survive_failed_accepts(loop := asyncio.get_running_loop())
     try:
-        return await asyncio.get_running_loop().create_server(
-            accept, settings.host, settings.port, backlog=1024
-        )
+        return await loop.create_server(accept, settings.host, settings.port, backlog=1024)
     except (socket.gaierror, UnicodeError):
         raise ListenError(f"cannot listen on {settings.host!r}: no such host") from None
     except OSError as error:
