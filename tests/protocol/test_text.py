@@ -22,6 +22,14 @@ def test_a_name_that_is_blank_long_or_disturbing_is_refused(name):
 
 
 @pytest.mark.parametrize(
+    "name", [*"\u3164\u2800\u115f\u1160\uffa0\U0001d159", "\u2060\u00ad\ufe0f", "\u3164 \u200d\u2800"]
+)
+def test_a_name_that_shows_as_nothing_is_refused(name):
+    with pytest.raises(Refusal, match="cannot be blank"):
+        checked_name(name)
+
+
+@pytest.mark.parametrize(
     "typed",
     [
         "K7QMXW",

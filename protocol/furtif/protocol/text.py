@@ -7,6 +7,8 @@ from furtif.protocol.limits import MAX_CHAT, MAX_NAME
 
 _CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0\ufffc\U00013441\U00013442\U0001d159")
+"""Letters and symbols that show as nothing, such as the Hangul fillers and the empty Braille cell."""
 
 
 def is_control(character: str) -> bool:
@@ -15,6 +17,10 @@ def is_control(character: str) -> bool:
         unicodedata.category(character) in _CONTROL_CATEGORIES
         or unicodedata.bidirectional(character) in _DIRECTION_CONTROLS
     )
+
+
+def is_blank(text: str) -> bool:
+    return not any(unicodedata.category(each)[0] in "LNPS" and each not in BLANKS for each in text)
 
 
 def checked_name(name: str) -> str:
@@ -31,6 +37,6 @@ def _checked(text: str, what: str, limit: int, code: ErrorCode) -> str:
         raise Refusal(code, f"{what} has at most {limit} characters")
     if any(map(is_control, text)):
         raise Refusal(code, f"{what} cannot hold control or direction characters")
-    if not any(unicodedata.category(character)[0] in "LNPS" for character in text):
+    if is_blank(text):
         raise Refusal(code, f"{what} cannot be blank")
     return text

@@ -9,6 +9,7 @@ from furtif.protocol.invitations import CODE_ALPHABET, TRANSFER_LENGTH
 from furtif.protocol.requests import Hello
 from furtif.protocol.text import checked_name
 from furtif.protocol.wire import Json
+from furtif.server.room.names import told_apart
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Ban, Change, Exit, ExitForgotten, Pardon, Player, Token, Transfer
@@ -31,12 +32,12 @@ class Accounts:
     async def identify(self, hello: Hello, usage: AddressUsage) -> tuple[Player, str]:
         """The player and their token. A new one is durable before it is handed out."""
         self.need_no_ban(None, usage)
-        name = None if hello.name is None else checked_name(hello.name)
         token = secrets.token_urlsafe(32) if hello.token is None else hello.token
         admission = self._password and hash_of(f"{token}:{self._password}")
         held = None if hello.token is None else await self._store.token(hash_of(token))
         if hello.token is not None and held is None:
             raise Refusal("bad_token", "this server does not know that token")
+        name = await self._new_name(hello, held)
         if self._password and not (held and held.admission == admission):
             check_password(hello.password, self._password, usage)
         if held is None and hello.code is not None:
@@ -83,15 +84,21 @@ class Accounts:
             )
 
     async def ladder(self, asker: str, game: str) -> list[Json]:
+        rows = await self._store.ladder(LADDER_ROWS, asker, prefix_of(game))
+        names = [player.name if player else standing.entrant for _, standing, player in rows]
+        for index, (_, _, player) in enumerate(rows):
+            if player:  # ranks change, so all who look alike are tagged
+                others = [each.name if each else row.entrant for _, row, each in rows if each != player]
+                names[index] = told_apart(player.name, player.id, others + names[:index])
         return [
             {
                 "rank": rank,
                 "player": player and player.id,
-                "name": player.name if player else standing.entrant,
+                "name": name,
                 "program": not player or player.program,
                 **{field: getattr(standing, field) for field in ("rating", "change", "games", "wins")},
             }
-            for rank, standing, player in await self._store.ladder(LADDER_ROWS, asker, prefix_of(game))
+            for name, (rank, standing, player) in zip(names, rows, strict=True)
         ]
 
     async def ban(self, player: str, addresses: set[str]) -> None:
@@ -104,6 +111,17 @@ class Accounts:
 
     async def load_bans(self) -> None:
         self.bans = set(await self._store.bans())
+
+    async def _new_name(self, hello: Hello, held: Token | None) -> str | None:
+        """Clients send their name each time, and a stored one may be older than the rule that refuses it."""
+        if hello.name is None:
+            return None
+        try:
+            return checked_name(hello.name)
+        except Refusal:
+            if held and (known := await self._store.player(held.player)) and known.name == hello.name.strip():
+                return None
+            raise
 
     async def _redeem(self, typed: str, token: Token, usage: AddressUsage) -> Token:
         code = "".join(filter(str.isalnum, typed)).upper()

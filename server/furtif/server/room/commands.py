@@ -13,6 +13,7 @@ from furtif.protocol.text import checked_chat
 from furtif.protocol.wire import Json
 from furtif.server.room import records as r
 from furtif.server.room.effects import Caller
+from furtif.server.room.names import looks_taken, told_apart
 from furtif.server.room.state import Occupant, RoomState
 
 
@@ -62,14 +63,14 @@ def join(state: RoomState, caller: Caller, request: q.Join) -> r.Sat | r.Watched
         if occupant.id == caller.player:
             return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
     if request.queue and (state.is_busy or len(state.seats) >= state.max_seats):
-        name = state.watchers.get(caller.player, caller.name)
+        name = state.watchers.get(caller.player) or _name_for(state, caller)
         return None if caller.player in state.queue else r.Watched(caller.player, name, caller.program, True)
-    return r.Sat(free_seat(state), caller.player, caller.name, caller.program)
+    return r.Sat(free_seat(state), caller.player, _name_for(state, caller), caller.program)
 
 
 def watch(state: RoomState, caller: Caller, request: q.Watch) -> r.Watched | None:
     _need_welcome(state, caller, request.unasked)
-    return None if state.is_member(caller.player) else r.Watched(caller.player, caller.name)
+    return None if state.is_member(caller.player) else r.Watched(caller.player, _name_for(state, caller))
 
 
 def leave(state: RoomState, caller: Caller) -> r.Vacated | r.Unwatched | None:
@@ -80,8 +81,9 @@ def leave(state: RoomState, caller: Caller) -> r.Vacated | r.Unwatched | None:
 
 def add_bot(state: RoomState, request: q.AddBot) -> r.BotAdded:
     seat = free_seat(state)
-    taken = {occupant.name for occupant in state.seats.values()}
-    return r.BotAdded(seat, next(name for name in map(bot_name, count()) if name not in taken), request.level)
+    taken = [*(occupant.name for occupant in state.seats.values()), *state.watchers.values()]
+    name = next(name for name in map(bot_name, count()) if not looks_taken(name, taken))
+    return r.BotAdded(seat, name, request.level)
 
 
 def remove(state: RoomState, request: q.Remove) -> r.Vacated | r.Unwatched:
@@ -151,6 +153,13 @@ def chat(state: RoomState, caller: Caller, request: q.Chat) -> r.Said:
     seat = state.people().get(caller.player)
     name = state.watchers[caller.player] if seat is None else state.seats[seat].name
     return r.Said(caller.player, name, seat, checked_chat(request.text))
+
+
+def _name_for(state: RoomState, caller: Caller) -> str:
+    """Unlike any other that the room shows: in a seat, among spectators, in the last game or in the chat."""
+    shown = [(each.id, each.name) for each in (*state.seats.values(), *state.lineup)]
+    shown += [*state.watchers.items(), *((said.player, said.name) for _, said in state.chat)]
+    return told_apart(caller.name, caller.player, (name for player, name in shown if player != caller.player))
 
 
 def _somebody_else(state: RoomState, seat: int) -> Occupant:

@@ -8,6 +8,7 @@ from furtif.protocol.replay import INTERRUPTIONS, Replay
 from furtif.server.room import records as r
 from furtif.server.room.commands import bot_name
 from furtif.server.room.effects import Caller
+from furtif.server.room.names import told_apart
 from furtif.server.room.state import RoomState
 
 
@@ -30,7 +31,8 @@ def _records(state: RoomState, replay: Replay, caller: Caller, request: q.PlayOn
     yield r.Configured(replay.game, options | {"timer": 0, "public": False})
     for seat in range(len(replay.seats)):
         if seat == request.seat:
-            yield r.Sat(seat, caller.player, caller.name, caller.program)
+            bots = (bot_name(other) for other in range(len(replay.seats)) if other != seat)
+            yield r.Sat(seat, caller.player, told_apart(caller.name, caller.player, bots), caller.program)
         else:
             yield r.BotAdded(seat, bot_name(seat), request.level)
     if replay.material:

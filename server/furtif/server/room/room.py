@@ -18,6 +18,7 @@ from furtif.server.room.actions import Actions
 from furtif.server.room.bots import HouseBots
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.effects import Caller, Envelope, RoomEffects
+from furtif.server.room.names import told_apart
 from furtif.server.room.publisher import Publisher
 from furtif.server.room.referee import Referee
 from furtif.server.room.seating import Seating
@@ -79,7 +80,9 @@ class Room:
         self._publisher.record(configuration)
         if quick_match:
             self._publisher.record(r.Matchmade())
-        self._publisher.record(r.Sat(0, caller.player, caller.name, caller.program))
+        self._publisher.record(
+            r.Sat(0, caller.player, told_apart(caller.name, caller.player, []), caller.program)
+        )
         self._take_pledge(caller, pledge)
         self._let_in(caller.player)
         return self._settle(now)
