@@ -42,11 +42,12 @@ async def test_a_room_has_a_replay_only_of_a_finished_game_and_each_link_lasts(s
 async def test_a_servers_password_guards_a_replay_by_code_and_not_one_by_digest(site):
     async def fetch(name, password=None):
         headers = {"Authorization": build_authorization_basic("", password)} if password else {}
-        return await get(f"{site.address}/replays/{name}.json", headers=headers)
+        return await get(f"{address}/replays/{name}.json", headers=headers)
 
     (ana, _), digest = await finished(site)
     limits = replace(site.settings.limits, address=AddressLimits(guesses=Rate(0.1, 2)))
     await site.restart(password="sésame", limits=limits)
+    address = site.address  # of one node, since each counts guesses for itself
     status, text = await fetch(digest)
     assert (status, json.loads(text)["digest"]) == (200, digest)
     assert await fetch(ana.room) == await fetch("K7QMXW") == (401, "this server needs its password\n")
