@@ -25,21 +25,26 @@ def spares_left(state: State, hero: Hero, harm: Harm) -> int:
     return max(0, spares - hero.spared.get(harm, 0))
 
 
-def _reduced(state: State, hero: Hero, harm: Harm, amount: int) -> int:
+def _reduction(state: State, hero: Hero, harm: Harm) -> int:
     reduction: int = sum(getattr(gear.reduces, harm, 0) for gear in gear_of(state, hero))
-    return max(0, amount - reduction)
+    return reduction
+
+
+def protection(state: State, hero: Hero, harm: Harm) -> int:
+    """How much of the next such damage costs the hero nothing."""
+    return _reduction(state, hero, harm) + spares_left(state, hero, harm)
 
 
 def loss(state: State, hero: Hero, harm: Harm, amount: int) -> int:
     """What some damage would cost a hero, had they hearts enough."""
-    return max(0, _reduced(state, hero, harm, amount) - spares_left(state, hero, harm)) if amount else 0
+    return max(0, amount - protection(state, hero, harm)) if amount else 0
 
 
 def hurt(state: State, who: int, harm: Harm, amount: int) -> None:
     if amount:
         hero = state.heroes[who]
         due = loss(state, hero, harm, amount)
-        hero.spared[harm] = hero.spared.get(harm, 0) + _reduced(state, hero, harm, amount) - due
+        hero.spared[harm] = hero.spared.get(harm, 0) + max(0, amount - _reduction(state, hero, harm)) - due
         lost = min(due, hero.hearts)
         hero.hearts -= lost
         state.tell("harmed", hero=who, harm=harm, lost=lost, spared=amount - due, fell=not hero.hearts)
@@ -74,11 +79,8 @@ def split(state: State, who: int, harm: Harm, action: Json) -> None:
 
 def _splits(state: State, who: int, harm: Harm, amount: int) -> list[Json]:
     """Neither takes more than they have while the other could. Past both, there is nothing to choose."""
-
-    def bears(hero: Hero, part: int) -> bool:
-        return loss(state, hero, harm, part) <= hero.hearts
-
     me, ally = state.heroes[who], state.heroes[1 - who]
-    parts = [own for own in range(amount, -1, -1) if bears(me, own) and bears(ally, amount - own)]
-    parts = parts or [max(own for own in range(amount + 1) if bears(me, own))]
+    i_bear, ally_bears = (hero.hearts + protection(state, hero, harm) for hero in (me, ally))
+    parts = [own for own in range(amount, -1, -1) if own <= i_bear and amount - own <= ally_bears]
+    parts = parts or [min(amount, i_bear)]
     return [{"type": "split", "own": own, "ally": amount - own} for own in parts]
