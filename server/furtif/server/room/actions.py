@@ -12,8 +12,8 @@ from furtif.server.room.publisher import Publisher
 from furtif.server.room.race import Race, Tap, tap_time
 from furtif.server.room.referee import TIMEOUTS_TO_FORFEIT, Referee
 
-STEPS_AT_ONCE = 32
-"""Instant bots left to themselves give the other rooms a turn after this many actions."""
+STEPS_AT_ONCE = 8
+"""Instant bots left to themselves give the other rooms a turn after this many actions, of up to 1 ms each."""
 _TOLERANCE = 0.002  # an event loop may fire a timer a millisecond early
 
 
