@@ -43,9 +43,12 @@ def _keys(link: int) -> list[str]:
 
 def _pack(card: Callable[[int], Json], gear: Json) -> Pack:
     cards = {id: {"title": id, "text": "-", **card(place)} for place, id in enumerate(CARD_IDS)}
-    fields = {
+    fields: Json = {
         "format": 1,
-        **dict.fromkeys(("title", "credit", "text", "ending"), "Heavy"),
+        "title": "Heavy",
+        "credit": "-",
+        "text": "-",
+        "ending": "-",
         "start_items": ["charm"],
         **{party: {"start": 30, "max": 30} for party in ("solo", "duo")},
         "heroes": {hero: {"name": hero, "bonus": "gift"} for hero in ("alec", "mia")},
@@ -65,7 +68,8 @@ def _toml(value: object) -> str:
 
 def replay_of(pack: Pack, inputs: int) -> str:
     """The file of a game for two, who trade all that they can each turn, and give up after so many inputs."""
-    options, played = RoyaumesOptions(difficulty="easy", pace="instant"), []
+    options = RoyaumesOptions(difficulty="easy", pace="instant")
+    played: list[Json] = []
     match, _ = RoyaumesMatch.deal(2, options, pack, "heavy")
     while match.decisions:
         (seat,) = match.decisions

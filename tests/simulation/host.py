@@ -12,8 +12,10 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.requests import parse_request
 from furtif.server.app import Core, Settings
 from furtif.server.limits import NO_RATE_LIMITS
+from furtif.server.lobby.verifier import verify_file
 from furtif.server.room.effects import error_message
 from furtif.server.runtime.bot_pool import BotPool
+from furtif.server.runtime.fair_pool import FairPool
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.ownership import SoleOwner
 from furtif.server.transport.addresses import Addresses
@@ -153,12 +155,19 @@ def _without_chance(rng):
 
 @contextmanager
 def _without_thinkers():
-    """They are other processes. Here they never have the time, so hints and `hard` bots play as `normal`."""
+    """No other process: slow bots and hints never have the time, and replays are verified in this one."""
 
     def think(bot_pool, question, then):
         asyncio.get_running_loop().call_soon(then, None)
 
-    with patch.object(BotPool, "think", think), patch.object(BotPool, "warm_up"):
+    async def verify_here(pool, source, job, within):
+        return verify_file(job)
+
+    with (
+        patch.object(BotPool, "think", think),
+        patch.object(BotPool, "warm_up"),
+        patch.object(FairPool, "submit", verify_here),
+    ):
         yield
 
 

@@ -2,7 +2,7 @@ import json
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, ConfigDict, FailFast, Field, ValidationError
 
 from furtif.protocol.deals import Hex, hash_of
 from furtif.protocol.errors import first_problem
@@ -71,13 +71,14 @@ class Replay(_Part):
     game: _Name
     rules_version: int
     options: Annotated[Json, AfterValidator(_printable_options)]
-    seats: list[ReplaySeat]
+    seats: Annotated[list[ReplaySeat], FailFast()]
     material: Hex | None
     deal: Pledged | None
     seed: Annotated[str, Field(max_length=128), AfterValidator(_printable)]
     branch: Annotated[int, Field(ge=0)] | None
     """In a game that was played on from a replay: how many inputs came from there."""
-    inputs: list[Input]
+    inputs: Annotated[list[Input], FailFast()]
+    """Only the first problem is told, and 1 MiB can hold a million."""
     result: Winners
     digest: Hex
     material_text: str = ""

@@ -16,12 +16,6 @@ from furtif.protocol.wire import Json
 
 def verify(games: Mapping[str, Game], replay: Replay) -> None:
     """Raises `BadReplay` unless the seed, every input, the result and the digest hold together."""
-    for _ in verifying(games, replay):
-        pass
-
-
-def verifying(games: Mapping[str, Game], replay: Replay) -> Iterator[None]:
-    """`verify`, one step at a time, for a caller with other things to do."""
     _check_deal(replay)
     game = _game_of(games, replay)
     material = hash_of(replay.material_text) if replay.material_text else None
@@ -30,7 +24,6 @@ def verifying(games: Mapping[str, Game], replay: Replay) -> Iterator[None]:
     winners = None
     for match, _ in steps(games, replay):
         winners = match.winners
-        yield
     if winners is None:
         raise BadReplay("its inputs stop before the game ends")
     if winners != replay.result.winners:

@@ -148,7 +148,7 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     routes = HttpRoutes(
         listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password
     )
-    async with aclosing(services.bot_pool):
+    async with aclosing(services.bot_pool), aclosing(core.replays):
         await core.accounts.load_bans()
         rated = await core.store.rated_rooms()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)

@@ -47,6 +47,8 @@ class Limits:
     """In one room's journal: about 3,000 duels. It bounds the time that loading a room takes."""
     records_to_finish: int = 20_000
     """What a game in progress may add to a full journal, before it is called off."""
+    copied_inputs: int = 5000
+    """From a replay, by `play_on`, which stores them all in one commit. A whole adventure has about 400."""
     outbox_bytes: int = 1 << 20
     hello_seconds: float = 30
     backlog: int = 50_000

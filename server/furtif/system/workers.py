@@ -1,4 +1,4 @@
-"""Worker processes, for the server's house bots, the arena and bot files.
+"""Worker processes, for the server's house bots and replays, the arena and bot files.
 
 Jobs and results are pickled over a worker's standard streams. A worker exits when its input closes, so it
 does not outlive its parent, even after `kill -9`. `multiprocessing` would leave it behind, import the
@@ -123,6 +123,12 @@ class WorkerPool(Generic[Job, Result]):
                 worker = self.workers[threading.current_thread()] = Worker(quiet=self._quiet)
             worker.call(self._setup)
         return worker
+
+
+def lower_priority() -> None:
+    """For a server's workers: people's tables come first."""
+    if sys.platform != "win32":
+        os.nice(10)
 
 
 def _serve() -> None:

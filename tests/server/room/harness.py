@@ -16,13 +16,13 @@ class Harness:
     """Players are numbers, which are their seats and their links too. Nine is a spectator."""
 
     def __init__(self, people, game=GAMES["rest"], seed=0, bots=0, **options):
-        self.games = {"rest": game}
+        self.games = {game.name: game}
         self.room = Room("K7QMXW", RoomState(self.games), Limits(), Random(seed))
         self.table = self.room.state
         self.now, self.requests = 0.0, 0
         self.records, self.inbox = [], defaultdict(list)
         self.round_trips = defaultdict(float)
-        configuration = commands.configuration(self.games, "rest", options)
+        configuration = commands.configuration(self.games, game.name, options)
         self.take(self.room.open(Caller("0", "P0", 0, 0), configuration, self.now))
         for player in range(1, people):
             self.ask(player, "join")

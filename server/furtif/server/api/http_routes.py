@@ -1,5 +1,6 @@
 """What answers each HTTP request, a websocket's handshake included."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Callable
@@ -31,6 +32,9 @@ from furtif.server.transport.tcp import Listener
 from furtif.server.transport.websocket import Receiver, WebSocket
 
 log = logging.getLogger(__name__)
+
+_BETWEEN_QR_CODES = 0.01
+"""One takes up to 20 ms. In this pause the requests that waited for it are served whole."""
 
 _UNTRUSTED_PROXY = "%s seems to be a proxy, whose clients share one address's limits: see --trusted-proxy"
 _NO_UPGRADE = (
@@ -94,7 +98,9 @@ class HttpRoutes:
         usage.spend(usage.pages, "requests")
         if path == "/qr.svg":
             usage.spend(usage.expensive_requests, "QR codes")
-            return qr_code(request, parse_qs(query).get("link", [""])[0])
+            async with usage.one_at_a_time():
+                await asyncio.sleep(_BETWEEN_QR_CODES)
+                return qr_code(request, parse_qs(query).get("link", [""])[0])
         if path.startswith("/replays/") and path.endswith(".json"):
             name = path.removeprefix("/replays/").removesuffix(".json")
             # A digest cannot be guessed, and is made to be shared. A room's code is short, and is on show.

@@ -6,6 +6,7 @@ from functools import partial
 
 from furtif.games.interface import Game
 from furtif.protocol import requests as q
+from furtif.protocol.errors import Refusal
 from furtif.server.clock import in_turns
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
@@ -87,9 +88,12 @@ class Matchmaking:
     async def play_on(self, connection: Connection, request: q.PlayOn) -> None:
         caller, state = connection.caller(request.id), RoomState(self._games)
         replay = await self._replays.read(connection.usage, request.replay)
+        if (latest := self._services.limits.copied_inputs) < request.step < len(replay.inputs):
+            raise Refusal("bad_replay", f"a game is played on from step {latest} at the latest")
         self._quotas.need_space_for_bots(connection, len(replay.seats) - 1)
         self._quotas.need_space_for_a_new_room(connection)
-        records = [each async for each in in_turns(from_replay.set_up(state, replay, caller, request))]
+        async with connection.usage.one_at_a_time():
+            records = [each async for each in in_turns(from_replay.set_up(state, replay, caller, request))]
         runner = self._rooms.host(await self._rooms.free_code(), state)
         self._run(runner, connection, caller, partial(runner.room.open_from_records, caller, records))
 

@@ -10,9 +10,10 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.protocol.limits import MAX_UPLOAD_BYTES
-from furtif.protocol.replay import BadReplay, Replay, read_replay, write_replay
+from furtif.protocol.replay import Replay
 from furtif.protocol.wire import Json
 from furtif.server.clock import in_turns
+from furtif.server.lobby.verifier import VerifiedReplay, Verifier
 from furtif.server.runtime.refusals import no_room, store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import StoredReplay
@@ -22,6 +23,8 @@ from furtif.server.transport.connection import Connection
 
 FRAMES_AT_ONCE = 20
 _CACHED = 8
+_MATERIAL = re.compile(r'"material": ?"([0-9a-f]{64})"')
+"""A room's replay is stored without its pack. This finds the pack's hash without parsing the file."""
 
 
 def _no_replay() -> Refusal:
@@ -31,25 +34,18 @@ def _no_replay() -> Refusal:
 class Replays:
     def __init__(self, games: Mapping[str, Game], store: Store, services: Services) -> None:
         self._games, self._store, self._services = games, store, services
-        self._cache: dict[str, Replay] = {}
+        self._verifier = Verifier(games)
+        self._cache: dict[str, VerifiedReplay] = {}
         """A viewer asks for one replay many times."""
 
     async def file(self, usage: AddressUsage, name: str) -> str:
         """By its digest, or a room's last by the room's code."""
         if not re.fullmatch("[0-9a-f]{64}", name):
             name = await self._last_of(usage, name)
-        replay = await self.read(usage, name)
-        return write_replay(replay.model_dump(exclude={"material_text"}), replay.material_text)
+        return (await self._stored(usage, name)).file
 
     async def read(self, usage: AddressUsage, digest: str) -> Replay:
-        usage.spend(usage.expensive_requests, "requests for replays")
-        if not await self._store.has_replay(digest):
-            raise _no_replay()
-        replay = self._cache.pop(digest, None) or await self._load(digest)
-        self._cache[digest] = replay
-        if len(self._cache) > _CACHED:
-            del self._cache[next(iter(self._cache))]
-        return replay
+        return (await self._stored(usage, digest)).replay
 
     async def reel(self, usage: AddressUsage, request: q.ReadReplay) -> Json:
         replay = await self.read(usage, request.replay)
@@ -57,12 +53,12 @@ class Replays:
         if request.seat not in (None, *range(seats)):
             raise Refusal("bad_seat", "the replay has no such seat")
         start = min(request.start, len(replay.inputs))
-        async for match, events in in_turns(
-            islice(replaying.steps(self._games, replay), start + FRAMES_AT_ONCE)
-        ):
-            if number >= start:
-                frames.append(replaying.frame(match, events, request.seat, seats))
-            number += 1
+        steps = islice(replaying.steps(self._games, replay), start + FRAMES_AT_ONCE)
+        async with usage.one_at_a_time():
+            async for match, events in in_turns(steps):
+                if number >= start:
+                    frames.append(replaying.frame(match, events, request.seat, seats))
+                number += 1
         return {
             "game": replay.game,
             "options": replay.options,
@@ -86,14 +82,26 @@ class Replays:
         if not part.last:
             connection.upload = data
             return None
-        replay = await self._verified(data)
+        replay, text = await self._verifier.verified(str(connection.usage.address), data)
         if not await self._store.has_replay(replay.digest):
-            text = write_replay(replay.model_dump())
-            if not await self._services.commits.write(
-                StoredReplay(replay.digest, self._services.clock.unix_time(), text)
-            ):
+            stored = StoredReplay(replay.digest, self._services.clock.unix_time(), text)
+            if not await self._services.commits.write(stored):
                 raise store_failed()
         return replay.digest
+
+    async def aclose(self) -> None:
+        await self._verifier.aclose()
+
+    async def _stored(self, usage: AddressUsage, digest: str) -> VerifiedReplay:
+        usage.spend(usage.expensive_requests, "requests for replays")
+        if not await self._store.has_replay(digest):
+            raise _no_replay()
+        async with usage.one_at_a_time():
+            verified = self._cache.pop(digest, None) or await self._load(usage, digest)
+            self._cache[digest] = verified
+            if len(self._cache) > _CACHED:
+                del self._cache[next(iter(self._cache))]
+        return verified
 
     async def _last_of(self, usage: AddressUsage, typed: str) -> str:
         if (code := read_code(typed)) is None:
@@ -105,19 +113,9 @@ class Replays:
             raise _no_replay()
         return digest
 
-    async def _load(self, digest: str) -> Replay:
+    async def _load(self, usage: AddressUsage, digest: str) -> VerifiedReplay:
         if (text := await self._store.replay(digest)) is None:
             raise _no_replay()
-        return await self._verified(text.encode(), stored=True)
-
-    async def _verified(self, data: bytes, stored: bool = False) -> Replay:
-        try:
-            replay = read_replay(data)
-            if stored and replay.material and not replay.material_text:
-                material = await self._store.material(replay.material)
-                replay = replay.model_copy(update={"material_text": material or ""})
-            async for _ in in_turns(replaying.verifying(self._games, replay)):
-                pass
-        except BadReplay as error:
-            raise Refusal("bad_replay", str(error)) from None
-        return replay
+        named = _MATERIAL.search(text)
+        material = await self._store.material(named[1]) if named else None
+        return await self._verifier.verified(str(usage.address), text.encode(), material or "")

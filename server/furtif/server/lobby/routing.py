@@ -7,6 +7,7 @@ from typing import Protocol
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
+from furtif.server.clock import in_turns
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.runtime.loaded_rooms import LoadedRooms
@@ -109,12 +110,14 @@ class LocalRouter:
         return [code for code in codes if code in self._rooms.loaded]
 
     async def show(self, connection: Connection, codes: list[str]) -> None:
-        player, runners = connection.player, [self._rooms.loaded[code] for code in codes]
-        for code, runner in zip(codes, runners, strict=True):
+        player = connection.player
+        async for code in in_turns(codes):
+            if (runner := self._rooms.loaded.get(code)) is None:  # it was closed between two turns
+                continue
             away = [player] if self._services.delivery.is_away(player, code) else []
             runner.run(partial(runner.room.arrive, [player], connection=connection.id, away=away))
             self._rooms.attend(player, runner.room)
-        for runner in runners:
+        for runner in filter(None, map(self._rooms.loaded.get, codes)):
             self._matchmaking.pair_if_waiting(runner)
 
     async def stop(self) -> None:

@@ -15,8 +15,8 @@ _COUNTERS = {
     "games_started": "Games dealt.",
     "games_finished": "Games played to their end.",
     "rooms_broken": "Rooms stopped by a damaged journal or a bug.",
-    "thoughts": "Decisions that a hard bot thought out.",
-    "thoughts_skipped": "Decisions that it played as a normal bot, for lack of time.",
+    "thoughts": "Decisions that a house bot thought out in a worker.",
+    "thoughts_skipped": "Decisions that got a quick move, for lack of time.",
     "connections_dropped": "Connections closed for a limit.",
 }
 _LABELLED = {

@@ -1,13 +1,12 @@
 """What runs in a worker of the `BotPool`."""
 
-import os
-import sys
 import time
 from collections.abc import Callable
 from random import Random
 
 from furtif.protocol.wire import Json
 from furtif.server.room.effects import BotJob
+from furtif.system.workers import lower_priority
 
 _LEAST_USEFUL_SECONDS = 0.02
 LONGEST_THOUGHT = 1.0
@@ -15,8 +14,7 @@ LONGEST_THOUGHT = 1.0
 
 
 def set_up() -> Callable[[tuple[BotJob, float]], Json | str | None]:
-    if sys.platform != "win32":
-        os.nice(10)  # people's tables come first
+    lower_priority()
     return lambda timed_job: _think(*timed_job)
 
 

@@ -17,6 +17,7 @@ from furtif.server.store.interface import (
     Token,
 )
 
+JOURNAL_PAGE = 2000
 _DESERTED = "rated = 0 AND NOT EXISTS (SELECT 1 FROM members WHERE room = code)"
 """The first release left a game in progress when all its players had left."""
 IDLE = f"unix_time < ?1 AND (status != 'playing' OR {_DESERTED})"
@@ -35,9 +36,18 @@ class Store(ABC):
     async def redeem(self, hash: str, now: float, token: Token) -> str | None:
         """Use a transfer up, and give its player that token. Returns the player's id."""
 
-    @abstractmethod
     async def journal(self, room: str) -> list[Entry]:
-        """Raises `StoreDamaged` if a record has changed."""
+        """Raises `StoreDamaged` if a record has changed. Other rooms' commits go between its pages."""
+        page = await self._journal_page(room, after=0)
+        entries = list(page)
+        while len(page) == JOURNAL_PAGE:
+            page = await self._journal_page(room, after=page[-1].number)
+            entries += page
+        return entries
+
+    @abstractmethod
+    async def _journal_page(self, room: str, after: int) -> list[Entry]:
+        """The next `JOURNAL_PAGE` records."""
 
     @abstractmethod
     async def forget_room(self, room: str, before: float | None) -> None:

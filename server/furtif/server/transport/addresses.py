@@ -1,7 +1,8 @@
 """What each address is using, for the limits by address."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from ipaddress import IPv4Address, IPv6Address, IPv6Network
 
 from furtif.protocol.errors import Refusal
@@ -36,10 +37,18 @@ class AddressUsage:
             Bucket(limits.uploads, now),
         )
         self.creating, self._guesses = Bucket(limits.creating, now), Bucket(limits.guesses, now)
+        self._expensive_work = asyncio.Lock()
 
     def spend(self, bucket: Bucket, what: str) -> None:
         if not bucket.take(self._clock.now()):
             raise Refusal("rate_limited", f"too many {what} from your address; slow down")
+
+    @asynccontextmanager
+    async def one_at_a_time(self) -> AsyncIterator[None]:
+        """Around expensive work. A burst of 400 such requests would otherwise run in one turn of the loop."""
+        async with self._expensive_work:
+            await asyncio.sleep(0)  # so that the others of this turn find the lock taken
+            yield
 
     @contextmanager
     def guessing(self) -> Iterator[None]:

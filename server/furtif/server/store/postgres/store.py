@@ -18,7 +18,7 @@ from furtif.server.store.interface import (
     Token,
 )
 from furtif.server.store.postgres.database import Contended, Database
-from furtif.server.store.queries import IDLE, OLD_REPLAYS, Store, checked_entry, checksum_of
+from furtif.server.store.queries import IDLE, JOURNAL_PAGE, OLD_REPLAYS, Store, checked_entry, checksum_of
 
 _RETRIES = 20
 
@@ -41,12 +41,12 @@ class PostgresStore(Store):
         rows = await self._select(query, hash, now, token.hash, token.admission)
         return rows[0][0] if rows else None
 
-    async def journal(self, room: str) -> list[Entry]:
+    async def _journal_page(self, room: str, after: int) -> list[Entry]:
         query = """
             SELECT room, number, unix_time, convert_to(record, 'UTF8'), checksum FROM journal
-            WHERE room = ?1 ORDER BY number
+            WHERE room = ?1 AND number > ?2 ORDER BY number LIMIT ?3
         """
-        return [checked_entry(*row) for row in await self._select(query, room)]
+        return [checked_entry(*row) for row in await self._select(query, room, after, JOURNAL_PAGE)]
 
     async def forget_room(self, room: str, before: float | None) -> None:
         query = f"""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from furtif.server.store.interface import Change, Entry, Probe, StoreDamaged, StoreError, Token
-from furtif.server.store.queries import IDLE, OLD_REPLAYS, Store, checked_entry
+from furtif.server.store.queries import IDLE, JOURNAL_PAGE, OLD_REPLAYS, Store, checked_entry
 from furtif.server.store.sqlite.changes import apply_all
 from furtif.server.store.sqlite.file import DATABASE, open_folder
 from furtif.server.store.sqlite.worker import Worker
@@ -49,12 +49,13 @@ class SqliteStore(Store):
 
         return await self._run(redeem)
 
-    async def journal(self, room: str) -> list[Entry]:
+    async def _journal_page(self, room: str, after: int) -> list[Entry]:
         query = """
             SELECT room, number, unix_time, CAST(record AS BLOB), checksum FROM journal
-            WHERE room = ? ORDER BY number
+            WHERE room = ? AND number > ? ORDER BY number LIMIT ?
         """
-        return await self._run(lambda: [checked_entry(*row) for row in self._database.execute(query, [room])])
+        values = room, after, JOURNAL_PAGE
+        return await self._run(lambda: [checked_entry(*row) for row in self._database.execute(query, values)])
 
     async def forget_room(self, room: str, before: float | None) -> None:
         def forget() -> None:
