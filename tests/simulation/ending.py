@@ -8,6 +8,19 @@ from furtif.server.runtime.room_timer import LINGER
 MOST_ROUNDS = 3000
 
 
+async def desert_the_rated_games(world):
+    """They end with nobody connected, whether or not the server restarts meanwhile."""
+    await world.recover()
+    _close_every_tab(world)
+    if world.rng.random() < 0.5:
+        await world.crash(down_for=100)
+    for _ in range(MOST_ROUNDS):
+        await world.wait(2)
+        if not any(story.is_rated and story.table.prompts.open for story in world.history.rooms.values()):
+            return
+    raise AssertionError("a rated game does not end without its players")
+
+
 async def finish_every_game(world):
     await world.recover()
     for _ in range(2):
@@ -15,6 +28,8 @@ async def finish_every_game(world):
             world.greet(tab)
         await world.drain()
     assert world.online() == world.tabs, "somebody cannot come back"
+    for tab in world.tabs:
+        tab.send("look", rooms=None)
     await world.recover()
     for _ in range(MOST_ROUNDS):
         busy = {code: story.table for code, story in world.history.rooms.items() if story.table.is_busy}
@@ -31,11 +46,10 @@ async def finish_every_game(world):
 
 
 def _move_on(world, code, table):
-    """Those who left stay away, unless nobody else is there."""
+    """Those who gave their seat up stay away, and the game must end without them."""
     people = table.people()
-    if not people:
-        player = next(each.id for each in table.in_order() if not each.bot and each.id not in table.banned)
-        world.tab_of(player).send("join", room=code)
+    if not people and table.open_deal:
+        world.rng.choice(world.tabs).send("watch", room=code)
     elif table.paused:
         world.tab_of(next(iter(people))).send("resume", room=code)
     for seat, occupant in table.seats.items():
@@ -47,6 +61,8 @@ def _move_on(world, code, table):
             tab.send("give_up", room=code)
         elif tab.rooms[code].prompt:
             tab.act(code, world.rng)
+        elif tab.rooms[code].has_left:
+            tab.send("sync", room=code)
 
 
 async def fetch_every_replay(world):
@@ -59,10 +75,15 @@ async def fetch_every_replay(world):
             assert served == world.history.replays[story.digest], "another replay is served than was stored"
 
 
-async def leave_nothing(world):
+def _close_every_tab(world):
     for tab in world.tabs:
-        tab.connection.close()
+        if tab.connection:
+            tab.connection.close()
         tab.forget_connection()
+
+
+async def leave_nothing(world):
+    _close_every_tab(world)
     await world.wait(LINGER + 1)
     host = world.host
     assert not host.core.rooms.loaded, "a room is left"

@@ -10,6 +10,7 @@ from furtif.protocol.deals import hash_of
 from furtif.protocol.replay import read_replay
 from furtif.server.room import records as r
 from furtif.server.room.state import JournalMismatch, RoomState
+from tests.simulation.ratings import Ratings
 from tests.simulation.secrecy import Exposure
 
 _EARLY = 0.01
@@ -26,6 +27,7 @@ class Moment(NamedTuple):
     paused: bool
     hidden: dict
     digest: str | None
+    forfeited: set
 
 
 @dataclass
@@ -48,6 +50,9 @@ class Story:
     """Seconds for which the server was up and the room not paused."""
     last_at: float = 0
     asked_at: dict = field(default_factory=dict)
+    is_rated: bool = False
+    agreed: set = field(default_factory=set)
+    """Who has given their word for the next rated game."""
 
 
 class History:
@@ -56,7 +61,7 @@ class History:
         self.secrets = set()
         """The seeds, secrets and entropy of the games that are not over."""
         self.outages = []
-        self.tally = Counter()
+        self.tally, self._ratings = Counter(), Ratings()
         self._database, self._changes = database, 0
 
     def read_on(self):
@@ -73,6 +78,7 @@ class History:
             assert last == story.digest, "a room's replay is not that of its last finished game"
         stored = {digest for (digest,) in self._rows("SELECT digest FROM replays")}
         assert stored == self.replays.keys(), "a game in progress has a replay"
+        self._ratings.check(self._rows("SELECT entrant, games, wins FROM ratings"))
 
     def _rows(self, query, *values):
         return self._database.execute(query, values).fetchall()
@@ -81,6 +87,7 @@ class History:
         table = story.table
         self.tally[f"played by {record.by}" if isinstance(record, r.Played) else record.type] += 1
         self._time(story, record, when)
+        self._ratings.before(story, record)
         if isinstance(record, r.NamesMaterial) and record.material:
             [(table.materials[record.material],)] = self._rows(
                 "SELECT text FROM materials WHERE digest = ?", record.material
@@ -92,7 +99,7 @@ class History:
             raise AssertionError(f"the journal does not add up: {error}") from error
         self._note(story, record)
         if step:
-            story.exposure.follow(table.match, step, story.inputs)
+            story.exposure.follow(getattr(table.match, "inner", table.match), step, story.inputs)
             for prompt in table.prompts.open.values():
                 story.asked_at.setdefault(prompt.id, story.played_for)
             if table.status == "over":
@@ -127,6 +134,12 @@ class History:
                     story.answers[record.prompt] = table.lineup[record.seat].id, record.action, table.seq
             case r.GaveUp():
                 story.inputs.append({"seat": None, "action": None, "by": "player"})
+            case r.Forfeited() | r.CalledOff():
+                by = "forfeit" if isinstance(record, r.Forfeited) else "called_off"
+                story.inputs.append({"seat": record.seat, "action": {"why": record.why}, "by": by})
+                self.tally[f"{by}: {record.why}"] += 1
+            case r.Sat() if table.seats[record.seat].ready:
+                self.tally["seated from the queue"] += 1
             case r.Said():
                 story.chat.append((record.player, record.text))
 
@@ -141,6 +154,8 @@ class History:
         self.replays[story.digest] = replay
         self.secrets -= {replay.seed, *([replay.deal.secret, *replay.deal.entropy] if replay.deal else [])}
         self.tally["finished"] += 1
+        self.tally["rated"] += story.is_rated and table.is_rated
+        self._ratings.finished(story, replay.result.winners)
 
 
 def _moment(story):
@@ -153,4 +168,5 @@ def _moment(story):
         table.paused,
         story.exposure.hidden if table.match else {},
         story.digest if table.status == "over" else None,
+        {seat for seat, each in enumerate(table.lineup) if each.forfeited},
     )

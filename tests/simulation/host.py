@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import secrets
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from ipaddress import IPv4Address
 from random import Random
 from unittest.mock import patch
 
+from furtif.games.royaumes import Royaumes
 from furtif.protocol.errors import Refusal
 from furtif.protocol.requests import parse_request
 from furtif.server.app import Core, Settings
@@ -18,6 +19,7 @@ from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.runtime.fair_pool import FairPool
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.ownership import SoleOwner
+from furtif.server.store.interface import StoreError
 from furtif.server.transport.addresses import Addresses
 from furtif.server.transport.connection import Connection as ServerConnection
 from tests.simulation.disk import FAILURE, Gate, empty_database
@@ -86,6 +88,13 @@ class Host:
         settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=self._rng, commit_pace=0)
         self.core = Core(self.gate, settings, SoleOwner(self.gate))
         self.dispatcher = self.core.dispatcher(self.core.router)
+        self._starting = asyncio.create_task(self._start(self.core))
+
+    async def _start(self, core):
+        """A server whose store fails as it starts is started again."""
+        while True:
+            with suppress(StoreError):
+                return await core.start()
 
     @property
     def tasks(self):
@@ -163,10 +172,14 @@ def _without_thinkers():
     async def verify_here(pool, source, job, within):
         return verify_file(job)
 
+    def plan(*_):
+        raise AssertionError("the planner of 4 Royaumes has run on the event loop")
+
     with (
         patch.object(BotPool, "think", think),
         patch.object(BotPool, "warm_up"),
         patch.object(FairPool, "submit", verify_here),
+        patch.multiple(Royaumes, choose=plan, think=plan),
     ):
         yield
 

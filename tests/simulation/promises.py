@@ -15,7 +15,8 @@ class Promises:
         """`request` is the one that the message answers, if any."""
         assert self._history.secrets.isdisjoint(hashes_in(frame)), "a secret leaked before the game's end"
         kind = message["type"]
-        assert kind == "state" or not cards_shown(message) or "reel" in message, "a hidden card leaked"
+        has_cards = kind == "state" or "reel" in message or "story" in message
+        assert has_cards or not cards_shown(message), "a hidden card leaked"
         if kind == "error":
             self._refusal(message, request)
         elif kind == "ok":
@@ -52,6 +53,14 @@ class Promises:
             self._story(ok["room"])
         elif request.kind == "chat":
             assert (tab.person.id, fields["text"]) in self._story(fields["room"]).chat, _TOO_SOON
+        elif request.kind == "story":
+            moments = self._story(fields["room"]).moments
+            for step in ok["story"]:
+                assert step["seq"] in moments, _TOO_SOON
+                moment = moments[step["seq"]]
+                seat = moment.lineup.index(tab.person.id) if tab.person.id in moment.lineup else None
+                assert cards_shown(step).isdisjoint(moment.hidden[seat]), "a hidden card leaked"
+                self._history.tally["story"] += 1
         elif request.kind == "replay":
             assert fields["replay"] in self._history.replays, "a game in progress has a replay"
 
@@ -68,7 +77,8 @@ class Promises:
         assert state.get("proof", {}).get("digest") == moment.digest, "was not sent the replay's digest"
         assert (state["result"] or {}).get("winners") == moment.match.winners, "was shown another result"
         prompt = state["prompt"]
-        assert (prompt and prompt["id"]) == moment.prompts.get(seat), "was not sent the open prompt"
+        expected = None if seat in moment.forfeited else moment.prompts.get(seat)
+        assert (prompt and prompt["id"]) == expected, "was not sent the open prompt"
         if prompt:
             meaning = tab.person.id, prompt["kind"], prompt["legal"]
             assert self._prompts.setdefault((state["room"], prompt["id"]), meaning) == meaning, (

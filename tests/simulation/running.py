@@ -32,6 +32,8 @@ async def _simulate(seed, tell):
     async with hosting(seed) as host:
         world = World(host, Random(seed), tell)
         await Schedule(world).play(world.rng.choice(MOVES))
+        if world.rng.random() < 0.3:
+            await ending.desert_the_rated_games(world)
         await ending.finish_every_game(world)
         await ending.fetch_every_replay(world)
         await ending.leave_nothing(world)

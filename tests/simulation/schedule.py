@@ -23,6 +23,9 @@ class Schedule:
             self._act_wrongly: 1,
             self._pass_time: rng.choice((3, 10)),
             self._disconnect: rng.choice((0.5, 2, 5)),
+            self._look: rng.choice((0, 1, 3)),
+            self._quick_match: rng.choice((0, 0, 2)),
+            self._suspend: rng.choice((0, 0.5)),
             self._serve: 15,
             self._fail: rng.choice((0, 2, 6)),
             self._crash: rng.choice((0, 0.7, 2)),
@@ -110,6 +113,19 @@ class Schedule:
             else:
                 self._send(tab, "lobby", {"follow": self._rng.random() < 0.7})
 
+    async def _look(self):
+        for tab in self._some(self._world.online()):
+            self._send(tab, "look", {"rooms": self._rng.choice((None, [], self._some(list(self._rooms))))})
+
+    async def _quick_match(self):
+        for tab in self._some(self._world.online() if len(self._rooms) <= MOST_ROOMS else []):
+            self._send(tab, "quick_match", {"pledge": tab.pledge()})
+
+    async def _suspend(self):
+        """The server's clock leaves out the time that it did not run, so that is all there is to see."""
+        self._host.clock.resumed_at = self._host.clock.now()
+        self._tally["suspended"] += 1
+
     async def _look_back(self):
         rng = self._rng
         for tab in self._some(self._world.online()):
@@ -136,7 +152,9 @@ class Schedule:
     async def _pass_time(self):
         clock = self._host.clock
         to_next = min((alarm.when for alarm in clock.alarms), default=0) - clock.now()
-        seconds = pick(self._rng, {0.05: 3, 0.4: 3, 1.1: 3, 3: 2, 16: 1, 320: 0.3} | {max(0, to_next): 4})
+        seconds = pick(
+            self._rng, {0.05: 3, 0.4: 3, 1.1: 3, 3: 2, 16: 1, 46: 0.5, 320: 0.3} | {max(0, to_next): 4}
+        )
         clock.advance(seconds)
 
     async def _serve(self):

@@ -35,6 +35,7 @@ class Seen:
     prompt: dict | None = None
     witness: Witness | None = None
     owes_reveal: bool = False
+    has_left: bool = False
 
 
 class Tab:
@@ -106,12 +107,13 @@ class Tab:
         elif kind in ("room", "deal", "state", "committed", "left"):
             seen = self.rooms[message["room"]]
             seen.seq = message.get("seq", seen.seq)
+            self._history.tally["moved"] += "to" in message
             if kind == "room":
                 seen.info = message
             elif kind == "deal":
                 self._follow_deal(seen, parse_message(message))
             elif kind != "committed":
-                seen.prompt = message.get("prompt")
+                seen.prompt, seen.has_left = message.get("prompt"), kind == "left"
             if kind == "state":
                 self._check_deal(seen, message)
 

@@ -1,13 +1,17 @@
 """The checks can fail: each test breaks the server on purpose, and the simulation must say how."""
 
+import math
 from dataclasses import replace
 
 import pytest
 
 from furtif.games.rest import view
-from furtif.server.room import messages, records
+from furtif.games.royaumes import Royaumes
+from furtif.server.room import commands, messages, records
 from furtif.server.room.dealer import Dealer
+from furtif.server.room.presence import Presence
 from furtif.server.room.prompts import Prompts
+from furtif.server.room.state import RoomState
 from furtif.server.room.timing import RoomTime
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
@@ -118,3 +122,23 @@ def test_a_room_that_is_never_dropped(sabotage):
         Runner, "_end", lambda real, runner, ending, *more: ending == "idle" or real(runner, ending, *more)
     )
     assert_caught("a room is left")
+
+
+def test_a_rating_for_a_game_that_was_not_played(sabotage):
+    sabotage(RoomState, "has_everybody_moved", lambda *_: True)
+    assert_caught("rated for a game that they did not play")
+
+
+def test_a_rated_game_without_everybodys_word(sabotage):
+    sabotage(commands, "not_agreed", lambda *_: [])
+    assert_caught("had not agreed")
+
+
+def test_a_rated_game_that_waits_for_ever(sabotage):
+    sabotage(Presence, "forfeits_at", lambda *_: math.inf)
+    assert_caught("does not end without its players")
+
+
+def test_a_planner_on_the_event_loop(sabotage):
+    sabotage(Royaumes, "choose_quickly", lambda real, game, *given: game.choose(*given))
+    assert_caught("stopped by AssertionError")

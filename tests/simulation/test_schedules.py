@@ -15,6 +15,9 @@ MUST_HAPPEN = {
     *("crash before a commit", "crash after a commit", "crash in a deal", "failed read", "failed write"),
     *("race", "drawn", "watched", "vacated", "stood_in", "paused", "readied", "gave_up", "played on"),
     *("revealed", "verdict: fair", "counted once", "refused: store_failed", "refused: unknown_prompt"),
+    *(f"forfeit: {why}" for why in ("left", "away", "silent")),
+    *(f"called_off: {why}" for why in ("unplayed", "nobody_returned", "abandoned")),
+    *("rated", "refused: not_agreed", "seated from the queue", "suspended", "story"),
 }
 
 

@@ -3,14 +3,16 @@
 LEVELS = ("easy", "normal")
 
 _BY_STATUS = {
-    "waiting": {"join": 8, "start": 8, "add_bot": 3, "watch": 1, "configure": 1, "pledge": 1, "leave": 0.5},
+    "waiting": {"join": 8, "start": 8, "add_bot": 3, "watch": 1, "configure": 1, "pledge": 1, "leave": 0.5}
+    | {"rematch": 2},
     "playing": {"pause": 2, "watch": 2, "join": 2, "sync": 2, "chat": 1, "leave": 1, "stand_in": 1}
-    | {"give_up": 1, "remove": 0.3, "pledge": 1},
+    | {"give_up": 1, "remove": 0.3, "pledge": 1, "story": 1},
     "paused": {"resume": 6, "sync": 1, "leave": 0.5, "join": 1},
     "over": {"rematch": 10, "start": 3, "pledge": 4, "configure": 2, "join": 2, "leave": 1, "remove": 1},
 }
 _ANY = dict.fromkeys((kind for weights in _BY_STATUS.values() for kind in weights), 1)
 _OF_THE_HOST = ("start", "add_bot", "configure", "stand_in", "remove")
+_STANDARD = {"showdown": 8, "open": False, "brawl": True, "lesson": False}
 _OF_ANYBODY = ("join", "watch")
 
 
@@ -27,7 +29,13 @@ def setting(rng):
     if rng.random() < 0.17:
         more = {"difficulty": rng.choice(("medium", "expert", "expert")), "heroes": rng.randint(1, 2)}
         return {"game": "royaumes", "options": options | more}
+    if rng.random() < 0.3:
+        return {
+            "game": "rest",
+            "options": options | {"rated": True, "timer": rng.choice((10, 30))} | _STANDARD,
+        }
     more = {
+        "rated": False,
         "showdown": rng.choice((1, 1, 2, 8)),
         "open": rng.random() < 0.2,
         "brawl": rng.random() < 0.7,
@@ -55,7 +63,11 @@ def wish(world, code):
 def _fields(kind, tab, rng, table):
     match kind:
         case "join" | "pledge":
-            return {"pledge": tab.pledge()}
+            return {"pledge": tab.pledge(), "queue": rng.random() < 0.5, "unasked": rng.random() < 0.3}
+        case "leave":
+            return {"delete": rng.random() < 0.5}
+        case "remove" if table.watchers and rng.random() < 0.4:
+            return {"player": rng.choice(list(table.watchers)), "ban": rng.random() < 0.3}
         case "add_bot":
             return {"level": rng.choice(LEVELS)}
         case "configure":

@@ -82,10 +82,14 @@ class World:
         for code, story in self.history.rooms.items():
             runner, people = self.host.core.rooms.loaded.get(code), story.table.people()
             for tab in self.online():
+                if tab.rooms[code].has_left:  # an adventure keeps the seat of one who leaves it
+                    continue
                 if story.table.prompts.open and tab.person.id in people:
                     assert runner and tab.person.id in runner.room.present, f"{code} has not come back"
                 prompt = story.table.prompts.open.get(people.get(tab.person.id))
                 known = tab.rooms[code].prompt
-                assert not prompt or (known and known["id"] == prompt.id), (
-                    f"{tab.person.name} is connected, and was never sent prompt {prompt.id} of {code}"
-                )
+                assert (
+                    not prompt
+                    or story.table.seats[prompt.seat].forfeited
+                    or (known and known["id"] == prompt.id)
+                ), f"{tab.person.name} is connected, and was never sent prompt {prompt.id} of {code}"

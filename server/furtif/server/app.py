@@ -92,6 +92,11 @@ class Core:
         self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
         self.admin_scope = LocalScope(self.rooms, self.accounts)
 
+    async def start(self) -> None:
+        await self.accounts.load_bans()
+        for code in await self.store.rated_rooms():  # they must end even if nobody comes back to them
+            self.rooms.load_soon(code)
+
     def dispatcher(self, router: Router) -> Dispatcher:
         parts = self.services, self.accounts, self.matchmaking, self.replays
         return Dispatcher(self.settings.games, *parts, router, self.settings.proxy.public_url)
@@ -149,11 +154,8 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
         listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password
     )
     async with aclosing(services.bot_pool), aclosing(core.replays):
-        await core.accounts.load_bans()
-        rated = await core.store.rated_rooms()
+        await core.start()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
-        for code in rated:  # they must end even if nobody comes back to them
-            core.rooms.load_soon(code)
         tasks = []
         if days := settings.keep_days:
             tasks.append(asyncio.create_task(keep_sweeping(days, core.store, core.rooms, services.clock)))

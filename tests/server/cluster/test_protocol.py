@@ -10,7 +10,10 @@ _MODULES = (
     "room.test_actions",
     "room.test_commands",
     "room.test_dealer",
+    "room.test_forfeits",
+    "room.test_leaving",
     "room.test_royaumes",
+    "room.test_story",
     "test_field_reports",
 )
 

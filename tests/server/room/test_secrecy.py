@@ -8,6 +8,7 @@ from furtif.games.interface import Decision, prompt_of
 from furtif.games.rest import Rest, view
 from furtif.games.rest.cards import DECK, HAND_ORDER
 from furtif.server.room import records
+from furtif.server.room.story import Story
 from tests.server.room.harness import Harness
 
 SPECTATOR = 9
@@ -59,6 +60,7 @@ def twin_games(seed):
         marks.append(len(first.inbox[observer]))
         first.act(prompt.seat, plays[-1][1])
         first.state(observer)
+        first.ask(observer, "story")
         known |= may_know(state, before, observer)
         if state.players[prompt.seat].position is None:
             buried_hands.append(before.players[prompt.seat].hand)
@@ -79,6 +81,7 @@ def twin_games(seed):
             return first.inbox[observer][:mark], second.inbox[observer]
         second.act(prompt.seat, twin)
         second.state(observer)
+        second.ask(observer, "story")
     # The proof comes with the result, and opens every hand.
     return tuple(
         [each | {"proof": None} if each.get("result") else each for each in room.inbox[observer]]
@@ -108,6 +111,12 @@ def test_the_twins_would_show_a_leak(monkeypatch, leak):
     honest = view.public_view
     monkeypatch.setattr(view, "public_view", lambda state: honest(state) | {"leak": leak(state)})
     assert any(seen != seen_in_twin for seen, seen_in_twin in map(twin_games, range(20)))
+
+
+def test_the_twins_would_show_a_leak_in_the_story(monkeypatch):
+    honest = Story.page
+    monkeypatch.setattr(Story, "page", lambda story, seat, after: honest(story, 0, after))
+    assert any(seen != seen_in_twin for seen, seen_in_twin in map(twin_games, range(60)))
 
 
 def test_the_seed_and_its_secret_are_sent_only_with_the_result():
