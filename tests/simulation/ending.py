@@ -84,7 +84,8 @@ def _close_every_tab(world):
 
 async def leave_nothing(world):
     _close_every_tab(world)
-    await world.wait(LINGER + 1)
+    for _ in range(3):  # a rated game that has just been dealt must end first
+        await world.wait(LINGER + 1)
     host = world.host
     assert not host.core.rooms.loaded, "a room is left"
     assert not host.clock.alarms, "a timer is left"

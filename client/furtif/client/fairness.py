@@ -60,7 +60,8 @@ class Witness:
             self._flaw = "the deal was changed after it was announced"
 
     def see(self, state: State, info: RoomInfo) -> None:
-        if self.check or state.view is None:
+        # On a reconnection, a push that was on its way can come before the room's own description.
+        if self.check or state.view is None or (state.result is None and info.status != "playing"):
             return
         if state.result is None:
             self._began = self._was_played = True
