@@ -71,7 +71,7 @@ async def test_no_value_can_be_changed(replay, tmp_path):
         (("inputs", 0, "action"), {"type": "yield"}, "input 1 is not legal"),
         (("inputs",), [], "stop before the game ends"),
         (("result", "winners"), [], "its result"),
-        (("format",), 2, "newer Furtif"),
+        (("format",), 3, "newer Furtif"),
         (("rules_version",), 2, "no rules"),
         (("seats", 0, "name"), "\x1b[2J", "control"),
     ],

@@ -22,8 +22,9 @@ SYNC = {"type": "sync", "id": 4, "room": "K7QMXW"}
             m.Connected(
                 connection=1, player="p", name="Ana", program=True, subprotocol="json", address="::1"
             ),
-            ["linked", 1, "p", "Ana", True, "json", "::1"],
+            ["linked", 1, "p", "Ana", True, "json", "::1", None],
         ),
+        (m.Looked(connection=1, looking=["K"]), ["looked", 1, ["K"]]),
         (m.Disconnected(connection=1), ["unlinked", 1]),
         (m.SendFrame(connection=1, frame=b"x"), ["frame", 1, b"x"]),
         (m.Drop(connection=1, reason="why", code=1008), ["drop", 1, "why", 1008]),
@@ -41,6 +42,10 @@ SYNC = {"type": "sync", "id": 4, "room": "K7QMXW"}
 def test_a_message_keeps_its_released_form_and_ignores_later_fields(message, wire):
     assert m.encode(message) == wire
     assert m.decode(wire) == m.decode([*wire, "added later"]) == message
+
+
+def test_a_field_that_the_first_release_lacks_has_a_default():
+    assert m.decode(["linked", 1, "p", "Ana", True, "json", "::1"]).looking is None
 
 
 def test_a_later_kind_is_passed_over_and_a_later_call_can_be_refused():

@@ -96,7 +96,8 @@ class LocalRouter:
         caller = connection.caller(request.id, self._services.delivery.is_away(player, room.code))
         runner.run(partial(room.handle, caller, request), caller)
         self._rooms.attend(player, room)
-        self._matchmaking.pair_if_waiting(runner)
+        if room.code in self._services.seekers:
+            self._matchmaking.pair_if_waiting(runner)
         if policy.rate == "acts":
             connection.wasted_acts = connection.wasted_acts + 1 if room.state.length == length else 0
 

@@ -81,9 +81,10 @@ class Actions:
         return [caller for tap in self._race.finish() for caller in tap.callers]
 
     def _due(self, prompt: Prompt) -> float:
-        if prompt.seat in self._race.taps or self._referee.holds_the_clock_of(prompt.seat):
+        state, seat = self._publisher.state, prompt.seat
+        if seat in self._race.taps or (state.match_log.is_rated and self._referee.holds_the_clock_of(seat)):
             return math.inf
-        occupant = self._publisher.state.seats[prompt.seat]
+        occupant = state.seats[seat]
         due = self._publisher.timings[prompt.id].due(bot=bool(occupant.bot or occupant.stand_in))
         return max(due, self._bots.ready_at(prompt))
 

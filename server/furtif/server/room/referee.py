@@ -27,11 +27,8 @@ class Referee:
     def holds_the_clock_of(self, seat: int) -> bool:
         """No bot plays for an absent player's rating: their time-out waits for their return."""
         player = self._state.seats[seat].id
-        return (
-            self._state.awaits_rating
-            and seat in self._state.at_stake()
-            and (player not in self._presence.attending or self._may_be_reconnecting(player))
-        )
+        is_absent = player not in self._presence.attending or self._may_be_reconnecting(player)
+        return is_absent and seat in self._state.at_stake()
 
     def judge(self, now: float) -> None:
         state = self._state
