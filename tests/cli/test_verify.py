@@ -9,6 +9,7 @@ from furtif.protocol.replay import digest_of
 from furtif.system.failure import Failure
 from tests.support.pages import get
 from tests.support.process import furtif
+from tests.support.rated import first_moves, rated_table
 
 
 @pytest.fixture
@@ -105,3 +106,19 @@ def test_what_is_no_replay_gets_one_line(tmp_path, data):
     for given in (path, tmp_path, tmp_path / "missing"):
         with pytest.raises(Failure, match=r"^.*$"):
             verify(str(given), None)
+
+
+@pytest.mark.parametrize(
+    ("moved", "said"),
+    [
+        (True, "won by Ana.\nBob forfeited, by leaving.\n"),
+        (False, "won by nobody.\nIt was called off: a player forfeited before everybody had moved.\n"),
+    ],
+)
+async def test_a_forfeit_or_a_calling_off_is_named(site, tmp_path, capsys, moved, said):
+    ana, bob = await rated_table(site)
+    if moved:
+        await first_moves(ana, bob)
+    await bob.leave()
+    verify(saved(tmp_path, json.loads((await get(f"{site.address}/replays/{ana.code}.json"))[1])))
+    assert said in capsys.readouterr().out

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from furtif.bots.faults import Fault
-from furtif.bots.wording import counted
+from furtif.bots.wording import CALLED_OFF, counted
 from furtif.client import Rating
 
 
@@ -22,14 +22,19 @@ class RunLog:
             self._printed.add((fault.kind, fault.where))
             print(f"{fault}\n  A random legal action is played instead.", file=sys.stderr)
 
-    def result(self, won: bool | None) -> None:
+    def result(self, won: bool | None, by_forfeit: bool = False) -> None:
         """None for a game that was stopped."""
         self.games += 1
         self._wins += bool(won)
         outcome = "stopped, as it would not end" if won is None else "won" if won else "lost"
+        outcome += " by forfeit" if by_forfeit else ""
         faults = f", with {counted(self._faults, 'fault')}" if self._faults else ""
         tally = f" ({self._wins} won of {self.games})" if self.games > 1 else ""
         print(f"Game {self.games}: {outcome}{faults}{tally}")
+        self._faults = 0
+
+    def called_off(self, why: str) -> None:
+        print(f"The game was called off, and does not count: {CALLED_OFF.get(why, why)}.")
         self._faults = 0
 
     def standing(self, ladder: Sequence[Rating], player: str) -> None:

@@ -77,7 +77,8 @@ def on_a_server(
         name = checked_name(file.path.stem[:MAX_NAME] if name is None else name)
         # Apart from people's, or a bot that is named after its author would play with their seat and rating.
         identity = Identity(data, f"{server_key(address)}, as a bot", name)
-        client = identity.connected(url, password=password_asker(password, "The server's password"), bot=True)
+        asker = password_asker(password, "The server's password")
+        client = identity.connected(url, password=asker, bot=True, looking=[])
         # The bot is ended first, which frees the thread that may be waiting for its answer.
         with ThreadPoolExecutor(1) as thread, FileBot(file) as bot:
             asyncio.run(OnlinePlayer(bot, thread, time_limit).play(client, rooms, games))

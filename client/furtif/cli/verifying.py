@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from furtif.bots.wording import CALLED_OFF
 from furtif.client import FurtifError
 from furtif.client.address import Address
 from furtif.client.replays import download
@@ -10,6 +11,8 @@ from furtif.protocol.invitations import read_digest
 from furtif.protocol.limits import MAX_REPLAY_BYTES
 from furtif.protocol.replay import BadReplay, Replay, read_replay
 from furtif.system.failure import Failure
+
+_FORFEITS = {"left": "by leaving", "away": "by staying away", "silent": "by three time-outs in a row"}
 
 
 def is_link(given: str) -> bool:
@@ -42,6 +45,18 @@ def verified(given: str) -> Replay:
     except BadReplay as error:
         raise Failure(f"{given} does not verify: {error}") from None
     return replay
+
+
+def interruptions(replay: Replay, names: list[str]) -> list[str]:
+    """A sentence for each forfeit, and one if the game was called off."""
+    lines = []
+    for each in replay.inputs:
+        why = str((each.action or {}).get("why"))
+        if each.by == "forfeit" and each.seat is not None:
+            lines.append(f"{names[each.seat]} forfeited, {_FORFEITS.get(why, 'for a reason unknown here')}.")
+        elif each.by == "called_off":
+            lines.append(f"It was called off: {CALLED_OFF.get(why, 'the reason is unknown here')}.")
+    return lines
 
 
 def how_it_was_dealt(replay: Replay, names: list[str]) -> str:

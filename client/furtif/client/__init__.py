@@ -10,6 +10,7 @@ from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
     ChatLine,
     Committed,
+    Exit,
     Frame,
     Left,
     Listing,
@@ -22,6 +23,7 @@ from furtif.protocol.messages import (
     Result,
     RoomInfo,
     State,
+    StoryStep,
 )
 from furtif.protocol.rest import RestView
 from furtif.protocol.royaumes import RoyaumesView
@@ -35,6 +37,7 @@ __all__ = [
     "ConnectionChange",
     "ConnectionFailed",
     "Event",
+    "Exit",
     "Frame",
     "FurtifError",
     "Left",
@@ -53,6 +56,7 @@ __all__ = [
     "RoomInfo",
     "RoyaumesView",
     "State",
+    "StoryStep",
     "Strategy",
     "Update",
     "View",

@@ -1,8 +1,9 @@
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
 from contextvars import copy_context
+from typing import Literal
 
 from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
@@ -19,6 +20,7 @@ from furtif.protocol.messages import (
     Committed,
     Deal,
     Error,
+    Exit,
     Left,
     Listing,
     Message,
@@ -36,6 +38,16 @@ log = logging.getLogger("furtif.client")
 
 Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | ConnectionChange
 
+_LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
+    "removed": "removed",
+    "banned": "removed",
+    "not_in_room": "removed",
+    "closed": "closed",
+    "no_room": "closed",
+    "room_broken": "broken",
+}
+"""By an exit's `why`, or by the code of a refused `sync`."""
+
 
 @asynccontextmanager
 async def connect(
@@ -47,9 +59,11 @@ async def connect(
     bot: bool | None = None,
     password: str | None = None,
     code: str | None = None,
+    looking: Iterable[str] | None = None,
 ) -> AsyncIterator["Client"]:
     """Connect as a new player called `name`, or by `token` or `code` as an earlier one, with their rooms."""
     client = Client(Address.parse(address), encoding)
+    client._connection.looking = None if looking is None else frozenset(looking)
     try:
         await client._open({"name": name, "token": token, "code": code, "password": password, "bot": bot})
         yield client
@@ -68,6 +82,8 @@ class Client:
         self._listeners: list[Callable[[Update], None]] = []
         self._entropy = Entropy()
         self._follows_lobby = False
+        self._moves: dict[str, str] = {}
+        """The new codes of the quick matches that were moved, by their old ones."""
         self._background: set[asyncio.Task[None]] = set()
 
     @property
@@ -104,6 +120,11 @@ class Client:
         """The rooms that you sit in or watch, by code."""
         return {code: room for code, room in self._rooms.items() if room._is_loaded() and not room.left}
 
+    @property
+    def exits(self) -> list[Exit]:
+        """The rooms that you were put out of, as the server told them when this client last connected."""
+        return self._connection.welcome.exits or []
+
     def invitation(self, room: Room) -> str:
         return invitation_link(self.address, room.code)
 
@@ -126,13 +147,33 @@ class Client:
     async def create(self, game: str = DEFAULT_GAME, **options: object) -> Room:
         return await self._enter("create", game=game, options=options, pledge=self._entropy.pledge())
 
-    async def join(self, room: str | None = None) -> Room:
-        """By code or link; by default, the room of the link that was given to `connect`."""
-        code = room or self._connection.address.room or ""
-        return await self._enter("join", room=code, pledge=self._entropy.pledge())
+    async def join(self, room: str | None = None, *, queue: bool = False, unasked: bool = False) -> Room:
+        """By code or link; by default, the room of the link that was given to `connect`.
 
-    async def watch(self, room: str | None = None) -> Room:
-        return await self._enter("watch", room=room or self._connection.address.room or "")
+        With `queue`, if no seat can be had, you watch until the server seats you.
+        With `unasked`, it is refused if the host has removed you.
+        """
+        code = room or self._connection.address.room or ""
+        return await self._enter(
+            "join", room=code, pledge=self._entropy.pledge(), queue=queue, unasked=unasked
+        )
+
+    async def watch(self, room: str | None = None, *, unasked: bool = False) -> Room:
+        return await self._enter("watch", room=room or self._connection.address.room or "", unasked=unasked)
+
+    async def look(self, rooms: Iterable[str] | None) -> None:
+        """Say, by their codes, which rooms you attend to: you are away from your others. None for all."""
+        connection = self._connection
+        connection.looking = None if rooms is None else frozenset(rooms)
+        while True:
+            sent = connection.looking
+            try:
+                await connection.insist_if_known("look", rooms=None if sent is None else sorted(sent))
+            except Refused as refusal:
+                if refusal.code != "bad_message":  # to an older server, whoever is connected is there
+                    raise
+            if sent == connection.looking:  # or else a retry may have undone a later change
+                return
 
     async def lobby(self, *, follow: bool = True) -> list[PublicRoom]:
         """The public rooms, newest first."""
@@ -191,7 +232,7 @@ class Client:
     async def _enter(self, kind: str, **fields: object) -> Room:
         reply = await self._connection.request(kind, **fields)
         assert reply.room
-        room = self._room(reply.room)
+        room = self._room(self._moves.get(reply.room, reply.room))
         await room.sync()
         return room
 
@@ -205,6 +246,12 @@ class Client:
             case Ok() | Error():
                 if isinstance(message, Ok) and message.listed is not None:
                     self.public_rooms = {entry.room: entry for entry in reversed(message.listed)}
+                if isinstance(message, Ok) and message.room:
+                    self._moves.pop(message.room, None)
+                    self._change_looking(add=message.room)
+                return
+            case Left(to=str(to)):
+                self._follow_move(message.room, to)
                 return
             case Deal():
                 room = self._room(message.room)
@@ -221,6 +268,7 @@ class Client:
                 is_news = self._room(message.room)._take(message)
                 if isinstance(message, Left):
                     del self._rooms[message.room]
+                    self._change_looking(drop=message.room)
                 elif isinstance(message, RoomInfo) and any(
                     seat.player == self.player and seat.online and not seat.pledged for seat in message.seats
                 ):
@@ -233,23 +281,43 @@ class Client:
             except Exception:
                 log.exception("a listener failed")
 
+    def _change_looking(self, add: str | None = None, drop: str | None = None) -> None:
+        """As the server does by itself, so that the next `hello` says the same."""
+        if (looking := self._connection.looking) is not None:
+            self._connection.looking = frozenset(code for code in (*looking, add) if code and code != drop)
+
+    def _follow_move(self, old: str, new: str) -> None:
+        """The same `Room` goes on under the new code, so to a program nothing was left."""
+        self._moves[old] = new
+        if old in (self._connection.looking or ()):
+            self._change_looking(add=new, drop=old)
+        if room := self._rooms.pop(old, None):
+            self._rooms[new] = room
+            room._move_to(new)
+
     def _connection_changed(self, change: ConnectionChange) -> None:
         for room in self._rooms.values():
             room._wake()
-        if change.status == "online":
-            for code in self.rooms.keys() - set(self._connection.welcome.rooms or []):
-                self._in_background(self._resync(self._rooms[code]))
-            if self._follows_lobby:
-                self._in_background(self._follow_lobby_again())
+        if change.status != "online":
+            return
+        listed, exits = self._connection.welcome.rooms or [], {each.room: each.why for each in self.exits}
+        for code, room in self.rooms.items():
+            room._chat.reconnected()
+            if code in exits and code not in listed:
+                self._receive(Left(type="left", room=code, why=_LEFT_BY_CAUSE[exits[code]]))
+            elif room.chat or code not in listed:
+                self._in_background(self._resync(room))
+        if self._follows_lobby:
+            self._in_background(self._follow_lobby_again())
 
     async def _resync(self, room: Room) -> None:
-        """For a room that `hello` did not list: it is an old one, or we were removed while offline."""
+        """Its reply follows the chat that is sent again. It also brings back a room that `hello` left out."""
         try:
             await room.sync()
+            room._chat.caught_up()
         except Refused as refusal:
-            if refusal.code in ("not_in_room", "no_room", "room_broken"):
-                broken = refusal.code == "room_broken"
-                self._receive(Left(type="left", room=room.code, why="broken" if broken else "removed"))
+            if refusal.code in _LEFT_BY_CAUSE and not room.left:
+                self._receive(Left(type="left", room=room.code, why=_LEFT_BY_CAUSE[refusal.code]))
 
     async def _follow_lobby_again(self) -> None:
         before = self.public_rooms.keys()

@@ -60,6 +60,11 @@ class Connection:
         self.welcome = Ok(type="ok", re=0)
         """The reply to the last `hello`."""
         self.ended: FurtifError | None = None
+        self.number = 0
+        """Counts the reconnections. Across one, the server may have gone back to a backup."""
+        self.looking: frozenset[str] | None = None
+        """The codes of the rooms that this client shows, which each `hello` repeats. None for all."""
+        self._unknown_requests: dict[str, Refused] = {}
         self._codec = codec
         self._password: str | None = None
         self._receive = receive
@@ -86,13 +91,19 @@ class Connection:
         if open_socket:
             await open_socket.close()
 
-    async def request(self, kind: str, **fields: object) -> Ok:
-        """While offline, the request waits for the connection to come back."""
+    async def request(self, kind: str, only_on: int | None = None, /, **fields: object) -> Ok:
+        """While offline, the request waits for the connection to come back.
+
+        With `only_on`, a `number`, it fails as `lost` instead, and is never sent on a later connection.
+        """
         if self.ended:
             raise self.ended
+        if only_on is not None and not (self.online and only_on == self.number):
+            raise ConnectionFailed(self.address.page, "lost")
         request_id = next(self._ids)
         frame = self._encode({"type": kind, "id": request_id, **fields})
-        pending = _Pending(frame, kind in REPEATABLE, asyncio.get_running_loop().create_future())
+        safe_to_repeat = kind in REPEATABLE and only_on is None
+        pending = _Pending(frame, safe_to_repeat, asyncio.get_running_loop().create_future())
         self._pending[request_id] = pending
         try:
             await self._send(pending)
@@ -100,15 +111,26 @@ class Connection:
         finally:
             del self._pending[request_id]
 
-    async def insist(self, kind: str, **fields: object) -> Ok:
+    async def insist(self, kind: str, only_on: int | None = None, /, **fields: object) -> Ok:
         """Like `request`, but retries while the server is busy. Only for requests that are safe to repeat."""
         while True:
             try:
-                return await self.request(kind, **fields)
+                return await self.request(kind, only_on, **fields)
             except Refused as refusal:
                 if refusal.code not in _RETRY_AFTER:
                     raise
                 await asyncio.sleep(_RETRY_AFTER[refusal.code])
+
+    async def insist_if_known(self, kind: str, **fields: object) -> Ok:
+        """For a request that older servers lack. One that has refused it is not asked again."""
+        if refusal := self._unknown_requests.get(kind):
+            raise Refused(refusal.code, refusal.message)
+        try:
+            return await self.insist(kind, **fields)
+        except Refused as refusal:
+            if refusal.code == "bad_message":
+                self._unknown_requests[kind] = refusal
+            raise
 
     def _encode(self, message: Json) -> bytes:
         try:
@@ -127,7 +149,8 @@ class Connection:
                 await self._socket.send(pending.frame, text=self._codec.text)
 
     async def _dial(self, fields: Json) -> ClientConnection:
-        hello = self._encode({"type": "hello", "id": 0, **fields})
+        looking = None if self.looking is None else sorted(self.looking)
+        hello = self._encode({"type": "hello", "id": 0, "looking": looking, **fields})
         try:
             async with asyncio.timeout(OPEN_WITHIN):
                 opened = await connect(
@@ -171,6 +194,8 @@ class Connection:
                     wait = min(2 * wait, LONGEST_WAIT)
                     self._socket = await self._redial()
                 current = self._socket
+                self.number += 1
+                self._unknown_requests.clear()
                 self._receive(ConnectionChange("online"))
                 for pending in list(self._pending.values()):
                     await self._send(pending)

@@ -69,6 +69,7 @@ class Identity:
         password: Callable[[], str | None] = lambda: None,
         code: str | None = None,
         bot: bool | None = None,
+        looking: list[str] | None = None,
     ) -> AsyncIterator[Client]:
         """As the saved player if the server still knows them, or else as a new one, who is saved.
 
@@ -80,7 +81,9 @@ class Identity:
             while True:
                 name = None if token or code else self.name
                 try:
-                    opening = connect(address, name, token=token, code=code, password=secret, bot=bot)
+                    opening = connect(
+                        address, name, token=token, code=code, password=secret, bot=bot, looking=looking
+                    )
                     client = await stack.enter_async_context(opening)
                     break
                 except Refused as refusal:

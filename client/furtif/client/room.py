@@ -4,12 +4,14 @@ import logging
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel
 
+from furtif.client.chat import Chat
 from furtif.client.connection import Connection
-from furtif.client.errors import Refused
+from furtif.client.errors import ConnectionFailed, Refused
 from furtif.client.fairness import Check, Entropy, Witness
 from furtif.client.games import CLIENT_GAMES
 from furtif.client.games.interface import ClientGame
@@ -24,9 +26,10 @@ from furtif.protocol.messages import (
     Result,
     RoomInfo,
     State,
+    StoryStep,
     parse_field,
 )
-from furtif.protocol.wire import Level
+from furtif.protocol.wire import Json, Level
 
 log = logging.getLogger("furtif.client")
 
@@ -34,7 +37,7 @@ Choice = Action | Mapping[str, Any]
 Strategy = Callable[[Any, Prompt], Choice | Awaitable[Choice]]
 """From the game's view and a prompt to one of the prompt's legal actions."""
 
-_CHAT_KEPT = 200
+_CLOCK_FIELDS = {"ms_left", "starts_in"}
 
 
 class Room:
@@ -45,15 +48,21 @@ class Room:
 
     def __init__(self, connection: Connection, code: str) -> None:
         self.code = code
-        self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
+        self._chat = Chat()
+        self.chat: deque[ChatLine] = self._chat.lines
         self.left = False
         self.check: Check | None = None
         """Of the last finished game's deal. None for a game that had no deal of its own."""
         self._witness: Witness | None = None
         self._connection = connection
         self._changed = asyncio.Event()
-        self._state_at = 0.0
-        self._answered = 0
+        self._state_at = self._info_at = 0.0
+        self._state_on = connection.number
+        """The connection that brought `state`."""
+        self._answering: list[int] = []
+        """The prompts whose answer is on its way."""
+        self._answered: int | None = None
+        """The prompt of `state`, if the server has since said that it is closed."""
         self._unreported: Result | None = None
 
     @property
@@ -73,10 +82,18 @@ class Room:
         )
 
     @property
+    def is_rated(self) -> bool:
+        """Whether the current game, or the last one, counts for the ladder."""
+        info = self.info
+        return info.rated if "rated" in info.model_fields_set else bool(info.options.get("rated"))
+
+    @property
     def prompt(self) -> Prompt | None:
         """Your open prompt, unless this client has already answered it."""
         prompt = self.state.prompt
-        return prompt if prompt and prompt.id != self._answered and not self.left else None
+        if prompt is None or self.left or prompt.id == self._answered or prompt.id in self._answering:
+            return None
+        return prompt
 
     @property
     def starts_in(self) -> float:
@@ -91,14 +108,20 @@ class Room:
             return None
         return max(0, prompt.ms_left / 1000 - max(0, self._elapsed() - prompt.starts_in / 1000))
 
+    def forfeits_in(self, seat: int) -> float | None:
+        """Seconds from now until that seat's absent player forfeits. None if no countdown runs."""
+        left = next((each.forfeits_in for each in self.info.seats if each.seat == seat), None)
+        return None if left is None else max(0, left / 1000 - (time.monotonic() - self._info_at))
+
     async def add_bot(self, level: Level = "normal") -> int:
         """Returns the bot's seat."""
         seat = (await self._change("add_bot", level=level)).seat
         assert seat is not None
         return seat
 
-    async def remove(self, seat: int, *, ban: bool = False) -> None:
-        await self._change("remove", seat=seat, ban=ban)
+    async def remove(self, seat: int | None = None, *, player: str | None = None, ban: bool = False) -> None:
+        """A seat's occupant, or a `player` such as a spectator."""
+        await self._change("remove", seat=seat, player=player, ban=ban)
 
     async def stand_in(self, seat: int) -> None:
         await self._change("stand_in", seat=seat)
@@ -110,7 +133,7 @@ class Room:
         await self._change("start")
 
     async def rematch(self) -> None:
-        """Ask for another game. It is dealt once every connected player has asked."""
+        """Ask for another game, or agree to a rated room's first. It is dealt once everybody has asked."""
         await self._change("rematch")
 
     async def pause(self) -> None:
@@ -136,10 +159,25 @@ class Room:
     async def point(self, at: str) -> None:
         await self._ask("point", at=at)
 
-    async def leave(self) -> None:
-        await self._ask("leave")
+    async def leave(self, *, delete: bool = False) -> None:
+        """An unfinished adventure stays yours, unless you `delete` it."""
+        ends_a_game = self.is_rated and self.info.status == "playing"
+        await self._ask("leave", delete=delete)
+        if ends_a_game and not self.left:
+            with suppress(Refused):
+                await self.sync()  # the forfeit follows the reply, and `play` must get its result
         self.left = True
         self._wake()
+
+    async def story(self, after: int = 0) -> list[StoryStep]:
+        """The current or last game as your seat saw it: its steps whose `seq` is above `after`."""
+        steps: list[StoryStep] = []
+        while True:
+            last = steps[-1].seq if steps else after
+            page = await self._connection.insist_if_known("story", room=self.code, after=last)
+            steps += page.story or []
+            if not (page.more and page.story):
+                return steps
 
     async def sync(self) -> State:
         """The state now, with all that the server has acknowledged."""
@@ -157,17 +195,43 @@ class Room:
         if not isinstance(action, BaseModel | Mapping):
             raise Refused("illegal_action", f"an action is one of prompt.legal, not {type(action).__name__}")
         fields = action.model_dump() if isinstance(action, BaseModel) else dict(action)
-        earlier, self._answered = self._answered, max(self._answered, prompt.id)
+        self._answering.append(prompt.id)
         try:
-            seq = (await self._insist("act", prompt=prompt.id, action=fields)).seq
-        except BaseException as error:
-            closed = isinstance(error, Refused) and error.code == "stale_prompt"
-            if not closed and self._answered == prompt.id:
-                self._answered = earlier
-                self._wake()
-            raise
-        assert seq is not None
-        return seq
+            return await self._deliver(prompt, fields)
+        finally:
+            self._answering.remove(prompt.id)
+            self._wake()
+
+    async def _deliver(self, prompt: Prompt, action: Json) -> int:
+        """A restored backup uses ids again, so each new connection first shows what the prompt's id means."""
+        connection = self._connection
+        while True:
+            if not connection.online or self._state_on != connection.number:
+                await self.sync()
+            now = self.state.prompt
+            if now and now.id == prompt.id and not _asks_the_same(now, prompt):
+                raise Refused("stale_prompt", "the server went back to before that prompt")
+            try:
+                reply = await connection.insist(
+                    "act", self._state_on, room=self.code, prompt=prompt.id, action=action
+                )
+            except ConnectionFailed as failure:
+                if failure.cause != "lost":
+                    raise
+                continue
+            except Refused as refusal:
+                if refusal.code == "unknown_prompt" and connection.number:
+                    raise Refused("stale_prompt", "the server went back to before that prompt") from None
+                if refusal.code == "stale_prompt":
+                    self._close_prompt(prompt)
+                raise
+            self._close_prompt(prompt)
+            assert reply.seq is not None
+            return reply.seq
+
+    def _close_prompt(self, prompt: Prompt) -> None:
+        if self.state.prompt and self.state.prompt.id == prompt.id:
+            self._answered = prompt.id
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait until `condition()` holds. It is tried again whenever the room changes."""
@@ -209,13 +273,21 @@ class Room:
         try:
             await self.act(action, prompt)
         except Refused as refusal:
-            if refusal.code == "paused":
+            if self._unreported or self.left:
+                return
+            if refusal.code in ("paused", "not_seated"):  # a seat that forfeited meanwhile is `not_seated`
                 await self.sync()
             elif refusal.code != "stale_prompt":
                 raise
 
     async def _insist(self, kind: str, **fields: object) -> Ok:
-        return await self._connection.insist(kind, room=self.code, **fields)
+        while True:
+            code = self.code
+            try:
+                return await self._connection.insist(kind, room=code, **fields)
+            except Refused:
+                if code == self.code:  # or else the quick match was moved meanwhile
+                    raise
 
     async def _ask(self, kind: str, **fields: object) -> Ok:
         return await self._connection.request(kind, room=self.code, **fields)
@@ -235,6 +307,11 @@ class Room:
     def _wake(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
+
+    def _move_to(self, code: str) -> None:
+        """The quick match goes on in another room, whose pushes follow."""
+        self.code, self._witness = code, None
+        self.chat.clear()
 
     def _follow_deal(self, deal: Deal, entropy: Entropy) -> str | None:
         """Returns the entropy to reveal, if it is time to."""
@@ -257,23 +334,34 @@ class Room:
         """Returns whether the message is news."""
         match message:
             case State():
-                before = getattr(self, "state", None)
-                if message.result and not (before and before.result):
-                    self._unreported = message.result
-                self.state, self._state_at = message, time.monotonic()
+                self._take_state(message)
                 self._check_deal()
             case Committed() if self._is_loaded() and message.seq > self.state.seq:
                 self.state = _with_commit(self.state, message)
             case RoomInfo():
-                self.info, self.left = message, False
-            case ChatLine() if not self.chat or message.line > self.chat[-1].line:
-                self.chat.append(message)
+                self.info, self._info_at, self.left = message, time.monotonic(), False
+            case ChatLine():
+                if not self._chat.add(message):
+                    return False
             case Left():
                 self.left = True
             case _:
                 return False
         self._wake()
         return True
+
+    def _take_state(self, state: State) -> None:
+        before = getattr(self, "state", None)
+        # A whole game may pass while offline, so one result can follow another.
+        if state.result and not (before and before.result and before.proof == state.proof):
+            self._unreported = state.result
+        if self._state_on != self._connection.number:
+            self._state_on, self._answered = self._connection.number, None
+        self.state, self._state_at = state, time.monotonic()
+
+
+def _asks_the_same(one: Prompt, other: Prompt) -> bool:
+    return one is other or one.model_dump(exclude=_CLOCK_FIELDS) == other.model_dump(exclude=_CLOCK_FIELDS)
 
 
 def _with_commit(state: State, committed: Committed) -> State:

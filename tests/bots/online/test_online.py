@@ -118,7 +118,8 @@ async def test_a_climber_waits_through_a_restart_and_finishes_the_game_that_it_w
         await bot.stdout.readline()
         assert b"add --against" in await bot.stdout.readline()
         await site.restart()
-        assert await bot.stdout.readline() == b"Waiting for an opponent.\n"
+        assert b"lost" in await bot.stderr.readline()
+        assert await bot.stderr.readline() == b"Connected again.\n"
         await rival.ladder()  # returns once it is connected again
         room = await rival.quick_match()
         assert await bot.stdout.readline() == f"Playing Rival, in room {room.code}.\n".encode()

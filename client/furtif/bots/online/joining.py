@@ -1,12 +1,14 @@
 """How a bot comes to be in a game. Each `RoomSource` yields a room whenever a game is dealt there."""
 
 import asyncio
+import sys
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from furtif.client import Client, ConnectionFailed, FurtifError, Refused, Room
+from furtif.protocol.messages import Seat
 from furtif.protocol.wire import Json, Level
 
 RoomSource = Callable[[Client], AsyncGenerator[Room]]
@@ -14,13 +16,18 @@ RoomSource = Callable[[Client], AsyncGenerator[Room]]
 _LEAVE_WITHIN = 2.0
 _BETWEEN_MATCHES = 1.0
 """The least seconds from one quick match to the next. All at one address share a rate of new rooms."""
-_STALE_REFUSALS = ("in_progress", "not_playing", "not_host", "too_few_players")
+_ASK_AGAIN_AFTER = 30.0
+"""Seconds, when the server makes the bot wait for its next rated game."""
+_STALE_REFUSALS = ("in_progress", "not_playing", "not_host", "too_few_players", "not_agreed")
 """Refusals which mean that the room changed while the request was on its way."""
 
 
 async def invited(client: Client) -> AsyncGenerator[Room]:
     """Joins the room of the client's link, and stays until everyone else has left."""
-    async with _leaving_afterwards(await _sit_down(client)) as room:
+    async with _attending(client, await _sit_or_queue(client)) as room:
+        if room.seat is None:
+            print(f"No seat can be had now; {client.name} waits in the queue of room {room.code}.")
+            await room.until(lambda: room.seat is not None)
         print(f"{client.name} sits in room {room.code}. Ctrl+C leaves it.")
         while True:
             await room.until(lambda: _is_dealt(room) or _owes_rematch(room) or not _people(room))
@@ -47,7 +54,8 @@ class Hosting:
         return self.seats > 1 + len(self.against)
 
     async def __call__(self, client: Client) -> AsyncGenerator[Room]:
-        async with _leaving_afterwards(self._interrupted(client) or await self._open(client)) as room:
+        await _delete_abandoned_adventures(client)
+        async with _attending(client, self._interrupted(client) or await self._open(client)) as room:
             if self.awaits_people:
                 print(f"{client.name} waits for players at {client.invitation(room)}")
                 print(f"A game starts once {self.seats} seats are taken. Ctrl+C leaves the room.")
@@ -76,7 +84,9 @@ class Hosting:
         info = room.info
         is_new_table = info.status == "waiting" or [seat.name for seat in info.seats] != info.lineup
         is_full = len(info.seats) >= self.seats and all(seat.online for seat in info.seats)
-        return room.is_host and info.status != "playing" and is_full and (is_new_table or not _people(room))
+        all_agree = not any(_must_agree(room, seat) for seat in info.seats if seat.seat != room.seat)
+        is_ready = is_full and all_agree and (is_new_table or not _people(room))
+        return room.is_host and info.status != "playing" and is_ready
 
 
 @dataclass(frozen=True)
@@ -92,30 +102,28 @@ class QuickMatches:
         while True:
             began = time.monotonic()
             if found := await _quick_match(client):
-                async with _leaving_afterwards(found) as room:
+                async with _attending(client, found) as room:
                     if _is_alone(room) and not self.otherwise:
                         print(f"Waiting for an opponent.{advice}")
                         advice = ""
-                    await self._until_paired(client, room)
+                    await self._until_paired(room)
                     while _is_dealt(room):  # a host may deal again, and to leave that game would lose it
                         print(f"Playing {_opponent(room)}, in room {room.code}.")
                         yield room
             await asyncio.sleep(began + _BETWEEN_MATCHES - time.monotonic())
 
-    async def _until_paired(self, client: Client, room: Room) -> None:
-        """Or until the connection has dropped, since somebody may then have begun to wait elsewhere."""
+    async def _until_paired(self, room: Room) -> None:
+        """Or until the house bot has been refused, and the match is to be tried again."""
         if self.otherwise and _is_alone(room):
-            with _ignoring_transient_errors():
+            async with _ignoring_transient_errors():
                 await room.add_bot(self.otherwise)
         if not (self.otherwise and _is_alone(room)):
-            await room.until(lambda: room.info.status != "waiting" or not client.online)
-        await room.sync()
-        await room.until(lambda: _is_alone(room) or _is_dealt(room) or room.info.status == "over")
+            await room.until(lambda: _is_dealt(room) or room.info.status == "over")
 
 
 async def _quick_match(client: Client) -> Room | None:
     """First any that a killed run or a lost connection left unfinished. None if it is to be tried again."""
-    with _ignoring_transient_errors():
+    async with _ignoring_transient_errors():
         for room in [each for each in client.rooms.values() if each.info.quick_match]:
             if room.info.status != "over" and not _is_alone(room):
                 return room
@@ -124,17 +132,24 @@ async def _quick_match(client: Client) -> Room | None:
     return None
 
 
-@contextmanager
-def _ignoring_transient_errors() -> Iterator[None]:
-    """A reply that was lost, a rate that was passed, or a seat that somebody took first."""
+@asynccontextmanager
+async def _ignoring_transient_errors() -> AsyncIterator[None]:
+    """A reply that was lost, a rate that was passed, a seat that somebody took first, or a wait."""
     try:
         yield
     except ConnectionFailed as failure:
         if failure.cause != "lost":
             raise
     except Refused as refusal:
-        if refusal.code not in ("rate_limited", "room_full"):
+        if refusal.code == "must_wait":
+            _tell_of_the_wait(refusal)
+            await asyncio.sleep(_ASK_AGAIN_AFTER)
+        elif refusal.code not in ("rate_limited", "room_full"):
             raise
+
+
+def _tell_of_the_wait(refusal: Refused) -> None:
+    print(f"No rated game yet: {refusal.message}. It will ask again.", file=sys.stderr)
 
 
 def _is_alone(room: Room) -> bool:
@@ -146,12 +161,13 @@ def _opponent(room: Room) -> str:
     return f"the {other.bot} house bot" if other.bot else other.name
 
 
-async def _sit_down(client: Client) -> Room:
+async def _sit_or_queue(client: Client) -> Room:
+    """Unasked, since whatever restarts a bot that the host has removed must not seat it again."""
     while True:
         try:
-            return await client.join()
+            return await client.join(queue=True, unasked=True)
         except Refused as refusal:
-            if refusal.code != "in_progress":
+            if refusal.code != "in_progress":  # only an older server, which has no queue, says so
                 raise
         print("A game is in progress; waiting for its end.")
         await _until_over(await client.watch())
@@ -162,23 +178,41 @@ async def _until_over(room: Room) -> None:
 
 
 @asynccontextmanager
-async def _leaving_afterwards(room: Room) -> AsyncIterator[Room]:
-    """Leaving frees the seat, or hands it to a house bot, so that nobody is kept waiting."""
+async def _attending(client: Client, room: Room) -> AsyncIterator[Room]:
+    """Leaves afterwards, and for good, so that nobody is kept waiting and no adventure is kept for ever."""
     try:
+        await client.look([room.code])
         yield room
     finally:
         with suppress(FurtifError, TimeoutError):
             async with asyncio.timeout(_LEAVE_WITHIN):
-                await room.leave()
+                if not room.left:
+                    await room.leave(delete=True)
+
+
+async def _delete_abandoned_adventures(client: Client) -> None:
+    """Those that a killed run played with no person. A seat that is online is another run's."""
+    for room in client.rooms.values():
+        mine = _my_seat(room)
+        if mine and mine.on_leaving == "kept" and not mine.online and not _people(room):
+            await room.leave(delete=True)
 
 
 async def _ask_for_a_deal(room: Room, start: bool) -> None:
     try:
         await (room.start() if start else room.rematch())
-    except Refused as refusal:
-        if refusal.code not in _STALE_REFUSALS:
+        return
+    except ConnectionFailed as failure:
+        if failure.cause != "lost":
             raise
-        await room.sync()
+    except Refused as refusal:
+        if refusal.code == "must_wait":
+            _tell_of_the_wait(refusal)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(room.until(lambda: _is_dealt(room)), _ASK_AGAIN_AFTER)
+        elif refusal.code not in _STALE_REFUSALS:
+            raise
+    await room.sync()
 
 
 def _is_dealt(room: Room) -> bool:
@@ -191,9 +225,20 @@ def _people(room: Room) -> list[bool]:
     return [seat.online for seat in room.info.seats if seat.seat != room.seat and not seat.bot]
 
 
+def _my_seat(room: Room) -> Seat | None:
+    return next((seat for seat in room.info.seats if seat.seat == room.seat), None)
+
+
+def _must_agree(room: Room, seat: Seat) -> bool:
+    """An older server asks for no agreement, and sends none."""
+    return bool(room.info.options.get("rated")) and "agreed" in seat.model_fields_set and not seat.agreed
+
+
 def _owes_rematch(room: Room) -> bool:
-    """Not with nobody there, or it would play their stand-ins for ever."""
-    info = room.info
-    has_asked = any(seat.ready for seat in info.seats if seat.seat == room.seat)
-    can_deal = info.status == "over" and len(info.seats) >= info.min_seats
-    return can_deal and any(_people(room)) and not has_asked
+    """Or its agreement to a first rated game. Not with nobody there: it would play stand-ins for ever."""
+    info, mine = room.info, _my_seat(room)
+    if mine is None or not any(_people(room)):
+        return False
+    if info.status == "waiting":
+        return _must_agree(room, mine)
+    return info.status == "over" and len(info.seats) >= info.min_seats and not mine.ready

@@ -3,20 +3,25 @@
 import asyncio
 import secrets
 import sys
-from collections import defaultdict
 from concurrent.futures import Executor
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from functools import partial
 
+from furtif.bots.online.events import EventsByRoom, GameEvents
 from furtif.bots.online.joining import RoomSource
 from furtif.bots.players import Player
 from furtif.bots.run_log import RunLog
-from furtif.client import Client, ConnectionChange, Left, Prompt, Refused, Room, RoomInfo, State, Update, View
+from furtif.client import Client, ConnectionChange, Left, Prompt, Refused, Room, Update, View
 from furtif.games.interface import Observation
 from furtif.protocol.wire import Json
 
 OVERTIME = 10.0
 """How long past its clock a bot may think before it is taken to hang. Being slow does not cost its state."""
+_PUT_OUT = {
+    "removed": "the host removed it from room {}",
+    "closed": "room {} was closed",
+    "broken": "room {} stopped on a server error",
+}
 
 
 class OnlinePlayer:
@@ -25,32 +30,49 @@ class OnlinePlayer:
     def __init__(self, bot: Player, thread: Executor, time_limit: float | None) -> None:
         self._bot, self._thread, self._time_limit = bot, thread, time_limit
         self._log = RunLog()
-        self._games: dict[str, tuple[str, int]] = {}
-        """By room: its game, and how many it has dealt."""
-        self._events: defaultdict[str, list[Json]] = defaultdict(list)
-        """By room: those of its current game."""
-        self._begun: list[Json] | None = None
-        """The events of the game that the bot is in."""
+        self._events = EventsByRoom()
+        self._begun: GameEvents | None = None
+        """The game that the bot is in."""
+        self._heard: list[Json] = []
+        """The events that it was last given."""
+        self._left: Left | None = None
 
     async def play(
         self, connecting: AbstractAsyncContextManager[Client], rooms: RoomSource, games: int | None
     ) -> None:
-        async with connecting as client, aclosing(rooms(client)) as deals:
+        async with connecting as client:
             client.listen(self._on_update)
+            try:
+                await self._play_each(client, rooms, games)
+            except Refused as refusal:
+                if refusal.code in ("not_in_room", "no_room") and self._left and self._left.why in _PUT_OUT:
+                    raise Refused(refusal.code, _PUT_OUT[self._left.why].format(self._left.room)) from None
+                raise
+
+    async def _play_each(self, client: Client, rooms: RoomSource, games: int | None) -> None:
+        async with aclosing(rooms(client)) as deals:
             async for room in deals:
+                seat, is_rated = room.seat, room.is_rated
                 result = await room.play(partial(self._answer, room))
-                self._log.result(room.seat in result.winners)
-                if room.info.options.get("rated"):
+                if result.called_off:
+                    self._log.called_off(result.called_off)
+                    continue
+                won, others = seat in result.winners, len(room.info.lineup) - len(result.winners)
+                by_forfeit = len(result.forfeits) == others > 0 if won else seat in result.forfeits
+                self._log.result(won, by_forfeit)
+                if is_rated:
                     with suppress(Refused):  # a server too busy to show its ladder still deals games
                         self._log.standing(await client.ladder(room.info.game), client.player)
                 if self._log.games == games:
                     return
 
     async def _answer(self, room: Room, view: View, prompt: Prompt) -> Json:
-        events = self._events[room.code]
-        if events is not self._begun:
-            self._begun = events
+        game = self._events.of(room)
+        events = await game.up_to(room, room.state.seq)
+        # After a backup is restored, what the bot remembers may never have happened.
+        if game is not self._begun or events[: len(self._heard)] != self._heard:
             self._bot.begin(secrets.randbits(64))
+        self._begun, self._heard = game, events
         observation = Observation(view.model_dump(), prompt.model_dump(), events[:], room.info.options)
         clock = None if room.seconds_left is None else room.starts_in + room.seconds_left
         within = self._time_limit or (None if clock is None else clock + OVERTIME)
@@ -63,16 +85,10 @@ class OnlinePlayer:
         return answer.action
 
     def _on_update(self, update: Update) -> None:
+        self._events.take(update)
         match update:
-            case RoomInfo() if self._games.get(update.room) != (update.game, update.games):
-                self._games[update.room], self._events[update.room] = (update.game, update.games), []
-            case State(result=None):
-                # Time-outs are left out: a local game has none, and not all of them are told as events.
-                told = (event.model_dump() for event in update.events if event.type != "timeout")
-                self._events[update.room] += told
             case Left():
-                self._games.pop(update.room, None)
-                self._events.pop(update.room, None)
+                self._left = update
             case ConnectionChange(status="offline"):
                 print("The connection is lost; trying again.", file=sys.stderr)
             case ConnectionChange(status="online"):
