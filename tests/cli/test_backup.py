@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from furtif.cli.database import backup
+from furtif.cli.backup import backup
 from furtif.system.failure import Failure
 from tests.support.peer import finish
 from tests.support.process import furtif

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from furtif.cli.database import backup
+from furtif.cli.backup import backup
 
 
 async def back_up(site):

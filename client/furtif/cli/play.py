@@ -1,4 +1,4 @@
-"""`furtif play` and `furtif replay`."""
+"""`furtif play`."""
 
 from typing import Annotated, Literal
 
@@ -44,16 +44,3 @@ def play(
     is_alone = game or pack or practice != Practice()
     user = playing.UserFlags(name, lang, data_folder(data), password, code)
     playing.play(url, watch, practice if is_alone else None, pack, user)
-
-
-def replay(
-    file: Annotated[str, typer.Argument(help="A replay's file, or its link.")],
-    name: Name = None,
-    lang: Language = None,
-    password: Password = None,
-    data: Data = None,
-) -> None:
-    """Watch a finished game in this terminal, and play on from any step."""
-    from furtif.cli import playing
-
-    playing.replay(file, playing.UserFlags(name, lang, data_folder(data), password))
