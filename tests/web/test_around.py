@@ -18,6 +18,8 @@ async def test_a_quick_match_offers_a_bot_pairs_whoever_comes_and_ends_on_the_la
     await bot.ok("quick_match")
     await zoe.until("room.prompt")
     await expect(zoe.page.get_by_role("button", name=re.compile("Hint|Pause"))).to_have_count(0)
+    await bot.act()  # a game is rated only once everybody has moved
+    await zoe.answer_rest(prompt := await zoe.until("room.prompt"), prompt["legal"][0])
     while not (await bot.state())["result"]:
         site.clock.advance(40)
     await zoe.sees("Your rating")
@@ -27,6 +29,7 @@ async def test_a_quick_match_offers_a_bot_pairs_whoever_comes_and_ends_on_the_la
     await zoe.tap("easy")
     await zoe.until("room.prompt && room.info.options.rated")
     await zoe.tap("Home")
+    await zoe.tap("Step away")
     await expect(zoe.page.locator(".ladder tbody tr")).to_have_count(2)
     await zoe.sees("<b>Charger</b> bot")
     await zoe.page.locator(".ladder").scroll_into_view_if_needed()

@@ -106,7 +106,7 @@ async def test_a_code_works_however_typed_and_names_show_as_typed(site, visitors
         assert zoe.code == code
         since = len(peers[0].inbox)
         await zoe.page.go_back()
-        await peers[0].sees("room", since, lambda info: len(info["seats"]) == 1)
+        await peers[0].sees("room", since, lambda info: not info["seats"][1]["online"])
     await zoe.page.go_forward()
     await zoe.sees("Waiting for <b>x</b> to start")
     for peer in peers[1:]:

@@ -78,6 +78,7 @@ async def test_two_browsers_finish_a_chapter_and_one_points_at_a_card(site, visi
     for each in (zoe, bob):
         await each.sees("It was I who dropped the bell")
     await bob.tap("Home")
+    await bob.tap("Step away")
     await bob.sees("My games")
     await bob.tap("Resume")
     await bob.sees("Trèfle")

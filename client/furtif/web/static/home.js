@@ -1,11 +1,13 @@
 // The home page, and the two screens on the way into a room.
 
 import { h, joined } from "./dom.js";
+import { exitFrom } from "./exits.js";
 import { ladderPanel } from "./ladder.js";
+import { myGames, myRooms } from "./mygames.js";
 import { button, iconButton, oneField, openDialog } from "./parts.js";
 import { openFile } from "./projector.js";
 import { card } from "./rest/cards.js";
-import { create, enterAs, go, quickMatch, route } from "./route.js";
+import { create, enterAs, go, quickMatch, replaceRoute, route } from "./route.js";
 import { latest, saved } from "./saved.js";
 import { comeInWith, connect, session } from "./session.js";
 import { logo, shell, showRules } from "./shell.js";
@@ -60,12 +62,8 @@ function replays() {
 }
 
 export function home() {
-  const mine = [...session.rooms.values()].filter((room) => room.whole && room.seat !== null);
+  const mine = myRooms();
   const open = [...session.listed.values()].reverse().filter((entry) => !mine.some((room) => room.code === entry.room));
-  const myRows = mine.map(({ code, info, prompt }) => {
-    const facts = [say(prompt ? "web.your_turn" : `status.${info.status}`), joined(info.seats.map((seat) => h("bdi", null, seat.name)), ", ")];
-    return roomRow(info.game, code, facts, button(".primary", say("do.resume"), () => go(`room=${code}`)));
-  });
   const openRows = open.slice(0, 50).map(({ game, room, host, status, players, bots, max_seats }) =>
     roomRow(game, room, [h("bdi", null, host), `${players}/${max_seats}`, bots ? counted("lobby.bots", bots) : null, say(`status.${status}`)], [
       button("", say("do.watch"), () => go(`room=${room}&watch`)),
@@ -77,7 +75,7 @@ export function home() {
   const main = h(
     "main.home",
     null,
-    mine.length > 0 && h("section.panel.wide", null, h("h2", null, say("web.my_games")), h("ul.rooms", null, myRows)),
+    myGames(mine),
     gameTile(
       "rest",
       ["7S", "TH", "KD", "AC"].map((each) => card(each)),
@@ -111,16 +109,20 @@ export function askName() {
 }
 
 export function barred() {
-  const { barred: code, code: room } = route;
+  const { code: room } = route;
+  // A room that was closed is deleted, so that the server can only say that there is none.
+  const code = route.barred === "no_room" && exitFrom(room)?.why === "closed" ? "closed" : route.barred;
+  const isOut = ["removed", "banned", "closed"].includes(code);
   const wait = code === "room_full" || code === "in_progress";
   const why = has(`left.${code}`) ? text(`left.${code}`) : failure({ code, message: code });
   const main = h(
     "section.panel.stack",
     null,
     h("h2", null, why),
-    wait && button(".primary", say("web.watch_then_sit"), () => go(`room=${encodeURIComponent(room)}&watch&sit`)),
-    !wait && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), follow),
+    wait && button(".primary", say("web.watch_then_sit"), () => go(`room=${encodeURIComponent(room)}&sit`)),
+    !wait && !isOut && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), follow),
     button(wait ? "" : ".primary", say("web.home"), () => go()),
+    code === "removed" && button("", say("going.back_in"), () => replaceRoute(`room=${encodeURIComponent(room)}&${route.watching ? "watch" : "sit"}`, true)),
   );
   return shell(brand(), null, h("main.gate", null, main));
 }

@@ -1,8 +1,10 @@
 // The ladder, and the quick match that leads onto it.
 
 import { h, redraw } from "./dom.js";
+import { leaveQuietly } from "./going.js";
 import { button, openDialog } from "./parts.js";
-import { go, quickMatch } from "./route.js";
+import { replaceRoute } from "./route.js";
+import { latest, save } from "./saved.js";
 import { ask, session } from "./session.js";
 import { say } from "./texts.js";
 
@@ -12,9 +14,28 @@ const SHOWN_AT_HOME = 5;
 /** @type {P.Rating[]} */
 let ladder = [];
 
-/** @param {string} [game] */
+/** @type {WeakMap<Room, {digest: string, rating: P.Rating}>} The player's own, fetched after that game ended. */
+const ratingsAfter = new WeakMap();
+
+/** Returns null if it could not be had. @param {string} [game] */
 export async function fetchLadder(game) {
-  ladder = (await ask("ladder", { game }, "all"))?.ladder ?? ladder;
+  const fetched = (await ask("ladder", { game }, "all"))?.ladder ?? null;
+  ladder = fetched ?? ladder;
+  redraw();
+  return fetched;
+}
+
+/** On each state. @param {Room} room @param {boolean} isShown */
+export async function followRating(room, isShown) {
+  const { proof, events, seat } = room.state;
+  const hasJustEnded = events.length > 0;
+  if (!proof || !room.info.rated || seat === null || !(hasJustEnded || isShown)) return;
+  const { digest } = proof;
+  if (ratingsAfter.get(room)?.digest === digest) return;
+  const rating = (await fetchLadder(room.info.game))?.find(isMine);
+  if (!rating) return;
+  if (hasJustEnded) save({ lastRated: { digest, change: rating.change } });
+  ratingsAfter.set(room, { digest, rating });
   redraw();
 }
 
@@ -43,23 +64,24 @@ export function ladderPanel() {
   );
 }
 
-/** After a rated game. @param {Room} room */
-export function ratingLine({ info, me }) {
-  const mine = info.options.rated && me && ladder.find(isMine);
-  if (!mine) return null;
-  const change = h(mine.change < 0 ? "span.harm" : "span.gain", null, `${mine.change < 0 ? "−" : "+"}${Math.abs(mine.change)}`);
-  return h("p", null, say("ladder.yours", { rating: h("strong", null, mine.rating), change, rank: mine.rank }));
+/** After a rated game. A change is shown only if it is known to be this game's. @param {Room} room */
+export function ratingLine(room) {
+  const after = ratingsAfter.get(room);
+  if (!after || after.digest !== room.state.proof?.digest) return null;
+  const { digest, change } = latest("lastRated");
+  const figure = h(change < 0 ? "span.harm" : "span.gain", null, `${change < 0 ? "−" : "+"}${Math.abs(change)}`);
+  const values = { rating: h("strong", null, after.rating.rating), change: figure, rank: after.rating.rank };
+  return h("p", null, say("ladder.yours", values, digest !== after.digest && "plain"));
 }
-
-export const anotherOpponent = () => button("", say("match.another"), quickMatch);
 
 /** A quick match with nobody to play yet. @param {Room} room */
 export function seeking(room) {
   const levels = session.welcome?.games?.[room.info.game]?.levels ?? [];
   const bots = levels.map((level) => button(".grow", say(`level.${level}`), () => room.ask("add_bot", { level })));
+  const stop = async () => (await leaveQuietly(room)) && replaceRoute("");
   return h(
     "main.gate",
     null,
-    h("section.panel.stack", null, h("h2", null, say("match.looking")), h("p", null, say("match.nobody")), h("h3", null, say("match.bot")), h(".row", null, bots), button("", say("do.back"), () => go())),
+    h("section.panel.stack", null, h("h2", null, say("match.looking")), h("p", null, say("match.nobody")), h("p.muted", null, say("room.is_rated")), h("h3", null, say("match.bot")), h(".row", null, bots), button("", say("match.stop"), stop)),
   );
 }

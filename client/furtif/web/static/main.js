@@ -2,15 +2,20 @@
 
 import { speak, yourTurn } from "./alerts.js";
 import { draw, drawWith, h, redraw } from "./dom.js";
+import { forgetExit, noteExitsOf } from "./exits.js";
+import { takeLeft } from "./going.js";
 import { askName, barred, connecting, home, shutOut } from "./home.js";
-import { fetchLadder } from "./ladder.js";
+import { followRating } from "./ladder.js";
+import { reportInterruption } from "./notices.js";
 import { Cast } from "./parts.js";
+import { isMuted } from "./people.js";
 import { rememberReplay } from "./proof.js";
 import { currentProjector, replay } from "./replay.js";
-import { arrive, follow, go, leaving, route } from "./route.js";
+import { arrive, follow, looking, route, takeHistoryMove } from "./route.js";
 import { session } from "./session.js";
 import { applyTheme } from "./shell.js";
-import { boardOf, sitIfPossible, table } from "./table.js";
+import { absentees } from "./stakes.js";
+import { boardOf, table } from "./table.js";
 import { has, loadTexts, say, text } from "./texts.js";
 
 function current() {
@@ -29,7 +34,7 @@ function render() {
   draw(/** @type {Element} */ (document.getElementById("app")), page);
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
   if (focused && !focused.isConnected && document.activeElement === document.body) {
-    const next = ["dialog button", ".dock .direct", ".dock .primary", "main .primary"].map((each) => document.querySelector(each)).find(Boolean);
+    const next = ["dialog button", ".dock .direct", ".dock .primary", ".next-step .primary", "main .primary"].map((each) => document.querySelector(each)).find(Boolean);
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
   const playing = room?.info.status === "playing";
@@ -45,7 +50,11 @@ function render() {
   }
 }
 
-session.onWelcome = arrive;
+session.looking = looking;
+session.onWelcome = () => {
+  if (session.welcome) noteExitsOf(session.welcome);
+  arrive();
+};
 session.onMessage = (message, room) => {
   const here = room.code === route.code;
   /** @param {() => import("./dom.js").Child} line */
@@ -56,29 +65,30 @@ session.onMessage = (message, room) => {
   if (message.type === "state") {
     boardOf(room)?.narrate(room).forEach(tell);
     rememberReplay(room);
-    if (message.result && room.info.options.rated) fetchLadder(room.info.game);
+    followRating(room, here);
+    if (!here) reportInterruption(room);
   } else if (message.type === "committed" && message.timeout) {
     const cast = new Cast(room);
     tell(() => cast.does("room.timeout", message.seat));
-  } else if (message.type === "chat" && here) speak(`${message.name}: ${message.text}`);
+  } else if (message.type === "chat" && here && !isMuted(message.player)) speak(`${message.name}: ${message.text}`);
   else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
-  else if (message.type === "left" && !leaving.delete(room.code) && here) message.why === "left" ? go() : (route.barred = message.why);
+  else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
+    forgetExit(room.code);
     for (const { what, name } of message.notices) {
       if (has(`notice.${what}`)) tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
     }
   }
-  if (here && route.wantsSeat) [room.wantsSeat, route.wantsSeat] = [true, false];
-  sitIfPossible(room);
 };
 
 // A held Enter or Space presses once.
 addEventListener("keydown", (event) => event.repeat && event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key) && event.preventDefault());
-addEventListener("popstate", follow);
+addEventListener("popstate", takeHistoryMove);
 setInterval(() => {
   const prompt = current()?.prompt;
   if (prompt && (prompt.ms_left !== null || prompt.race)) redraw();
 }, 100);
+setInterval(() => [...session.rooms.values()].some((room) => room.whole && absentees(room).length) && redraw(), 250);
 
 applyTheme();
 await loadTexts();

@@ -34,6 +34,9 @@ const ICONS = {
   previous: "M15 5l-8 7 8 7",
   play: "M7 4l13 8-13 8z",
   next: "M9 5l8 7-8 7",
+  more: "M12 4a1 1 0 100 2 1 1 0 000-2m0 7a1 1 0 100 2 1 1 0 000-2m0 7a1 1 0 100 2 1 1 0 000-2",
+  leave: "M11 4H5v16h6M10 12h11m-4-4l4 4-4 4",
+  bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5m4-5v5",
   share: "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
 };
 

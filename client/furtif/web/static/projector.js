@@ -2,6 +2,7 @@
 
 import { speak } from "./alerts.js";
 import { redraw } from "./dom.js";
+import { withInterruptions } from "./endings.js";
 import { Room } from "./room.js";
 import { go } from "./route.js";
 import { ask, complain, connection } from "./session.js";
@@ -105,7 +106,7 @@ export class Projector {
     /** @type {(() => import("./dom.js").Child)[]} */
     let lines = [];
     for (let number = Math.max(0, step - STEPS_IN_THE_LOG); number <= step; number++) {
-      const result = number === reel.steps ? reel.result : null;
+      const result = number === reel.steps ? withInterruptions(reel.result, frames.flatMap((frame) => frame.events)) : null;
       room.state = { type: "state", room: room.code, seq: number, seat, ...frames[number], prompt: null, paused: false, result };
       lines = boardOf(room)?.narrate(room) ?? [];
       room.log.push(...lines.map((line, index) => ({ key: 100 * number + index, line })));

@@ -1,6 +1,7 @@
 // A replay's screen.
 
 import { h, joined } from "./dom.js";
+import { interruptedVerdict } from "./endings.js";
 import { brand, connecting } from "./home.js";
 import { button, Cast, closeDialog, icon, iconButton, openDialog, pawn } from "./parts.js";
 import { Projector } from "./projector.js";
@@ -79,7 +80,8 @@ export function replay(shown) {
   const dock = h(
     "section.dock.replay",
     { "aria-label": text("do.replay") },
-    hands ?? (room.state.result && h("h2", null, board.verdict(room))),
+    room.state.result && (!hands || interruptedVerdict(room)) && h("h2", null, board.verdict(room)),
+    hands,
     transport(shown, reel),
     h(".row", null, hands && eyes(shown, reel), button(".primary.grow", say("replay.play_on"), !room.state.result && (() => takeOver(shown, reel)))),
   );

@@ -16,7 +16,8 @@ export class Room {
   log = [];
   /** @type {P.Pointed | null} */
   pointed = null;
-  wantsSeat = false;
+  /** When `info` came, for its countdowns. */
+  infoAt = 0;
   isReplay = false;
   /** @type {import("./fairness.js").Check | null} Of the last finished game's deal. */
   check = null;
@@ -67,7 +68,7 @@ export class Room {
     return { startsIn: Math.max(0, -elapsed) / 1000, left };
   }
 
-  /** @param {string} type @param {object} [fields] @param {string[]} [quiet] */
+  /** @param {string} type @param {object} [fields] @param {string[] | "all"} [quiet] */
   ask(type, fields, quiet) {
     return this.#ask(type, { room: this.code, ...fields }, quiet);
   }
@@ -108,7 +109,7 @@ export class Room {
 
   /** Returns whether the message is news. @param {P.Message} message */
   take(message) {
-    if (message.type === "room") this.info = message;
+    if (message.type === "room") [this.info, this.infoAt] = [message, performance.now()];
     else if (message.type === "state") {
       [this.state, this.#stateAt] = [message, performance.now()];
       this.#witness?.see(message, this.info);

@@ -1,9 +1,13 @@
 // Which screen the address asks for, and the way into its room.
 
 import { redraw } from "./dom.js";
+import { amendExit } from "./exits.js";
 import { pledge } from "./fairness.js";
+import { askBeforeGoing, gameInHand, turnAwayFrom } from "./going.js";
 import { fetchLadder } from "./ladder.js";
+import { dropReport } from "./notices.js";
 import { closeDialog } from "./parts.js";
+import { myPlaceInQueue } from "./people.js";
 import { saved } from "./saved.js";
 import { ask, connect, connection, isScreen, session } from "./session.js";
 import { Refused } from "./socket.js";
@@ -14,42 +18,97 @@ export const route = {
   /** A digest, when the address is a replay's. */
   replay: "",
   watching: false,
-  /** Why the room cannot be entered: an error's code, or `removed`. */
+  /** Why the room cannot be entered: an error's code, or the `why` of a `left`. */
   barred: "",
   needsName: false,
-  /** Watching only until a seat is free. */
-  wantsSeat: false,
+  /** Whether to wait in the queue if no seat is free. */
+  queues: false,
 };
 
-let created = "";
-/** The rooms that this page walked out of. It may be back in one before the server's farewell arrives. */
-export const leaving = new Set();
+const LONGEST_CODE = 512;
 
-/** @param {string} [query] */
-export function go(query = "") {
-  history.pushState(null, "", query ? `?${query}` : location.pathname);
-  follow();
+// Or else Back would scroll the home page past its notices.
+history.scrollRestoration = "manual";
+
+let created = "";
+/** Whether the player has just asked for this room. A reload or a reconnection has not, and undoes no removal. */
+let isAsked = false;
+/** The address that is shown, which Back replaces before the page can object. */
+let shownAddress = location.href;
+let isBackAgreed = false;
+
+/** The rooms at which this page counts as present. The table screen is never a player. */
+export function looking() {
+  const isShown = route.code && !route.replay && !route.barred && !route.needsName && !isScreen;
+  return isShown ? [route.code.slice(0, LONGEST_CODE)] : [];
 }
 
-export function follow() {
+/** Offline, the next `hello` says it. A `look` that waited would tell of a page that is no longer shown. */
+function look() {
+  if (connection.online) ask("look", { rooms: looking() }, "all");
+}
+
+/** The game that a change of address would take the player from. @param {string} query */
+function gameLeftBy(query) {
+  const room = gameInHand();
+  return room?.code === new URLSearchParams(query).get("room") ? null : room;
+}
+
+/** At the player's request. In a game, they are first told what follows. @param {string} [query] */
+export function go(query = "") {
+  const move = () => {
+    history.pushState(null, "", query ? `?${query}` : location.pathname);
+    follow(true);
+  };
+  const room = gameLeftBy(query);
+  if (room) askBeforeGoing(room, move);
+  else move();
+}
+
+/** In place of an address that Back must not return to. @param {string} query @param {boolean} [asked] */
+export function replaceRoute(query, asked = false) {
+  history.replaceState(null, "", query ? `?${query}` : location.pathname);
+  follow(asked);
+}
+
+/** Back or Forward cannot be cancelled, so in a game the room's address is put back while the player decides. */
+export function takeHistoryMove() {
+  const room = isBackAgreed ? null : gameLeftBy(location.search);
+  isBackAgreed = false;
+  if (!room) return follow();
+  history.pushState(null, "", shownAddress);
+  askBeforeGoing(room, () => {
+    isBackAgreed = true;
+    history.back();
+  });
+}
+
+export function follow(asked = false) {
   const query = new URLSearchParams(location.search);
-  // A seat in a game is kept for later; any other place in the room would only make its table wait.
-  const left = session.rooms.get(route.code);
-  if (left?.whole && left.code !== query.get("room") && !(left.me && left.info.status === "playing")) {
-    leaving.add(left.code);
-    left.ask("leave");
-  }
-  Object.assign(route, { code: query.get("room") ?? "", replay: query.get("replay") ?? "", watching: isScreen || query.has("watch"), wantsSeat: query.has("sit"), barred: "" });
+  const before = session.rooms.get(route.code);
+  if (before?.whole && before.code !== query.get("room")) turnAwayFrom(before);
+  if (route.barred) amendExit(route.code, { dismissed: true });
+  const queues = query.has("sit") && !isScreen;
+  Object.assign(route, { code: query.get("room") ?? "", replay: query.get("replay") ?? "", watching: !queues && (isScreen || query.has("watch")), queues, barred: "" });
   route.needsName = Boolean(route.code) && !saved.named && !isScreen && !saved.token;
+  [isAsked, shownAddress] = [asked, location.href];
+  dropReport();
   closeDialog();
   scrollTo(0, 0);
   if (!route.needsName) connect();
   if (connection.online) arrive();
 }
 
+/** The room that the address names cannot be shown. @param {string} why */
+export function bar(why) {
+  route.barred = why;
+  closeDialog();
+  look();
+}
+
 /** @param {string} name */
 export function enterAs(name) {
-  route.needsName = false;
+  [route.needsName, isAsked] = [false, true];
   const wasOnline = connection.online && name === saved.name;
   connect(name);
   if (wasOnline) arrive();
@@ -61,21 +120,43 @@ export async function arrive() {
   const { code } = route;
   ask("lobby", { follow: !code && !route.replay });
   if (!code && !route.replay) fetchLadder();
-  if (!code || route.barred) return;
   const member = code === created || session.rooms.has(code) || session.welcome?.rooms?.includes(code);
-  route.needsName = !member && !saved.named && !isScreen;
-  if (route.needsName) return redraw();
+  route.needsName = Boolean(code) && !route.barred && !member && !saved.named && !isScreen;
+  look();
+  if (!code || route.barred || route.replay || route.needsName) return redraw();
+  const unasked = !isAsked;
+  isAsked = false;
+  // A member does not join again: their quick match may be moving, and that would seat them in the old room.
+  const hasPlace = member && (await holdsPlaceIn(code));
+  if (route.code !== code || route.barred) return;
+  if (hasPlace) settleAt(code);
+  else await enterRoom(code, unasked);
+  redraw();
+}
+
+/** Whether the player already has what the address asks for. @param {string} code */
+async function holdsPlaceIn(code) {
+  const room = (await ask("sync", { room: code }, "all")) && session.rooms.get(code);
+  return Boolean(room?.whole && (route.watching || room.me || myPlaceInQueue(room)));
+}
+
+/** @param {string} code @param {boolean} unasked */
+async function enterRoom(code, unasked) {
+  const fields = route.watching ? {} : { pledge: pledge(), queue: route.queues };
   try {
-    const { room } = await connection.request(route.watching ? "watch" : "join", { room: code, pledge: route.watching ? null : pledge() });
-    if (room && route.code === code) {
-      route.code = room;
-      history.replaceState(null, "", `?room=${room}${isScreen ? "&screen" : route.watching ? "&watch" : ""}`);
-    }
+    const { room } = await connection.request(route.watching ? "watch" : "join", { room: code, unasked, ...fields });
+    if (room && route.code === code) settleAt(room);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    if (route.code === code) route.barred = error.code;
+    if (route.code === code) bar(error.code);
   }
-  redraw();
+}
+
+/** The address loses what was only for the way in. @param {string} room */
+function settleAt(room) {
+  [route.code, route.queues] = [room, false];
+  history.replaceState(null, "", `?room=${room}${isScreen ? "&screen" : route.watching ? "&watch" : ""}`);
+  shownAddress = location.href;
 }
 
 /** @param {string} game @param {object} options @param {{bot?: boolean, start?: boolean}} [then] */

@@ -23,6 +23,12 @@ const fresh = {
   deals: {},
   /** @type {{digest: string, game: string, lineup: string[]}[]} The last games played, newest first. */
   replays: [],
+  /** @type {import("./exits.js").SavedExit[]} */
+  exits: [],
+  /** @type {string[]} The players whose chat is hidden. */
+  muted: [],
+  /** What the last rated game did to the rating. The ladder does not say which game its `change` is for. */
+  lastRated: { digest: "", change: 0 },
 };
 
 /** @returns {Partial<typeof fresh>} */

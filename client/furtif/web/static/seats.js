@@ -1,9 +1,12 @@
 // The room between games: how to join it, who sits where, and its options.
 
 import { h, joined } from "./dom.js";
-import { button, confirm, copyable, iconButton, named, pawn } from "./parts.js";
+import { askToLeave } from "./going.js";
+import { button, copyable, iconButton, named, openDialog, pawn } from "./parts.js";
+import { isMuted, personButton, spectators } from "./people.js";
 import { invitation, isUnreachable, session } from "./session.js";
 import { choice } from "./shell.js";
+import { boardOf } from "./table.js";
 import { counted, has, pick, say, text } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room */
@@ -32,25 +35,28 @@ export function invite(room) {
 function seatRow(room, seat) {
   const { info } = room;
   const playing = info.status === "playing";
-  const facts = { you: seat === room.me, "room.host": seat.seat === info.host, "room.program": seat.program, "room.away": !seat.online, "room.stand_in": seat.stand_in, "room.ready": seat.ready };
+  const facts = { you: seat === room.me, "room.host": seat.seat === info.host, "room.program": seat.program, "room.away": !seat.online, "room.stand_in": seat.stand_in, "room.ready": seat.ready && info.status === "over", "room.forfeited": playing && seat.forfeited, "people.muted": isMuted(seat.player) };
+  // The host gives their word by starting.
+  const isAsked = info.options.rated && info.status === "waiting" && !seat.bot && seat.seat !== info.host;
+  const word = isAsked && (seat.agreed ? h("span.gain", null, say("room.agreed")) : h("span.harm", null, say("room.not_agreed")));
   const tags = Object.entries(facts).map(([key, holds]) => holds && say(key));
   const bot = seat.bot && say("room.bot", { level: say(`level.${seat.bot}`) });
-  const theirs = room.isHost && seat !== room.me && !(playing && info.options.rated);
+  const theirs = room.isHost && seat !== room.me && !(playing && info.rated);
   const remove = () => room.ask("remove", { seat: seat.seat });
   const awaited = playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
   return h(
     "li.row",
     { key: seat.seat },
     pawn(seat.seat, seat.name),
-    h(".grow", null, named(seat.seat, seat.name), h("p.muted", null, joined([...tags, bot], " · "))),
+    h(".grow", null, named(seat.seat, seat.name), h("p.muted", null, joined([...tags, bot, word], " · "))),
     info.games > 0 && h("span.wins", null, counted("room.wins", seat.wins)),
     theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat })),
-    theirs && !(playing && seat.bot) && iconButton("close", "do.remove", seat.bot ? remove : () => confirm("web.remove", "do.remove", remove)),
+    seat.bot ? theirs && !playing && iconButton("close", "do.remove", remove) : personButton(room, seat),
   );
 }
 
-/** @param {Room} room @param {import("./dom.js").Child} [next] */
-export function seats(room, next) {
+/** @param {Room} room */
+export function seats(room) {
   const { info } = room;
   const levels = session.welcome?.games?.[info.game]?.levels ?? [];
   const free = info.max_seats - info.seats.length;
@@ -61,8 +67,17 @@ export function seats(room, next) {
     h(".row", null, h("h2.grow", null, say("web.players")), h("span.muted", null, `${info.seats.length}/${info.max_seats}`)),
     h("ul.seats", null, info.seats.map((seat) => seatRow(room, seat))),
     room.isHost && free > 0 && info.status !== "playing" && h(".row.wrap", null, bots),
-    next,
+    spectators(room),
   );
+}
+
+/** @param {Room} room */
+export const leaveButton = (room) => button(".harm", say("do.leave"), () => askToLeave(room));
+
+/** @param {Room} room */
+export function showRoom(room) {
+  const body = () => [seats(room), boardOf(room)?.extras(room), leaveButton(room), invite(room), options(room)];
+  openDialog(() => [say("do.room"), " · ", room.code], body);
 }
 
 /** @param {string} name @param {string | number | boolean} value */

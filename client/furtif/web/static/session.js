@@ -26,10 +26,12 @@ export const session = {
   /** @type {(message: P.Message, room: Room) => void} */
   onMessage: () => {},
   onWelcome: () => {},
+  /** @type {() => string[]} The rooms that the page shows. */
+  looking: () => [],
 };
 
 export const connection = new Connection({
-  hello: () => ({ ...(keys.code ? {} : { name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }), ...keys }),
+  hello: () => ({ ...(keys.code ? {} : { name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }), ...keys, looking: session.looking() }),
   welcome(reply) {
     if (keys.code) save({ name: reply.name ?? "", named: true });
     delete keys.code; // the password stays, since a code that is typed later needs it too

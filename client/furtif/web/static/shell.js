@@ -3,8 +3,8 @@
 import { yourTurn } from "./alerts.js";
 import { showCarrying } from "./carrying.js";
 import { h } from "./dom.js";
+import { notices } from "./notices.js";
 import { button, dialog, icon, iconButton, openDialog } from "./parts.js";
-import { go, route } from "./route.js";
 import { save, saved } from "./saved.js";
 import { connection, isScreen, session } from "./session.js";
 import { has, language, loadTexts, say, text } from "./texts.js";
@@ -15,9 +15,6 @@ export const logo = () => h("img.logo", { src: new URL("icon.svg", import.meta.u
 
 /** @param {Child} start @param {Child} tools @param {Child} main */
 export function shell(start, tools, main) {
-  const elsewhere = [...session.rooms.values()].find(
-    (room) => room.whole && room.code !== route.code && room.prompt && room.info.seats.some((seat) => seat.online && !seat.bot && seat !== room.me),
-  );
   const dismiss = button(".bare", icon("close"), () => (session.complaint = ""), { "aria-label": text("do.close") });
   return [
     h("header.bar", null, start, tools, iconButton("settings", "web.settings", () => openDialog(() => say("web.settings"), settings))),
@@ -26,8 +23,8 @@ export function shell(start, tools, main) {
       { role: "alert" },
       connection.lost && h("p.banner.offline", null, say("room.offline", {}, connection.stopped && "stopped")),
       session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
-      elsewhere && button(".banner.primary", say("room.elsewhere", { code: elsewhere.code }), () => go(`room=${elsewhere.code}`)),
     ),
+    notices(),
     main,
     dialog(),
   ];

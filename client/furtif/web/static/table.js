@@ -1,16 +1,19 @@
 // A room's screen: its game or its seats, what can be done now, the log and the chat.
 
 import { h, joined } from "./dom.js";
-import { pledge } from "./fairness.js";
-import { anotherOpponent, ratingLine, seeking } from "./ladder.js";
-import { button, Cast, confirm, icon, iconButton, named, oneField, openDialog, pawn } from "./parts.js";
+import { cause } from "./endings.js";
+import { ratingLine, seeking } from "./ladder.js";
+import { Cast, icon, iconButton, named, oneField, pawn } from "./parts.js";
+import { heard, muteFromChat } from "./people.js";
 import { afterword } from "./proof.js";
 import * as rest from "./rest/board.js";
 import { go } from "./route.js";
 import * as royaumes from "./royaumes/board.js";
-import { invite, options, qrCode, seats } from "./seats.js";
+import { invite, leaveButton, options, qrCode, seats, showRoom } from "./seats.js";
 import { invitation, isScreen } from "./session.js";
 import { logo, shell, showRules } from "./shell.js";
+import { hasForfeited, warnings } from "./stakes.js";
+import { nextStep } from "./steps.js";
 import { counted, listed, say, text } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
@@ -40,46 +43,11 @@ function situation(room, board) {
   const { state, info } = room;
   if (state.paused) return say("room.paused");
   if (state.result) return board.verdict(room);
+  if (hasForfeited(room)) return say("verdict.forfeited.you");
   if (room.prompt) return board.question(room, room.prompt);
   const others = state.waiting.filter((seat) => seat !== room.seat);
   const away = info.seats.every((seat) => !others.includes(seat.seat) || !(seat.online || seat.stand_in));
   return others.length ? say("room.waiting_for", { names: listed(others.map(new Cast(room).orYou)) }, away && "away") : "…";
-}
-
-/** What moves the room on, when no prompt does. @param {Room} room @returns {Child} */
-function nextStep(room) {
-  const { info, me } = room;
-  if (isScreen) return null;
-  if (!me) {
-    const wish = () => (room.wantsSeat = !room.wantsSeat) && sitIfPossible(room);
-    return [room.wantsSeat && h("p.muted", null, say("room.will_sit")), button("", say(room.wantsSeat ? "do.stay_watching" : "do.sit"), wish)];
-  }
-  if (info.paused) return button(".primary", say("do.resume"), () => room.ask("resume"));
-  if (me.stand_in) return button(".primary", say("do.sit"), () => room.ask("join"));
-  if (info.status === "playing") return null;
-  const enough = info.seats.length >= info.min_seats;
-  const start = button(".primary", say("do.start"), enough && (() => room.ask("start")));
-  if (info.options.lesson && room.isHost) {
-    const real = async () => (await room.ask("configure", { options: { lesson: false } })) && room.ask("start");
-    return [h("p.coach", null, say("lesson.done")), button(".primary", say("lesson.real"), real)];
-  }
-  if (info.status === "over" && enough) {
-    const late = info.seats.filter((seat) => !(seat.ready || seat.bot || seat.stand_in)).map((seat) => named(seat.seat, seat.name));
-    if (me.ready) return [h("p.muted", null, say("room.asked_rematch", { names: listed(late) })), room.isHost && start];
-    return [!room.state.view && h("p.muted", null, say("web.finished")), button(".primary", say("do.rematch"), () => room.ask("rematch"))];
-  }
-  const host = info.seats.find((seat) => seat.seat === info.host);
-  if (!room.isHost) return host && h("p.muted", null, say("room.host_starts", { name: named(host.seat, host.name) }));
-  return [h("p.muted", null, say(enough ? "room.can_start" : "room.needs_players")), start];
-}
-
-/** @param {Room} room */
-export async function sitIfPossible(room) {
-  const { info } = room;
-  if (!room.wantsSeat || info.status === "playing" || info.seats.length >= info.max_seats) return;
-  room.wantsSeat = false;
-  if (await room.ask("join", { pledge: pledge() }, ["room_full", "in_progress"])) go(`room=${room.code}`);
-  else room.wantsSeat = true;
 }
 
 /** @param {Room} room */
@@ -113,20 +81,13 @@ function talk(room) {
     input.value = "";
     if (!(await room.ask("chat", { text: line }))) input.value ||= line;
   };
-  const chat = room.chat.map((each) => h("li", { key: each.line }, named(each.seat, each.name), " ", h("bdi", null, each.text)));
+  const chat = heard(room).map((each) => h("li", { key: each.line }, named(each.seat, each.name), " ", h("bdi", null, each.text)));
   const company = room.info.spectators > 0 || chat.length > 0 || room.info.status !== "playing" || room.info.seats.filter((seat) => !seat.bot).length > 1;
   const field = oneField("chat", "room.chat", { maxlength: 300, placeholder: text("web.say") }, h("button", { type: "submit", "aria-label": text("do.send") }, icon("send")), send);
   return [
     logPanel(room),
-    (company || document.activeElement?.id === "chat") && !isScreen && h("section.panel.chat", null, chat.length > 0 && feed("room.chat", chat, room.chat.at(-1)?.line), field),
+    (company || document.activeElement?.id === "chat") && !isScreen && h("section.panel.chat", null, chat.length > 0 && feed("room.chat", chat, room.chat.at(-1)?.line), field, muteFromChat(room)),
   ];
-}
-
-/** @param {Room} room */
-function roomDialog(room) {
-  const playing = room.me && room.info.status === "playing";
-  const leave = () => (playing ? confirm("ask.leave", "do.leave", () => room.ask("leave")) : room.ask("leave"));
-  return [seats(room), boardOf(room)?.extras(room), invite(room), options(room), button(".danger", say("do.leave"), leave)];
 }
 
 /** @param {Room} room */
@@ -139,29 +100,30 @@ export function table(room) {
   const { info, state } = room;
   const board = boardOf(room);
   const playing = info.status === "playing";
-  const facts = joined([...(board?.facts(room) ?? [room.code]), info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators)], " · ");
+  const facts = joined([...(board?.facts(room) ?? [room.code]), playing && info.rated && say("room.rated"), info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators)], " · ");
   const start = [isScreen ? logo() : iconButton("home", "web.home", () => go()), h(".grow.title", { is: { busy: board } }, h("h1", null, say(`game.${info.game}`)), h("p.muted", null, facts))];
   const tools = !isScreen && [
-    playing && room.me && !info.paused && !info.options.rated && (info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1) && iconButton("pause", "do.pause", () => room.ask("pause")),
-    board && iconButton("people", "do.room", () => openDialog(() => [say("do.room"), " · ", room.code], () => roomDialog(room))),
+    playing && room.me && !info.paused && !info.rated && (info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1) && iconButton("pause", "do.pause", () => room.ask("pause")),
+    board && iconButton("people", "do.room", () => showRoom(room)),
     iconButton("rules", "do.rules", () => showRules(info.game)),
   ];
-  if (!board && info.quick_match && room.me) return shell(start, null, seeking(room));
+  if (!board && info.quick_match && room.me && info.status === "waiting") return shell(start, null, seeking(room));
   if (!board) {
     const waiting = isScreen
       ? h("main.waiting.screen", null, joinPanel(room), seats(room))
-      : h("main.waiting", null, h(".stack", null, invite(room), seats(room, nextStep(room))), h(".stack", null, options(room), talk(room)[1]));
-    return shell(start, tools, waiting);
+      : h("main.waiting", null, h(".stack", null, invite(room), seats(room), leaveButton(room)), h(".stack", null, options(room), talk(room)[1]));
+    return shell(start, tools, [waiting, !isScreen && h("section.next-step", null, nextStep(room))]);
   }
   const dock = h(
     "section.dock",
     { is: { mine: room.prompt, over: state.result }, "aria-labelledby": "situation" },
     h(".row", null, h("h2.grow", { id: "situation" }, situation(room, board)), clock(room)),
-    state.result ? !info.options.lesson && board.isScored && score(room) : !isScreen && board.controls(room),
+    (state.result || hasForfeited(room)) && cause(room),
+    warnings(room),
+    state.result ? !info.options.lesson && board.isScored && score(room) : !isScreen && !hasForfeited(room) && board.controls(room),
     state.result && ratingLine(room),
     afterword(room),
     nextStep(room),
-    state.result && info.quick_match && room.me && anotherOpponent(),
   );
   const side = h(".side", null, isScreen && joinPanel(room), talk(room));
   return shell(start, tools, h(`main.table.${info.game}`, { is: { screen: isScreen } }, h(".play", null, h(".stage", null, board.stage(room)), dock), side));

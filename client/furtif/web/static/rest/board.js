@@ -1,6 +1,7 @@
 // REST: its table, its questions and its hand.
 
 import { h, redraw } from "../dom.js";
+import { interruptedVerdict, noteInterruptions } from "../endings.js";
 import { button, Cast, pawn } from "../parts.js";
 import { listed, plural, say } from "../texts.js";
 import { card, written } from "./cards.js";
@@ -35,6 +36,7 @@ const previewOf = (picker) => picker?.prompt.previews?.find((each) => picker.pic
 export function narrate(room) {
   const { events } = room.state;
   if (events.some((event) => event.type === "moved" || event.type === "dealt")) crossings.set(room, events.filter((event) => event.type === "crossed"));
+  noteInterruptions(room, events);
   return story(new Cast(room), events);
 }
 
@@ -52,7 +54,7 @@ export function stage(room) {
 }
 
 /** @param {Room} room */
-export const verdict = (room) => room.state.result?.winners.map((seat) => new Cast(room).does("room.won", seat));
+export const verdict = (room) => interruptedVerdict(room) || room.state.result?.winners.map((seat) => new Cast(room).does("room.won", seat));
 
 /** @param {Room} room @param {P.Prompt} prompt */
 export function question(room, prompt) {

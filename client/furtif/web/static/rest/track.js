@@ -15,8 +15,11 @@ const SQUARES = Array.from({ length: 10 }, (_, index) => index + 1);
 function status(room, view, seat) {
   const player = view.players[seat];
   const sitting = room.info.seats.find((each) => each.seat === seat);
+  const { result } = room.state;
+  if (result ? result.forfeits?.includes(seat) : sitting?.forfeited) return ["room.forfeited", "bad"];
+  if (result?.winners.includes(seat)) return ["rest.lane.winner", "good"];
   if (!player.position) return ["rest.lane.out", "idle"];
-  if (room.state.result) return ["rest.lane.winner", "good"];
+  if (result) return ["", "idle"];
   if (player.committed) return ["rest.lane.committed", "good"];
   if (sitting && (sitting.stand_in || !sitting.online)) return [sitting.stand_in ? "room.stand_in" : "room.away", "bad"];
   if (room.state.waiting.includes(seat)) return [seat === view.seat && !room.isReplay ? "rest.lane.deciding.you" : "rest.lane.deciding", "busy"];

@@ -2,6 +2,7 @@
 
 import { h, joined } from "../dom.js";
 import { button, closeDialog, confirm } from "../parts.js";
+import { calledOff } from "../endings.js";
 import { isScreen } from "../session.js";
 import { counted, pick, say } from "../texts.js";
 import { fragments, showSheets, strip } from "./heroes.js";
@@ -82,7 +83,7 @@ export function facts(room) {
 }
 
 /** @param {Room} room */
-export const verdict = (room) => say(room.state.result?.winners.length ? "royaumes.won" : "royaumes.lost");
+export const verdict = (room) => calledOff(room.state.result) || say(room.state.result?.winners.length ? "royaumes.won" : "royaumes.lost");
 
 /** @param {Room} room @param {Reading} reading @param {string} id @param {Child} [where] */
 function cardPanel(room, reading, id, where) {

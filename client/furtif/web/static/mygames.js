@@ -1,0 +1,61 @@
+// The home page's list of the rooms where the player has a seat or waits for one, and what happens there meanwhile.
+
+import { h, joined } from "./dom.js";
+import { askToDelete, askToLeave, whileAway } from "./going.js";
+import { button, icon } from "./parts.js";
+import { myPlaceInQueue } from "./people.js";
+import { go } from "./route.js";
+import { session } from "./session.js";
+import { hasForfeited, isAtStake } from "./stakes.js";
+import { boardOf } from "./table.js";
+import { say, text } from "./texts.js";
+
+/** @typedef {import("./room.js").Room} Room */
+
+export function myRooms() {
+  return [...session.rooms.values()].filter((room) => room.whole && (room.me || myPlaceInQueue(room)));
+}
+
+/** @param {Room} room @returns {import("./dom.js").Child} */
+function meanwhile(room) {
+  const { info, me } = room;
+  if (!me) return say("room.queued", { place: myPlaceInQueue(room) });
+  if (room.state.result) return boardOf(room)?.verdict(room);
+  if (hasForfeited(room)) return say("verdict.forfeited.you");
+  if (isAtStake(room)) return say("meanwhile.rated");
+  if (me.online) return say(room.prompt ? "web.your_turn" : `status.${info.status}`); // in another tab
+  if (me.stand_in) return say("meanwhile.bot_plays");
+  if (info.status === "playing") return say(`meanwhile.${whileAway(room)}`);
+  if (info.quick_match) return say("meanwhile.seeking");
+  const hasGuests = info.seats.some((seat) => !seat.bot && seat !== me);
+  return say(room.isHost && hasGuests && info.status === "waiting" ? "meanwhile.host" : "meanwhile.free");
+}
+
+/** @param {Room} room */
+function row(room) {
+  const { code, info } = room;
+  const isKept = room.me?.on_leaving === "kept";
+  const label = text(isKept ? "going.delete" : "do.leave");
+  const drop = () => (isKept ? askToDelete(room) : askToLeave(room));
+  const names = info.seats.map((seat) => h("bdi", null, seat.name));
+  const title = h("strong", null, say(`game.${info.game}`), " · ", code);
+  const resume = say(room.state.result ? "meanwhile.open" : "do.resume");
+  return h(
+    "li",
+    { key: code },
+    h(
+      ".row",
+      null,
+      h(".grow", null, title, h("p.muted", null, joined(names, ", "))),
+      button(".primary", resume, () => go(`room=${code}`)),
+      button(".bare", icon(isKept ? "bin" : "leave"), drop, { "aria-label": label, title: label }),
+    ),
+    h("p.meanwhile", null, meanwhile(room)),
+  );
+}
+
+/** @param {Room[]} rooms */
+export function myGames(rooms) {
+  const list = h("ul.rooms", null, rooms.map(row));
+  return rooms.length > 0 && h("section.panel.wide", null, h("h2", null, say("web.my_games")), list);
+}

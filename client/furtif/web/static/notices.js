@@ -1,0 +1,81 @@
+// What the player must know of the rooms that are not on screen. It is shown under the bar, and covers nothing.
+
+import { speak } from "./alerts.js";
+import { h, redraw } from "./dom.js";
+import { interruption } from "./endings.js";
+import { amendExit, unreadExits } from "./exits.js";
+import { button, Cast, iconButton } from "./parts.js";
+import { go, route } from "./route.js";
+import { session } from "./session.js";
+import { countdown } from "./stakes.js";
+import { say } from "./texts.js";
+
+/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
+
+/** @type {{code: string, line: () => Child, mayReturn: boolean} | null} What came of the last going. */
+let outcome = null;
+
+/** It stays until it is dismissed, or the page moves on. @param {string} code @param {() => Child} line */
+export function report(code, line, mayReturn = false) {
+  outcome = { code, line, mayReturn };
+  speak(line());
+  redraw();
+}
+
+export function dropReport() {
+  outcome = null;
+}
+
+/** Tells a player who is elsewhere that they have forfeited, or that their game is off. @param {Room} room */
+export function reportInterruption(room) {
+  const cast = new Cast(room);
+  for (const event of room.seat === null ? [] : room.state.events) {
+    if (event.type === "called_off" || (event.type === "forfeit" && event.seat === room.seat)) {
+      report(room.code, () => interruption(cast, event));
+    }
+  }
+}
+
+/** @param {string} code @param {Child} line @param {() => unknown} dismiss @param {string | false} wayBack */
+function dismissible(code, line, dismiss, wayBack) {
+  const said = h(".row", null, h("p.grow", null, line), iconButton("close", "do.close", dismiss));
+  return h(".notice", { key: code }, said, wayBack && button("", say(wayBack), () => go(`room=${code}`)));
+}
+
+/** @param {Room} room @param {P.Seat} me */
+function callBack(room, me) {
+  const back = button(".primary", say("do.back_to_game"), () => go(`room=${room.code}`));
+  return h(".notice.urgent", { key: room.code }, h("p", null, countdown(room, me)), back);
+}
+
+/** @param {Room} room */
+function keepsSomebodyWaiting({ prompt, info, me }) {
+  return prompt && !me?.stand_in && info.seats.some((seat) => seat.online && !seat.bot && seat !== me);
+}
+
+export function notices() {
+  const elsewhere = [...session.rooms.values()].filter((room) => room.whole && room.code !== route.code);
+  const urgent = elsewhere.flatMap((room) => (room.me?.forfeits_in == null ? [] : [callBack(room, room.me)]));
+  const exits = unreadExits()
+    .filter((exit) => exit.room !== route.code)
+    .map(({ room, why }) =>
+      dismissible(
+        room,
+        say(`exit.${why}`, { code: room }),
+        () => amendExit(room, { dismissed: true }),
+        false,
+      ),
+    );
+  const last =
+    outcome &&
+    !session.complaint &&
+    dismissible(outcome.code, outcome.line(), dropReport, outcome.mayReturn && "going.return");
+  const awaited = !urgent.length && elsewhere.find(keepsSomebodyWaiting);
+  const turn =
+    awaited &&
+    button(".primary", say("room.elsewhere", { code: awaited.code }), () => go(`room=${awaited.code}`));
+  return [
+    urgent.length > 0 && h("aside.notices.pinned", null, urgent),
+    (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
+  ];
+}
