@@ -7,6 +7,7 @@ from textual.geometry import Region
 
 from furtif.cli.playing import on_a_server
 from furtif.terminal.games.rest.hand import Hand
+from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import CommandBar
 from furtif.terminal.words import Words
 
@@ -52,6 +53,24 @@ class Driver:
 
     async def sees(self, text):
         await self.until(lambda: text in self.screen)
+
+    async def reads(self, sentence):
+        """As `sees`, for a sentence that may wrap. In a dialog, only the dialog is read."""
+
+        def text():
+            frames = self.app.screen.query(".dialog")
+            area = frames.first().content_region if frames else self.app.screen.region
+            rows = (strip.crop(area.x, area.right).text for strip in self.strips()[area.y : area.bottom])
+            return " ".join(" ".join(rows).split())
+
+        await self.until(lambda: sentence in text())
+
+    async def choose(self, label):
+        """The first item of the open menu that starts so."""
+        await self.sees(label)
+        menu = self.app.screen.query_one(Choices)
+        index = next(at for at, each in enumerate(menu.options) if each.prompt.plain.startswith(label))
+        await self.press(*["down"] * ((index - menu.highlighted) % menu.option_count), "enter")
 
     async def type(self, text):
         await self.press(*text)
@@ -104,6 +123,7 @@ async def driving(opening, size=(80, 24)):
         yield Driver(pilot)
 
 
-def terminal(site, room=None, name="Zoé", language="en", watch=False, size=(80, 24)):
-    url = f"{site.address}/?room={room}" if room else site.address
+def terminal(site, room=None, name="Zoé", language="en", watch=False, size=(80, 24), address=None):
+    address = address or site.address
+    url = f"{address}/?room={room}" if room else address
     return driving(on_a_server(url, name, Words(language), watch, site.folder.parent / "home"), size)

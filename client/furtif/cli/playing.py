@@ -30,6 +30,7 @@ from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
 from furtif.terminal.discovery.listing import ALONE, Choice, ServerList
 from furtif.terminal.entering import Practice
+from furtif.terminal.screens.arriving import arrive
 from furtif.terminal.screens.base import AppContext
 from furtif.terminal.words import Words
 from furtif.texts import system_language
@@ -106,6 +107,8 @@ async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words) -
             raise error
         if app.return_code:
             raise Failure(words("cli.crashed"))
+        for line in app.parting:
+            print(line.plain)
 
 
 async def _choose_a_server(name: str, words: Words, data: Path) -> Choice | None:
@@ -138,14 +141,12 @@ async def on_a_server(
     address, code = Address.parse(url), user.code if user else None
     identity = Identity(data, server_key(address), name)
     password = password_asker(user.password if user else None, words("door.password"))
-    async with identity.connected(url, password=password, code=code) as client:
+    async with identity.connected(url, password=password, code=code, looking=[]) as client:
         if replay:
             yield await _replay_app(AppContext(client, words), replay)
             return
-        entry = await entering.by_code(client, None, watch) if address.room else entering.awaited(client)
-        if entry:
-            await entering.leave_the_others(client, entry)
-        yield FurtifApp(AppContext(client, words), entry)
+        first = await arrive(client, words, address.room, watch)
+        yield FurtifApp(AppContext(client, words), first.entry, news=first.news)
 
 
 @asynccontextmanager

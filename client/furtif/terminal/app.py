@@ -1,18 +1,25 @@
 import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
+from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
 from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
+from furtif.terminal import stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, GoTo
+from furtif.terminal.screens.base import AppContext, GoTo, Quit
 from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
+from furtif.terminal.widgets import absence
+from furtif.terminal.widgets.dialogs import Confirmation
 from furtif.terminal.words import FAINT, GOLD, INK, MUTED, PAPER
 
 _THEME = Theme(
@@ -47,11 +54,18 @@ class FurtifApp(ThemedApp[FurtifError | None]):
     """The terminal client. It returns the error that ended the connection for good, if one did."""
 
     def __init__(
-        self, visit: AppContext, entry: Entry | None, replay: tuple[Replay, list[Frame]] | None = None
+        self,
+        visit: AppContext,
+        entry: Entry | None,
+        replay: tuple[Replay, list[Frame]] | None = None,
+        news: Sequence[Text] = (),
     ) -> None:
         super().__init__()
         self.visit = visit
-        self._first, self._replay = GoTo(entry), replay
+        self.parting: list[Text] = []
+        """What follows from having quit, to print once the screen is gone."""
+        self._first, self._replay = GoTo(entry, news), replay
+        self._quit_question: Confirmation | None = None
 
     def on_mount(self) -> None:
         self._stop_listening = self.visit.client.listen(self._take)
@@ -66,8 +80,44 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             await self.pop_screen()
         await self.switch_screen(self._screen_for(message))
 
+    async def action_quit(self) -> None:
+        """A second Ctrl+C answers the question that the first one asked."""
+        if self.screen is self._quit_question:
+            self._quit(())
+        else:
+            self.on_quit(Quit())
+
+    def on_quit(self, message: Quit) -> None:
+        words, client = self.visit.words, self.visit.client
+        if at_stake := stakes.rooms_at_stake(client):
+            warning = absence.in_room(at_stake[0], absence.if_away(words, at_stake[0], client.player))
+            stay, quit_ = words.say("ask.leave.stay"), words.say("do.quit")
+            self._quit_question = Confirmation(words, warning, stay, quit_, partial(self._quit, message.news))
+            self.push_screen(self._quit_question)
+        else:
+            self._quit(message.news)
+
+    def _quit(self, news: Sequence[Text]) -> None:
+        words, client = self.visit.words, self.visit.client
+        shown = [screen.room for screen in self.screen_stack if isinstance(screen, RoomScreen)]
+        self.parting = list(news)
+        for room in dict.fromkeys([*stakes.rooms_at_stake(client), *shown]):
+            has_a_place = room.seat is not None or stakes.place_in_queue(room, client.player)
+            if has_a_place and not room.left and not (self.visit.solo and room.state.result):
+                effect = absence.if_away(words, room, client.player)
+                self.parting.append(effect if self.visit.solo else absence.in_room(room, effect))
+        self.exit()
+
     def _screen_for(self, where: GoTo) -> Screen[None]:
-        return RoomScreen(self.visit, where.entry) if where.entry else LobbyScreen(self.visit, where.why)
+        self.run_worker(self._look_at(where.entry))
+        if where.entry:
+            return RoomScreen(self.visit, where.entry, where.news)
+        return LobbyScreen(self.visit, where.news)
+
+    async def _look_at(self, entry: Entry | None) -> None:
+        """The player is away from every room but the one on the screen."""
+        with suppress(FurtifError):
+            await self.visit.client.look([entry.room.code] if entry else [])
 
     def _take(self, update: Update) -> None:
         if isinstance(update, ConnectionChange) and update.status == "closed":

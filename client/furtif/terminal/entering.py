@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from furtif.client import Client, Refused, Room
 from furtif.protocol.games import DEFAULT_GAME
+from furtif.terminal import stakes
 
 
 class Entry(NamedTuple):
@@ -17,18 +18,18 @@ class Entry(NamedTuple):
     was_seated: bool = False
 
 
-async def by_code(client: Client, code: str | None, watch: bool = False) -> Entry:
-    """A latecomer watches the game in progress, and sits down after it."""
+async def by_code(client: Client, code: str | None, watch: bool = False, unasked: bool = False) -> Entry:
+    """A latecomer watches the game in progress from the queue, and is seated after it."""
     if watch:
-        return Entry(await client.watch(code))
+        return Entry(await client.watch(code, unasked=unasked))
     seated = {code for code, room in client.rooms.items() if room.seat is not None}
     try:
-        room = await client.join(code)
+        room = await client.join(code, queue=True, unasked=unasked)
     except Refused as refusal:
-        if refusal.code not in ("room_full", "in_progress"):
+        if refusal.code not in ("room_full", "in_progress"):  # which only a server with no queue answers
             raise
         return Entry(await client.watch(code), wants_seat=True)
-    return Entry(room, was_seated=room.code in seated)
+    return Entry(room, wants_seat=room.seat is None, was_seated=room.code in seated)
 
 
 async def quick_match(client: Client, game: str = DEFAULT_GAME) -> Entry:
@@ -43,18 +44,25 @@ def has_company(room: Room) -> bool:
 
 def awaited(client: Client) -> Entry | None:
     """The room to open at start-up: one where people wait, or a clock runs. The lobby lists the others."""
-    for room in client.rooms.values():
+    for room in [*stakes.rooms_at_stake(client), *client.rooms.values()]:
         ticking = room.seat is not None and room.info.status == "playing" and room.info.options["timer"]
-        if has_company(room) or ticking:
+        if has_company(room) or ticking or stakes.place_in_queue(room, client.player):
             return Entry(room)
     return None
 
 
-async def leave_the_others(client: Client, entry: Entry) -> None:
-    """A terminal shows one room, so it must not hold a seat in another that could be dealt in."""
-    for room in client.rooms.values():
+async def leave_the_others(client: Client, entry: Entry) -> list[str]:
+    """A terminal shows one room, so it must not hold a seat in another that could be dealt in.
+
+    Returns the codes of the rooms where that freed a seat or a place in the queue.
+    """
+    freed = []
+    for code, room in client.rooms.items():
         if room is not entry.room and (room.seat is None or room.info.status != "playing"):
+            if room.seat is not None or stakes.place_in_queue(room, client.player):
+                freed.append(code)
             await room.leave()
+    return freed
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,7 @@ async def practise(client: Client, practice: Practice) -> Entry:
     """Go on with the last such game, or deal another at the same table."""
     room = next(filter(practice.is_played_in, client.rooms.values()), None)
     if room and practice.afresh:
-        await room.leave()
+        await room.leave(delete=True)
     return await deal(client, practice, None if practice.afresh else room)
 
 

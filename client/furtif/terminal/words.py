@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable, Sequence
 from string import Formatter
 
@@ -16,6 +17,7 @@ GOLD = "#f0c05a"
 RED = "#ff7b72"
 GREEN = "#7ddc8c"
 SEAT_COLOURS = ("#6cc7ff", "#ffa657", "#d2a8ff", "#6fe0c8", "#ff9bce")
+_TAG = re.compile(r" (#[0-9a-f]{4,6})$")
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -32,6 +34,17 @@ def fit(text: Text, width: int) -> Text:
     text = text.copy()
     text.truncate(width, overflow="ellipsis", pad=True)
     return text
+
+
+def fit_name(name: Text, width: int) -> Text:
+    """As `fit`, but the tag that tells look-alike names apart is the last part to be cut."""
+    tag = _TAG.search(name.plain)
+    if tag is None or name.cell_len <= width:
+        return fit(name, width)
+    room = width - len(tag[1])
+    start = name[: tag.start()]
+    start.truncate(max(0, room), overflow="ellipsis" if room > 2 else "crop")
+    return fit(Text.assemble(start if room > 0 else "", name[tag.start(1) :]), width)
 
 
 def dotted(parts: Iterable[Text]) -> Text:
@@ -81,6 +94,9 @@ class SeatNames:
 
     def __init__(self, words: Words, names: Sequence[str], me: int | None) -> None:
         self._words, self._names, self.me = words, names, me
+
+    def __len__(self) -> int:
+        return len(self._names)
 
     def name(self, seat: int) -> Text:
         # A new game's names come just before its view, and may be fewer.

@@ -24,6 +24,8 @@ async def test_a_quick_match_ends_with_a_checked_deal_a_rating_and_a_replay_to_s
         bob = await site.player("Bob")
         await bob.ok("quick_match")
         await zoe.until(lambda: zoe.room.prompt)
+        await bob.act()
+        await zoe.room.act(zoe.room.prompt.legal[0])
         while not (await bob.state())["result"]:
             site.clock.advance(40)
         await zoe.sees("Your rating")

@@ -244,6 +244,8 @@ async def test_a_latecomer_watches_and_is_seated_after_the_game(site):
     async with terminal(site, ana.room) as zoe:
         await zoe.sees("You are watching")
         await finish(ana, bob, rng=site.rng)
+        await zoe.sees("wins!")
+        site.clock.advance(6)
         await zoe.sees("▸ 3  Zoé")
 
 

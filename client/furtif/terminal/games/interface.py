@@ -1,10 +1,10 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from rich.text import Text
 from textual.widget import Widget
 
-from furtif.client import Action, Frame, Prompt, Result, Room, State
+from furtif.client import Action, Event, Frame, Prompt, Result, Room
 from furtif.terminal.widgets.commands import Attempt, Command
 from furtif.terminal.words import Words
 
@@ -57,5 +57,11 @@ class Board(Protocol):
     def press(self, key: str) -> bool:
         """Whether the board used a key."""
 
-    def narrate(self, state: State) -> list[Text]:
-        """The log's lines for a state's events."""
+    def narrate(self, events: Sequence[Event]) -> list[Text]:
+        """The log's lines for one step's events."""
+
+    def announce(self, events: Sequence[Event]) -> None:
+        """These events have just happened, and the board may stop the player to show them."""
+
+    def missed(self, events: Sequence[Event]) -> list[Text]:
+        """What `announce` shows of them, for the log of a player who may not have been there."""

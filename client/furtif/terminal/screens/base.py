@@ -1,12 +1,13 @@
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from rich.text import Text
 from textual import events
 from textual.message import Message
 from textual.screen import Screen
 
-from furtif.client import Client, FurtifError, Update
+from furtif.client import Client, FurtifError, Room, Update
 from furtif.terminal.entering import Entry
 from furtif.terminal.widgets.commands import Command, CommandBar, key_of
 from furtif.terminal.words import GOLD, Words, dotted
@@ -19,14 +20,23 @@ class AppContext:
     client: Client
     words: Words
     solo: bool = False
+    muted: set[str] = field(default_factory=set)
+    """The ids of the players whose chat is hidden."""
 
 
 @dataclass
 class GoTo(Message):
-    """Open a room, or with None the lobby, there showing `why`."""
+    """Open a room, or with None the lobby, and show `news` there."""
 
     entry: Entry | None
-    why: Text | None = None
+    news: Sequence[Text] = ()
+
+
+@dataclass
+class Quit(Message):
+    """Quit, after a confirmation if a rated game is at stake, and print `news`."""
+
+    news: Sequence[Text] = ()
 
 
 class BaseScreen(Screen[None]):
@@ -37,6 +47,7 @@ class BaseScreen(Screen[None]):
     def __init__(self, visit: AppContext) -> None:
         super().__init__()
         self.visit = visit
+        self._rooms_left: set[Room] = set()
 
     @property
     def words(self) -> Words:
@@ -53,6 +64,19 @@ class BaseScreen(Screen[None]):
 
     def show_error(self, why: Text) -> None:
         raise NotImplementedError
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    @contextmanager
+    def leaving(self, room: Room) -> Iterator[None]:
+        """Around a request to leave whose sender opens the next screen: the server's `left` must not."""
+        self._rooms_left.add(room)
+        try:
+            yield
+        except BaseException:
+            self._rooms_left.discard(room)
+            raise
 
     def attempt(self, request: Callable[[], Awaitable[object]]) -> None:
         """Make a request without holding the screen up. A refusal is shown as a sentence."""

@@ -1,29 +1,32 @@
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
-from furtif.client import PublicRoom, Room, State, Update
-from furtif.terminal import entering
+from furtif.client import Left, PublicRoom, Room, Update
+from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
-from furtif.terminal.widgets import ladder
+from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo, Quit
+from furtif.terminal.screens.leaving import Leaving
+from furtif.terminal.widgets import absence, ladder
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import CommandBar
 from furtif.terminal.widgets.dialogs import InputDialog, Item, Menu, Page, rules
-from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, plain
+from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, fit_name, plain
 
 MOST_SHOWN = 100
+_MOST_NEWS = 5
 
 
 class LobbyScreen(BaseScreen):
     """The lobby: your rooms, the public ones, and the ways to open or find one."""
 
-    def __init__(self, visit: AppContext, why: Text | None = None) -> None:
+    def __init__(self, visit: AppContext, news: Sequence[Text] = ()) -> None:
         super().__init__(visit)
-        self._why = why or Text()
+        self._news, self._error = list(news), Text()
+        self._shown: Text | None = None
         self._codes: list[str] = []
         self._entering = False
 
@@ -32,13 +35,14 @@ class LobbyScreen(BaseScreen):
         yield Static(id="welcome")
         yield Choices(id="rooms")
         yield Static(self.words.say("lobby.empty"), id="empty")
-        yield Static(id="question")
+        yield Static(id="news")
         yield CommandBar("choices")
         yield CommandBar("commands")
 
     def on_mount(self) -> None:
         self.redraw()
         self.attempt(self._follow)
+        self.set_interval(0.2, self._show_news)
 
     async def _follow(self) -> None:
         await self.visit.client.lobby()
@@ -47,24 +51,48 @@ class LobbyScreen(BaseScreen):
     def take(self, update: Update) -> None:
         if not self.is_running:
             return
-        room = self.visit.client.rooms.get(update.room) if isinstance(update, State) else None
-        if room and room.prompt and entering.has_company(room) and room.state.events:
-            self._enter_code(room.code)
+        if isinstance(update, Left) and (why := absence.put_out(self.words, self.visit.client, update)):
+            self._news = [*(line for line in self._news if update.room not in line.plain), why]
         self.redraw()
 
     def show_error(self, why: Text) -> None:
-        self._why = why
+        self._error = why
         self.redraw()
 
+    def _show_news(self) -> None:
+        """Countdowns come first, since the lines may not all fit."""
+        words, client = self.words, self.visit.client
+        at_stake = stakes.rooms_at_stake(client)
+        others = [room for room in client.rooms.values() if room not in at_stake]
+        error = self._error if client.online else words.say("room.offline")
+        lines = [
+            *(absence.news_of(words, room) for room in at_stake),
+            Text.assemble(error, style=f"bold {RED}"),
+            *self._news[-_MOST_NEWS:],
+            *(absence.news_of(words, room) for room in others),
+        ]
+        distinct = {line.plain: line for line in lines if line}
+        if (shown := Text("\n").join(distinct.values())) != self._shown:
+            self._shown = shown
+            self.query_one("#news", Static).update(shown)
+
     def redraw(self) -> None:
-        words, client, command = self.words, self.visit.client, self.command
+        words, client = self.words, self.visit.client
         self._list_rooms()
         self.query_one("#title", Static).update(self.title_of(words.say("lobby.title")))
         welcome = words.say("lobby.welcome", name=plain(client.name, "bold"))
         self.query_one("#welcome", Static).update(welcome)
-        why = self._why if client.online else words.say("room.offline")
-        self.query_one("#question", Static).update(Text.assemble(why, style=f"bold {RED}"))
+        self._show_news()
+        self._show_commands()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._show_commands()
+
+    def _show_commands(self) -> None:
+        words, client, command = self.words, self.visit.client, self.command
         choices = [command("enter", "do.join", self._join, True), command("w", "do.watch", self._watch)]
+        if (room := client.rooms.get(self._chosen() or "")) and stakes.stake(room) == "kept":
+            choices[1] = command("d", "do.delete", Leaving(self, room).ask_to_delete)
         rated = [
             command("m", "do.quick_match", partial(self._enter, partial(entering.quick_match, client))),
             command("l", "ladder.title", partial(self.attempt, self._show_ladder)),
@@ -76,7 +104,7 @@ class LobbyScreen(BaseScreen):
             command("c", "do.code", self._ask_code),
             command("b", "do.play_alone", partial(self._ask_game, self._practise)),
             command("question_mark", "do.rules", partial(self._ask_game, self._show_rules)),
-            command("q", "do.quit", self.app.exit),
+            command("q", "do.quit", partial(self.post_message, Quit())),
         ]
         self.query_one("#commands", CommandBar).show(words, commands)
 
@@ -99,7 +127,7 @@ class LobbyScreen(BaseScreen):
         return Text.assemble(
             fit(plain(entry.room, f"bold {GOLD}"), 8),
             fit(words.game(entry.game), 11),
-            fit(plain(entry.host), 18),
+            fit_name(plain(entry.host), 18),
             f" {entry.players}/{entry.max_seats}  ",
             fit(words.say(f"status.{entry.status}", style=MUTED), 19),
             words("lobby.yours", entry.status) if mine else bots,
@@ -163,11 +191,12 @@ class LobbyScreen(BaseScreen):
             try:
                 entry = await way()
                 await self.visit.client.lobby(follow=False)
-                await entering.leave_the_others(self.visit.client, entry)
+                freed = await entering.leave_the_others(self.visit.client, entry)
             except BaseException:
                 self._entering = False
                 raise
-            self.post_message(GoTo(entry._replace(was_seated=False)))
+            news = [self.words.say("gone.free", style=MUTED, code=code) for code in freed]
+            self.post_message(GoTo(entry._replace(was_seated=False), news))
 
         if not self._entering:
             self._entering = True

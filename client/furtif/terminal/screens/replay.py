@@ -18,6 +18,7 @@ from furtif.terminal.entering import Entry
 from furtif.terminal.games import BOARDS
 from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
+from furtif.terminal.widgets import endings
 from furtif.terminal.widgets.commands import Command, CommandBar
 from furtif.terminal.widgets.dialogs import Item, Menu
 from furtif.terminal.widgets.log import ScrollingLog
@@ -152,7 +153,8 @@ class ReplayScreen(BaseScreen):
         lines = []
         for number in range(max(0, self.step - _STEPS_IN_THE_LOG), self.step + 1):
             state = self._room.state = self._state(number)
-            lines += self._board.narrate(state) if state.events else []
+            lines += self._board.narrate(state.events) if state.events else []
+            lines += endings.told(self.words, self._cast, state.events)
         self.story.replace(lines)
         if self.step == self.replay.steps:
             self._stop()

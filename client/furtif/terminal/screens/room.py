@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
@@ -19,20 +20,23 @@ from furtif.client import (
     Update,
 )
 from furtif.protocol.limits import MAX_CHAT
-from furtif.protocol.wire import STOPPING
-from furtif.terminal import entering
+from furtif.protocol.wire import STOPPING, TimedOut
+from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
 from furtif.terminal.games import BOARDS
 from furtif.terminal.games.interface import Board, BoardContext
 from furtif.terminal.screens import status_line
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
+from furtif.terminal.screens.chat import ChatLog
+from furtif.terminal.screens.game_log import GameLog
 from furtif.terminal.screens.host_commands import HostCommands
+from furtif.terminal.screens.leaving import Leaving
 from furtif.terminal.screens.replay import ReplayScreen
-from furtif.terminal.widgets import ladder, proof, seats
+from furtif.terminal.screens.seat_request import SeatRequest
+from furtif.terminal.widgets import absence, endings, ladder, proof, seats
 from furtif.terminal.widgets.commands import Command, CommandBar
-from furtif.terminal.widgets.dialogs import Item, Menu, Page, rules
-from furtif.terminal.widgets.log import ScrollingLog
-from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, plain, seat_style
+from furtif.terminal.widgets.dialogs import Page, rules
+from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, plain
 
 SMALLEST = (80, 24)
 
@@ -40,22 +44,23 @@ SMALLEST = (80, 24)
 class RoomScreen(BaseScreen):
     """A room's screen: the game or the seats, the log and the chat, and what can be done now."""
 
-    def __init__(self, visit: AppContext, entry: Entry) -> None:
+    def __init__(self, visit: AppContext, entry: Entry, news: Sequence[Text] = ()) -> None:
         super().__init__(visit)
         self.room = entry.room
-        self.story, self.chat = ScrollingLog("log"), ScrollingLog("chat")
-        context = BoardContext(
-            self.room, visit.words, self._act, self.attempt, self.redraw, lambda line: self.story.add([line])
-        )
+        self.story, self.chat = GameLog(visit.words, self.room, self._game_board), ChatLog(visit, self.room)
+        context = BoardContext(self.room, visit.words, self._act, self.attempt, self.redraw, self.story.note)
         self.boards = {game: make(context) for game, make in BOARDS.items()}
-        self._entry = entry
-        self._wants_seat = entry.wants_seat
+        self._entry, self._news = entry, news
+        self._seat_request = SeatRequest(self, self.room, entry.wants_seat)
+        self._concluded: str | None = None
+        """The digest of the last game whose outcome is in the log."""
         self._shows_seats = self._stopped = False
         self._status = self.room.info.status
         self._host_commands = HostCommands(self, self.room)
         self._input = Input(placeholder=visit.words("room.chat_hint"), max_length=MAX_CHAT, compact=True)
         self._question, self._clock = Static(id="question"), Static(id="clock")
-        self._shown: tuple[Text, Text] | None = None
+        self._shown: tuple[Text, Text, Text] | None = None
+        self._alert = Static(id="alert")
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -66,24 +71,33 @@ class RoomScreen(BaseScreen):
             with Vertical(id="talk"):
                 yield self.chat
                 yield self._input
+        yield self._alert
         yield Horizontal(self._question, self._clock, id="status")
         yield CommandBar("choices")
         yield from (board.below for board in self.boards.values())
         yield CommandBar("commands")
 
     def on_mount(self) -> None:
+        if self.room.left:  # while the screen was opening
+            self.post_message(GoTo(None, [self.words.say("error.not_in_room")]))
         words, talk = self.words, self.query_one("#talk")
         self.story.border_title, talk.border_title = words("room.log"), words("room.chat")
         talk.display = not self.visit.solo
         game = self.room.info.game
-        self._note(f"{game}.intro" if game in self.boards else "room.unknown_game")
+        if (intro := f"{game}.intro" if game in self.boards else "room.unknown_game") in words.catalogue:
+            self.story.introduce(words.say(intro, style=MUTED))
         if self._entry.was_seated:
             self._note("room.same_seat", name=self.visit.client.name)
-        if self._wants_seat:
+        if self._seat_request.is_waiting:
             self._note("room.will_sit")
-        self.chat.add(map(_chat_line, self.room.chat))
+        self.story.note(*self._news)
+        for other in stakes.rooms_at_stake(self.visit.client):
+            if other is not self.room:
+                self.story.note(absence.in_room(other, words.say(f"going.{stakes.stake(other)}", style=RED)))
+        self.chat.refill()
         self.set_interval(0.05, self._tick)
-        self._sit_if_possible()
+        self._seat_request.follow()
+        self.attempt(partial(self._catch_up, is_fresh=not self.room.state.result))
         self.redraw()
         if self.board and not self.room.state.result:
             self.board.open()
@@ -94,52 +108,88 @@ class RoomScreen(BaseScreen):
     @property
     def board(self) -> Board | None:
         """The game's board, while it is what the screen shows."""
+        return None if self._shows_seats else self._game_board()
+
+    def _game_board(self) -> Board | None:
         view = self.room.state.view
-        return self.boards.get(view.game) if view and not self._shows_seats else None
+        return self.boards.get(view.game) if view else None
 
     def take(self, update: Update) -> None:
         if not self.is_running:
             return
         if getattr(update, "room", self.room.code) != self.room.code:
-            if isinstance(update, State) and update.prompt and update.events:
-                self._note("room.elsewhere", code=update.room)
+            self._take_from_elsewhere(update)
             return
         match update:
-            case Left():
-                why = None if update.why == "left" else self.words.say(f"left.{update.why}")
-                self.post_message(GoTo(None, why))
-            case State() if update.view and update.events and update.view.game in self.boards:
+            case Left() if self.room not in self._rooms_left:
+                why = absence.put_out(self.words, self.visit.client, update)
+                self.post_message(GoTo(None, [why or self.words.say("gone.free", code=update.room)]))
+            case State() if update.events and (board := self._game_board()):
                 self._shows_seats = self._shows_seats and not update.prompt
-                self.story.add(self.boards[update.view.game].narrate(update))
-                if update.result and self.room.check:
-                    self.story.add([proof.verdict(self.words, self.room.check)])
-                if update.result and self.room.info.options.get("rated"):
-                    self.attempt(self._tell_rating)
+                self.story.tell(update.seq, update.events)
+                board.announce(update.events)
+                self._conclude(is_fresh=True)
             case Committed(timeout=True):
-                cast = SeatNames(self.words, self.room.info.lineup, self.room.seat)
-                self.story.add([cast.does("room.timeout", update.seat, GOLD)])
+                self.story.tell(update.seq, [TimedOut(type="timeout", seat=update.seat)])
             case RoomInfo():
                 self._shows_seats = self._shows_seats and update.status == self._status
                 self._status = update.status
-                for notice in update.notices:
-                    self._note(f"notice.{notice.what}", name=plain(notice.name, "bold"))
-                self._sit_if_possible()
+                self._tell_notices(update)
+                self._seat_request.follow()
                 # Its state comes right behind it, and the two must be drawn together.
                 self.call_later(self.redraw)
                 return
             case ConnectionChange():
                 self._stopped = update.reason == STOPPING
+                if update.status == "online":
+                    self.attempt(partial(self._catch_up, is_fresh=True))
             case ChatLine():
-                self.chat.add([_chat_line(update)])
+                self.chat.take(update)
         self.redraw()
 
+    def _take_from_elsewhere(self, update: Update) -> None:
+        client = self.visit.client
+        if isinstance(update, Left) and (why := absence.put_out(self.words, client, update)):
+            self.story.note(why)
+        elif isinstance(update, State) and update.events and (room := client.rooms.get(update.room)):
+            if update.prompt:
+                self._note("room.elsewhere", code=update.room)
+            elif any(event.type in ("forfeit", "called_off") for event in update.events):
+                self.story.note(*filter(None, [absence.news_of(self.words, room)]))
+
+    def _tell_notices(self, info: RoomInfo) -> None:
+        for notice in info.notices:
+            what = "agreed" if notice.what == "ready" and info.status == "waiting" else notice.what
+            if what != "forfeited":  # its event follows, and says why
+                self._note(f"notice.{what}", name=plain(notice.name, "bold"))
+
+    async def _catch_up(self, is_fresh: bool) -> None:
+        await self.story.catch_up()
+        self._conclude(is_fresh)
+
+    def _conclude(self, is_fresh: bool) -> None:
+        """Logs a finished game's outcome, once. It `is_fresh` if it ended while this screen was open."""
+        words, room, state = self.words, self.room, self.room.state
+        if not (state.result and state.proof and state.view) or state.proof.digest == self._concluded:
+            return
+        self._concluded = state.proof.digest
+        cast = SeatNames(words, room.info.lineup, room.seat)
+        if state.result.forfeits and (verdict := endings.verdict(words, cast, state.result)):
+            self.story.note(verdict)
+        if room.check:
+            self.story.note(proof.verdict(words, room.check))
+        if room.is_rated and room.seat is not None:
+            self.attempt(partial(self._tell_rating, is_fresh))
+        elif room.info.options.get("rated") and not (room.is_rated or state.result.called_off):
+            self._note("room.unrated")
+
     def show_error(self, why: Text) -> None:
-        self.story.add([Text.assemble(why, style=f"bold {RED}")])
+        self.story.note(Text.assemble(why, style=f"bold {RED}"))
         self.redraw()
 
     def _note(self, key: str, **values: object) -> None:
         if key in self.words.catalogue:
-            self.story.add([self.words.say(key, None, MUTED, **values)])
+            self.story.note(self.words.say(key, None, MUTED, **values))
 
     def redraw(self) -> None:
         if self.room.left or not self.is_running:
@@ -156,6 +206,7 @@ class RoomScreen(BaseScreen):
             overview.update(seats.overview(words, room, link, self.visit.client.games.get(room.info.game)))
         facts = [words.game(room.info.game)]
         facts += [] if self.visit.solo else [plain(room.code, "bold")]
+        facts += [words.say("room.rated", style=GOLD)] if room.is_rated and board else []
         facts += board.facts() if board else []
         if room.info.spectators:
             facts.append(words.counted("room.spectators", room.info.spectators, MUTED))
@@ -168,24 +219,31 @@ class RoomScreen(BaseScreen):
         self._tick()
 
     def _tick(self) -> None:
-        words, room = self.words, self.room
-        if self.visit.client.online:
-            shown = status_line.situation(words, room, self.board), status_line.clock(words, room)
+        words, room, client = self.words, self.room, self.visit.client
+        if client.online:
+            alert = status_line.alert(words, room, client.player, self._seat_request.is_waiting)
+            shown = status_line.situation(words, room, self.board), status_line.clock(words, room), alert
         else:
-            shown = words.say("room.offline", "stopped" if self._stopped else None, f"bold {RED}"), Text()
+            offline = words.say("room.offline", "stopped" if self._stopped else None, f"bold {RED}")
+            is_at_stake = stakes.stake(room) in stakes.RATED_STAKES and not self._stopped
+            shown = offline, Text(), words.say("away.offline", style=RED) if is_at_stake else Text()
         if shown != self._shown:
             self._shown = shown
             self._question.update(shown[0])
             self._clock.update(shown[1])
+            self._alert.update(shown[2])
+            self._alert.display = bool(shown[2])
 
     def _choices(self) -> tuple[Text | None, list[Command]]:
         room, command = self.room, self.command
         if room.seat is None:
-            return None, [command("j", "do.stay_watching" if self._wants_seat else "do.sit", self._want_seat)]
+            return None, [self._seat_request.command()]
         if room.state.paused:
             return None, [command("p", "do.resume", partial(self.attempt, room.resume), True)]
-        me = next((seat for seat in room.info.seats if seat.seat == room.seat), None)
-        if me and me.stand_in:
+        me = stakes.own_seat(room)
+        if seats.must_agree(room):
+            return None, [command("a", "do.agree", partial(self.attempt, room.rematch), True)]
+        if me and me.stand_in and not me.forfeited:
             join = partial(self.visit.client.join, room.code)
             return None, [command("j", "do.sit", partial(self.attempt, join), True)]
         if self.board and room.prompt:
@@ -194,11 +252,13 @@ class RoomScreen(BaseScreen):
         if self.board and not room.state.result:
             somebody_is_away = any(not seat.online and not seat.stand_in for seat in room.info.seats)
             return None, hosting if somebody_is_away else []
+        another = command("n", "match.another", partial(self.attempt, self._find_another))
         if room.info.status == "over" and (self.board or not room.is_host) and me and not me.ready:
             rematch = command("r", "do.rematch", partial(self.attempt, room.rematch), True)
-            another = command("n", "match.another", partial(self.attempt, self._find_another))
             others = [another] if room.info.quick_match else [each for each in hosting if each.key != "s"]
-            return None, [rematch, *others]
+            return None, [rematch, *others] if len(room.info.seats) >= room.info.min_seats else others
+        if room.info.status == "over" and room.info.quick_match:
+            return None, [another, *hosting]
         return None, hosting
 
     def _commands(self) -> list[Command]:
@@ -206,16 +266,18 @@ class RoomScreen(BaseScreen):
         if self._input.has_focus:
             return [command("enter", "do.send", None), command("escape", "do.back_to_game", self._input.blur)]
         playing = room.seat is not None and room.info.status == "playing"
-        can_pause = playing and not (room.state.paused or room.info.options.get("rated"))
+        can_pause = playing and not (room.state.paused or room.is_rated)
         shown = room.state.proof if self.board else None
+        leave = Leaving(self, room).ask
         offered = [
             (shown, command("w", "do.replay", partial(self.attempt, self._show_replay))),
             (shown and room.check, command("d", "do.deal", self._show_deal)),
             (not shown, command("question_mark", "do.rules", self._show_rules)),
             (not self.visit.solo, command("t", "do.chat", self._input.focus)),
+            (not self.board and self.chat.others(), command("u", "do.mute", self.chat.ask_whom_to_mute)),
             (can_pause and not self.visit.solo, command("p", "do.pause", partial(self.attempt, room.pause))),
             (room.state.view, command("m", "do.table" if self._shows_seats else "do.room", self._flip)),
-            (True, command("escape", "do.quit" if self.visit.solo else "do.leave", self._ask_to_leave)),
+            (True, command("escape", "do.quit" if self.visit.solo else "do.leave", leave)),
         ]
         commands = [each for possible, each in offered if possible]
         return [*(self.board.commands() if self.board else []), *commands]
@@ -237,6 +299,9 @@ class RoomScreen(BaseScreen):
             self.set_focus(self._input)
             return True
         if super().press(key) or (self.board and self.board.press(key)):
+            return True
+        if key == "u":  # at the table too, whose bar has no space to show it
+            self.chat.ask_whom_to_mute()
             return True
         if key in ("pageup", "pagedown", "up", "down"):
             lines = self.story.size.height if key.startswith("page") else 1
@@ -284,15 +349,14 @@ class RoomScreen(BaseScreen):
     def _show_rules(self) -> None:
         self.app.push_screen(rules(self.words, self.room.info.game))
 
-    async def _tell_rating(self) -> None:
+    async def _tell_rating(self, is_fresh: bool) -> None:
         ratings = await self.visit.client.ladder(self.room.info.game)
-        self.story.add(ladder.outcome(self.words, ratings, self.visit.client.player))
+        self.story.note(*ladder.outcome(self.words, ratings, self.visit.client.player, is_fresh))
 
     async def _find_another(self) -> None:
         entry = await entering.quick_match(self.visit.client, self.room.info.game)
-        self._stop_listening()  # or leaving this room would lead to the lobby
-        self._stop_listening = lambda: None
-        await entering.leave_the_others(self.visit.client, entry)
+        with self.leaving(self.room):
+            await entering.leave_the_others(self.visit.client, entry)
         self.post_message(GoTo(entry))
 
     async def _show_replay(self) -> None:
@@ -307,44 +371,3 @@ class RoomScreen(BaseScreen):
             link = None if self.visit.solo else self.visit.client.replay_link(shown.digest)
             text = proof.details(self.words, check, shown, link)
             self.app.push_screen(Page(self.words, proof.verdict(self.words, check), text))
-
-    def _want_seat(self) -> None:
-        self._wants_seat = not self._wants_seat
-        if self._wants_seat and not self._sit_if_possible():
-            self._note("room.will_sit")
-        self.redraw()
-
-    def _sit_if_possible(self) -> bool:
-        async def sit() -> None:
-            try:
-                await self.visit.client.join(self.room.code)
-            except Refused as refusal:
-                self._wants_seat = refusal.code in ("room_full", "in_progress")
-                if not self._wants_seat:
-                    raise
-
-        info, me = self.room.info, self.visit.client.player
-        free = info.status != "playing" and len(info.seats) < info.max_seats
-        possible = self._wants_seat and (free or any(seat.player == me for seat in info.seats))
-        if possible:
-            self._wants_seat = False
-            self.attempt(sit)
-        return possible
-
-    def _ask_to_leave(self) -> None:
-        say, room = partial(self.words.say, "ask.leave"), self.room
-        playing = room.seat is not None and room.info.status == "playing"
-        items: list[Item] = [
-            (say("stay"), None),
-            (say("playing" if playing else "lobby"), partial(self.attempt, room.leave)),
-            (self.words.say("do.quit") if room.seat is None else say("quit"), self.app.exit),
-        ]
-        if playing:
-            items.insert(1, (say("later"), partial(self.post_message, GoTo(None))))
-        if self.visit.solo:
-            items = [(say("solo"), self.app.exit), items[0]]
-        self.app.push_screen(Menu(self.words, say(), items))
-
-
-def _chat_line(line: ChatLine) -> Text:
-    return Text.assemble(plain(line.name, seat_style(line.seat)), (" › ", MUTED), plain(line.text))

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from itertools import count, takewhile
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -13,7 +13,7 @@ from textual.widgets import Input, OptionList, Static
 from furtif.protocol.limits import MAX_LINK
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import Command, CommandBar, key_of
-from furtif.terminal.words import GOLD, Words
+from furtif.terminal.words import GOLD, RED, Words
 
 Item = tuple[Text, Callable[[], object] | None]
 
@@ -59,6 +59,32 @@ class Menu(Dialog):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.close(self._items[event.option_index][1])
+
+
+class Confirmation(Menu):
+    """A warning and two answers. The harmless one is highlighted, so a held Enter costs nothing."""
+
+    def __init__(self, words: Words, warning: Text, no: Text, yes: Text, then: Callable[[], object]) -> None:
+        super().__init__(words, Text.assemble(warning, style=RED), [(no, None), (yes, then)])
+
+
+class ExplainedItem(NamedTuple):
+    label: Text
+    run: Callable[[], object] | None
+    effect: Text
+
+
+class ExplainedMenu(Menu):
+    """A menu that says, under its list, what the highlighted item does."""
+
+    def __init__(self, words: Words, heading: Text, items: Sequence[ExplainedItem]) -> None:
+        super().__init__(words, heading, [(item.label, item.run) for item in items])
+        self._effects = [item.effect for item in items]
+        self._effect = Static(self._effects[0], classes="effect")
+        self._body = Vertical(self._body, self._effect, classes="explained")
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._effect.update(self._effects[event.option_index])
 
 
 class InputDialog(Dialog):

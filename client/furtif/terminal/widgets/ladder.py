@@ -6,7 +6,7 @@ from rich.text import Text
 
 from furtif.client import Rating
 from furtif.terminal.widgets.dialogs import Page
-from furtif.terminal.words import GOLD, GREEN, MUTED, RED, Words, fit, plain
+from furtif.terminal.words import GOLD, GREEN, MUTED, RED, Words, fit_name, plain
 
 
 def page(words: Words, ladder: Sequence[Rating], me: str) -> Page:
@@ -19,10 +19,12 @@ def page(words: Words, ladder: Sequence[Rating], me: str) -> Page:
     return Page(words, words.say("ladder.title"), text)
 
 
-def outcome(words: Words, ladder: Sequence[Rating], me: str) -> list[Text]:
+def outcome(words: Words, ladder: Sequence[Rating], me: str, is_fresh: bool) -> list[Text]:
+    """The ladder has only a player's last change, which is a game's own only while that game `is_fresh`."""
     return [
         words.say(
             "ladder.yours",
+            None if is_fresh else "plain",
             style="bold",
             rating=each.rating,
             change=Text(f"{each.change:+}", GREEN if each.change >= 0 else RED),
@@ -41,5 +43,5 @@ def _row(words: Words, rating: Rating, mine: bool) -> Text:
             plain(rating.name), (f" · {words('room.program')}" if rating.program else "", MUTED)
         )
     figures = (f"{figure:>10}" for figure in (rating.rating, rating.games, rating.wins))
-    line = Text.assemble(f"{'▸' if mine else ' '}{rating.rank:>4}  ", fit(name, 35), *figures)
+    line = Text.assemble(f"{'▸' if mine else ' '}{rating.rank:>4}  ", fit_name(name, 35), *figures)
     return Text.assemble(line, style=f"bold {GOLD}" if mine else "")

@@ -1,9 +1,10 @@
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
 
-from furtif.client import Action, Frame, Prompt, RestView, Result, State
+from furtif.client import Action, Event, Frame, Prompt, RestView, Result
 from furtif.protocol.rest import Block, Dodge, Preview, Strike
 from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.games.rest.cards import rank_of, written
@@ -11,9 +12,9 @@ from furtif.terminal.games.rest.hand import Hand
 from furtif.terminal.games.rest.picker import Item, Picker, items_of
 from furtif.terminal.games.rest.story import Story
 from furtif.terminal.games.rest.track import Track
-from furtif.terminal.widgets import seats
+from furtif.terminal.widgets import endings, seats
 from furtif.terminal.widgets.commands import Command
-from furtif.terminal.words import GOLD, GREEN, INK, MUTED, RED, SeatNames, dotted, fit
+from furtif.terminal.words import GOLD, GREEN, INK, MUTED, RED, SeatNames, dotted, fit_name
 
 _WARN_OF_SHOWDOWN = 3
 _RANK_BY_KEY = dict(zip("1234567890ajqkvdr", "A23456789TAJQKJQK", strict=True))
@@ -58,6 +59,8 @@ class RestBoard:
     def verdict(self, result: Result) -> Text:
         style = f"bold {GREEN if self._room.seat in result.winners else GOLD}"
         won = [self._cast.does("room.won", seat, style) for seat in result.winners]
+        if interrupted := endings.verdict(self._words, self._cast, result):
+            won = [interrupted]
         score = [seats.score(self._words, self._room.info)] if self._context.act else []
         return Text("  ").join(won + score)
 
@@ -70,8 +73,14 @@ class RestBoard:
         else:
             self.below.show(view.hand, view.chosen, None)
 
-    def narrate(self, state: State) -> list[Text]:
-        return list(Story(self._words, self._cast, state.events).lines())
+    def narrate(self, events: Sequence[Event]) -> list[Text]:
+        return list(Story(self._words, self._cast, events).lines())
+
+    def announce(self, events: Sequence[Event]) -> None:
+        pass
+
+    def missed(self, events: Sequence[Event]) -> list[Text]:
+        return []
 
     def hands(self, frame: Frame) -> Text:
         rows = []
@@ -81,7 +90,7 @@ class RestBoard:
                 Text.assemble("[", text, "]") if card in known["chosen"] else Text.assemble(" ", text, " ")
                 for card, text in zip(known["hand"], cards, strict=True)
             )
-            rows.append(Text.assemble(" ", fit(self._cast.name(known["seat"]), 15), *marked))
+            rows.append(Text.assemble(" ", fit_name(self._cast.name(known["seat"]), 15), *marked))
         return Text("\n").join(rows)
 
     def facts(self) -> list[Text]:
@@ -152,7 +161,8 @@ class RestBoard:
         for key, seat in enumerate(threats, 1):
             name = self._cast.name(seat)
             label = Text.assemble(
-                "[x] " if seat in picker.picked else "[ ] ", fit(name, min(name.cell_len, 24 // len(threats)))
+                "[x] " if seat in picker.picked else "[ ] ",
+                fit_name(name, min(name.cell_len, 24 // len(threats))),
             )
             commands.append(Command(str(key), label, partial(self._toggle, seat)))
         return commands

@@ -4,7 +4,19 @@ from textual.widget import Widget
 from furtif.client import RestView, Room
 from furtif.protocol.rest import Preview, RestPlayer
 from furtif.terminal.games.rest.cards import label, written
-from furtif.terminal.words import FAINT, GOLD, GREEN, INK, MUTED, RED, SeatNames, Words, fit, seat_style
+from furtif.terminal.words import (
+    FAINT,
+    GOLD,
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    SeatNames,
+    Words,
+    fit,
+    fit_name,
+    seat_style,
+)
 
 SQUARES = 10
 LIVES = 2
@@ -49,7 +61,7 @@ class Track(Widget):
             counts = Text.assemble("  ", lives, f"{player.cards:>4}   " if player.position else " " * 7)
             lane = _on_squares(self._lane(seat, player, cell), cell)
             status = fit(self._status(view, seat), _STATUS - 1)
-            lines += [*gaps, Text.assemble(fit(name, names), counts, lane, " ", status)]
+            lines += [*gaps, Text.assemble(fit_name(name, names), counts, lane, " ", status)]
         lines += [*gaps, *(line for line in (self._battle(view), self._peeks(view)) if line)]
         return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
 
@@ -85,10 +97,13 @@ class Track(Widget):
     def _status(self, view: RestView, seat: int) -> Text:
         say, player, state = self._words.say, view.players[seat], self._room.state
         sitting = next((each for each in self._room.info.seats if each.seat == seat), None)
+        has_forfeited = seat in state.result.forfeits if state.result else sitting and sitting.forfeited
+        if has_forfeited:
+            return say("room.forfeited", style=RED)
         if player.position is None:
             return say("rest.lane.out", style=MUTED)
         if state.result:
-            return say("rest.lane.winner", style=f"bold {GOLD}")
+            return say("rest.lane.winner", style=f"bold {GOLD}") if seat in state.result.winners else Text()
         if player.shown:
             return say("rest.lane.shown", card=written(self._words, [player.shown]))
         if player.committed:

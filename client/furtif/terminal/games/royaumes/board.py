@@ -1,21 +1,23 @@
+from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from furtif.client import Frame, Prompt, Result, RoyaumesView, State
+from furtif.client import Event, Frame, Prompt, Result, RoyaumesView
 from furtif.protocol.adventure import CardId
-from furtif.protocol.royaumes import Explore, Go, Place
+from furtif.protocol.royaumes import AdventureEnded, Explore, FragmentWon, Go, Place
 from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.games.royaumes import sheet, story
 from furtif.terminal.games.royaumes.map import Map
 from furtif.terminal.games.royaumes.menu import KEYS, ActionMenu
 from furtif.terminal.games.royaumes.offers import MenuItem, offer_of, placed
 from furtif.terminal.games.royaumes.reading import ViewText
+from furtif.terminal.widgets import endings
 from furtif.terminal.widgets.commands import Command
 from furtif.terminal.widgets.dialogs import Item, Menu, Page
-from furtif.terminal.words import GOLD, GREEN, MUTED, RED
+from furtif.terminal.words import GOLD, GREEN, MUTED, RED, SeatNames
 
 _FRAGMENTS = 4
 _STEPS = {"up": -1, "left": -1, "down": 1, "right": 1}
@@ -85,11 +87,16 @@ class RoyaumesBoard:
             texts.append(Text("\n").join(filter(None, [reading.heading(tile), reading.rules(tile), prose])))
         return Text("\n\n").join(texts)
 
-    def narrate(self, state: State) -> list[Text]:
+    def narrate(self, events: Sequence[Event]) -> list[Text]:
         reading = self._reading
-        if self._context.act:
-            self._read(story.page(reading, state.events))
-        return [line for event in state.events if (line := story.told(reading, event))]
+        return [line for event in events if (line := story.told(reading, event))]
+
+    def announce(self, events: Sequence[Event]) -> None:
+        self._read(story.page(self._reading, events))
+
+    def missed(self, events: Sequence[Event]) -> list[Text]:
+        ends = (event for event in events if isinstance(event, FragmentWon | AdventureEnded))
+        return [self._words.pick(event.text, "italic") for event in ends if event.text]
 
     def hands(self, frame: Frame) -> None:
         return None
@@ -116,6 +123,8 @@ class RoyaumesBoard:
         return question
 
     def verdict(self, result: Result) -> Text:
+        if interrupted := endings.verdict(self._words, SeatNames(self._words, [], None), result):
+            return interrupted
         key, colour = ("royaumes.won", GREEN) if result.winners else ("royaumes.lost", RED)
         return self._words.say(key, style=f"bold {colour}")
 
