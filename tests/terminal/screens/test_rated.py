@@ -70,6 +70,10 @@ async def test_a_game_that_is_called_off_has_no_winner_and_no_rating(site):
         await zoe.app.workers.wait_for_complete()
         assert "nobody is rated" in zoe.log and "Your rating" not in zoe.log
         assert "winner" not in zoe.screen and "Rematch" not in zoe.screen
+        await zoe.press("w")
+        await zoe.sees("step 0 of")
+        await zoe.press("end")
+        await zoe.sees("Game called off")
 
 
 async def test_a_silent_player_is_warned_and_cannot_take_back_a_forfeited_seat(site):

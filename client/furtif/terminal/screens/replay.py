@@ -60,6 +60,8 @@ class ReplayScreen(BaseScreen):
         self.seat: int | None = None
         self.story = ScrollingLog("log")
         self._frames, self._over_a_room = frames, over_a_room
+        happened = [event for frame in frames for event in frame.events]
+        self._result = endings.with_interruptions(replay.result, happened)
         self._timer: Timer | None = None
         # All that a board reads of a room with no prompt.
         info = SimpleNamespace(lineup=replay.lineup, seats=[], games=0)
@@ -144,7 +146,7 @@ class ReplayScreen(BaseScreen):
         return choices
 
     def _state(self, step: int) -> State:
-        frame, result = self._frames[step], self.replay.result if step == self.replay.steps else None
+        frame, result = self._frames[step], self._result if step == self.replay.steps else None
         fields = {"type": "state", "room": "", "seq": step, "seat": None, "prompt": None, "paused": False}
         return State.model_validate(fields | dict(frame, result=result))
 

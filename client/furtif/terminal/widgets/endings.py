@@ -22,6 +22,13 @@ def told(words: Words, cast: SeatNames, events: Sequence[Event]) -> list[Text]:
     return lines
 
 
+def with_interruptions(result: Result, events: Sequence[Event]) -> Result:
+    """A replay's result has only its winners, and the rest is in its events."""
+    forfeits = [event.seat for event in events if isinstance(event, Forfeit)]
+    called_off = next((event.why for event in events if isinstance(event, CalledOff)), None)
+    return Result(winners=result.winners, forfeits=forfeits, called_off=called_off)
+
+
 def verdict(words: Words, cast: SeatNames, result: Result) -> Text | None:
     """None if the game's own rules decided it for this reader."""
     if result.called_off:
