@@ -2,6 +2,7 @@
 
 import pytest
 
+from furtif.server.runtime.retention import sweep
 from tests.support.peer import finish
 
 
@@ -132,3 +133,14 @@ async def test_a_game_that_all_its_players_have_left_ends(site, paused):
         await peer.ok("leave")
     state = await watcher.state()
     assert (state["result"], state["paused"]) == ({"winners": [], "called_off": "abandoned"}, False)
+
+
+@pytest.mark.single_server("it sweeps the store")
+async def test_retention_deletes_a_game_that_everybody_left_and_keeps_a_saved_adventure(site):
+    (ana,), (bob,) = await site.table(1, bots=1), await site.table(1, game="royaumes")
+    await ana.ok("pause")
+    for peer in (ana, bob):
+        await peer.ok("leave")
+    await site.restart()
+    await sweep(site.clock.unix_time() + 1, site.store, site.core.rooms)
+    assert [await site.store.has_room(peer.room) for peer in (ana, bob)] == [False, True]
