@@ -24,6 +24,7 @@ from furtif.client import Action, Client, Refused, connect
 from furtif.games.royaumes.packs.reading import read_pack
 from furtif.protocol.codec import JSON
 from furtif.protocol.limits import MAX_UPLOAD_BYTES
+from furtif.protocol.wire import Json
 from furtif.server.limits import Limits
 from furtif.server.transport.static_files import MAX_QR_LINK
 
@@ -31,6 +32,7 @@ _BETWEEN_PINGS = 0.005
 _TABLES = 4
 _LONGEST_GAME = 13_000
 """About as many inputs as an upload can hold."""
+_LONG_STORY = 2000
 
 Load = Callable[[Client, str, str, float], Awaitable[None]]
 """Is given a client, the server's address, a file to upload, and seconds to go on for."""
@@ -112,6 +114,43 @@ async def come_back_to_many_rooms(client: Client, address: str, file: str, secon
                 await socket.recv()
 
 
+async def look_away_and_back(client: Client, address: str, file: str, seconds: float) -> None:
+    """From as many rooms as a player may be in, each with bots that are ready to move."""
+    async with _socket(address) as socket:
+        await _ask(socket, "hello", name="Looker")
+        for _ in range(Limits().rooms_a_player):
+            await _ask(socket, "look", rooms=[])
+            options = {"pace": "instant", "timer": 0.001, "quick": "draw"}
+            code = (await _ask(socket, "create", game="rest", options=options))["room"]
+            await _ask(socket, "look", rooms=[])
+            for kind in (*["add_bot"] * 4, "start"):
+                await _ask(socket, kind, room=code)
+        for _ in range(20):
+            for rooms in (None, []):
+                await _ask(socket, "look", rooms=rooms)
+
+
+async def read_a_long_story(client: Client, address: str, file: str, seconds: float) -> None:
+    replay = await client.upload(file)
+    async with _socket(address) as socket:
+        await _ask(socket, "hello", name="Reader")
+        opened = await _ask(socket, "play_on", replay=replay.digest, step=_LONG_STORY, seat=0)
+        for _ in range(20):
+            page = await _ask(socket, "story", room=opened["room"])
+            while page["more"]:
+                page = await _ask(socket, "story", room=opened["room"], after=page["story"][-1]["seq"])
+
+
+async def _ask(socket: websockets.ClientConnection, kind: str, **fields: object) -> Json:
+    """For what the SDK would not do. Pushes are dropped."""
+    await socket.send(json.dumps({"type": kind, "id": 1, **fields}))
+    while "re" not in (reply := json.loads(await socket.recv())):
+        pass
+    if reply["type"] == "error":
+        raise RuntimeError(f"'{kind}' is refused: {reply['code']}")
+    return dict(reply)
+
+
 def _socket(address: str) -> websockets.connect:
     subprotocols = [websockets.Subprotocol(JSON.subprotocol)]
     return websockets.connect(f"ws{address.removeprefix('http')}/ws", subprotocols=subprotocols, proxy=None)
@@ -151,8 +190,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pack", type=Path, help="a pack to play in place of the chain of keys")
     parser.add_argument("--seconds", type=float, default=15, help="of play, on each pack")
+    parser.add_argument("--slack", type=float, default=1, help="multiplies the bounds")
     parser.add_argument(
-        "loads", nargs="*", help="of chain, crowded, rubbish, long, bots, qr and hello; or all"
+        "loads", nargs="*", help="of chain, crowded, rubbish, long, story, look, bots, qr and hello; or all"
     )
     arguments = parser.parse_args()
 
@@ -167,6 +207,8 @@ def main() -> None:
             lambda: heavy_packs.replay_of(heavy_packs.crowded(0), _LONGEST_GAME),
             100,
         ),
+        "story": (read_a_long_story, lambda: heavy_packs.replay_of(heavy_packs.crowded(), _LONG_STORY), 100),
+        "look": (look_away_and_back, str, 100),
         "bots": (leave_bots_to_play, str, 100),
         "qr": (draw_qr_codes, str, 100),
         "hello": (come_back_to_many_rooms, str, 100),
@@ -177,7 +219,9 @@ def main() -> None:
         pings, complaints = asyncio.run(time_pings(load, make_file(), arguments.seconds))
         p99, worst = quantiles(pings, n=100, method="inclusive")[-1], max(pings)
         print(f"{name}: {len(pings):,} pings, p99 {p99:.1f} ms, worst {worst:.1f} ms", flush=True)
-        faults += [*complaints, *([f"{name}: a ping took {worst:.0f} ms"] if worst > within else [])]
+        faults += complaints
+        if worst > within * arguments.slack:
+            faults.append(f"{name}: a ping took {worst:.0f} ms")
     conclude(faults)
 
 

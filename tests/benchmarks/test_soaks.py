@@ -98,6 +98,11 @@ def test_a_full_store_serves_its_games_and_logs_nothing_but_fails_an_impossible_
     assert "50 games" in output
 
 
+def test_a_chain_of_keys_is_played_beside_a_bystander_and_logs_nothing_but_fails_an_impossible_bound():
+    _, (fault,) = soak("freezing --seconds 1 --slack 0 chain")
+    assert fault.startswith("chain: a ping took")
+
+
 def test_the_start_ups_bound_is_half_as_long_again():
     assert startup.broken_bounds(1, 1.5) == []
     assert startup.broken_bounds(1, 1.6) == ["a full store slows the start"]
