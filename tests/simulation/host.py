@@ -23,6 +23,7 @@ from furtif.server.store.interface import StoreError
 from furtif.server.transport.addresses import Addresses
 from furtif.server.transport.connection import Connection as ServerConnection
 from tests.simulation.disk import FAILURE, Gate, empty_database
+from tests.simulation.turns import Turn, short_turns
 from tests.support.clock import ManualClock
 
 
@@ -68,6 +69,7 @@ class Connection:
 
     async def _take(self, frame):
         request = None
+        self._host.turn.begin()  # a real socket is served one message a turn
         try:
             request = parse_request(self.codec.decode_request(frame))
             await self._dispatcher.serve(self._link, request)
@@ -78,7 +80,7 @@ class Connection:
 class Host:
     def __init__(self, database, rng):
         self.database, self.clock, self._rng = database, ManualClock(), rng
-        self.errors = []
+        self.errors, self.turn = [], Turn()
         self._bystanders = asyncio.all_tasks()
         self.start()
 
@@ -192,7 +194,11 @@ async def hosting(seed):
         _without_thinkers(),
     ):
         host = Host(database, Random(f"server {seed}"))
-        with _listening("furtif", host.errors), _listening("asyncio", host.errors):
+        with (
+            _listening("furtif", host.errors),
+            _listening("asyncio", host.errors),
+            short_turns(host.turn, host.errors),
+        ):
             try:
                 yield host
             finally:

@@ -7,12 +7,13 @@ import pytest
 
 from furtif.games.rest import view
 from furtif.games.royaumes import Royaumes
-from furtif.server.room import commands, messages, records
+from furtif.server.room import actions, commands, messages, records
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.presence import Presence
 from furtif.server.room.prompts import Prompts
 from furtif.server.room.state import RoomState
 from furtif.server.room.timing import RoomTime
+from furtif.server.runtime import recovery
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
 from furtif.server.store.group_commit import GroupCommit
@@ -142,3 +143,17 @@ def test_a_rated_game_that_waits_for_ever(sabotage):
 def test_a_planner_on_the_event_loop(sabotage):
     sabotage(Royaumes, "choose_quickly", lambda real, game, *given: game.choose(*given))
     assert_caught("stopped by AssertionError")
+
+
+def test_bots_that_play_a_whole_game_in_one_turn(monkeypatch):
+    monkeypatch.setattr(actions, "STEPS_AT_ONCE", math.inf)
+    assert_caught("the event loop was held")
+
+
+def test_a_journal_that_is_loaded_in_one_turn(monkeypatch):
+    async def at_once(items):
+        for item in items:
+            yield item
+
+    monkeypatch.setattr(recovery, "in_turns", at_once)
+    assert_caught("the event loop was held")
