@@ -126,8 +126,8 @@ async def look_away_and_back(client: Client, address: str, file: str, seconds: f
             for kind in (*["add_bot"] * 4, "start"):
                 await _ask(socket, kind, room=code)
         for _ in range(20):
-            for rooms in (None, []):
-                await _ask(socket, "look", rooms=rooms)
+            await _ask(socket, "look", rooms=None)
+            await _ask(socket, "look", rooms=[])
 
 
 async def read_a_long_story(client: Client, address: str, file: str, seconds: float) -> None:

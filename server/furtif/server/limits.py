@@ -43,10 +43,13 @@ class Limits:
     address: AddressLimits = AddressLimits()
     rooms_a_player: int = 200
     spectators: int = 1000
+    """Connected to one room. It remembers twice as many."""
     records: int = 100_000
     """In one room's journal: about 3,000 duels. It bounds the time that loading a room takes."""
     records_to_finish: int = 20_000
     """What a game in progress may add to a full journal, before it is called off."""
+    inputs: int = 10_000
+    """In one unrated game, which is then called off. It bounds the time that writing its replay takes."""
     copied_inputs: int = 5000
     """From a replay, by `play_on`, which stores them all in one commit. A whole adventure has about 400."""
     outbox_bytes: int = 1 << 20

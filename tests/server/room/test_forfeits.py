@@ -9,6 +9,7 @@ from furtif.games import GAMES
 from furtif.games.replaying import verify
 from furtif.protocol.deals import hash_of
 from furtif.protocol.replay import BadReplay, digest_of, read_replay
+from furtif.server.limits import Limits
 from tests.support.pages import get
 from tests.support.peer import finish
 
@@ -163,6 +164,40 @@ async def test_whoever_keeps_voiding_games_waits_before_the_next(site):
     assert await (await site.player("Bob")).code("quick_match") == "ok"
     site.clock.advance(300)
     assert await ana.code("quick_match") == "ok"
+
+
+@pytest.mark.parametrize(("waits", "verdict"), [(0, "must_wait"), (30, "ok")])
+async def test_moving_and_leaving_at_once_counts_too_but_not_giving_up_on_a_silent_opponent(
+    site, waits, verdict
+):
+    ana = await site.player()
+    for _ in range(3):
+        bob = await site.player("Bob")
+        await bob.ok("create", game="rest", options={"rated": True, "pace": "instant"})
+        await ana.ok("join", room=bob.room)
+        await bob.ok("start")
+        await ana.act()
+        site.clock.advance(waits)
+        await ana.ok("leave")
+        assert (await bob.state())["result"]["called_off"] == "unplayed"
+    assert await ana.code("quick_match") == verdict
+
+
+async def test_filling_the_journal_does_not_call_a_rated_game_off(site):
+    await site.restart(limits=Limits(records=10, records_to_finish=10))
+    ana, bob, cleo = await underway(site, 3, pace="live")
+    for _ in range(10):
+        await cleo.ok("leave")
+        refusal = await cleo.code("join")
+    assert (refusal, (await ana.state())["result"]) == ("room_spent", None)
+    await ana.ok("leave")
+    assert await ladder(bob) == {"Ana": (1, 0), "Bob": (1, 1), "Cleo": (1, 0)}
+
+
+async def test_a_host_who_looks_elsewhere_cannot_start_a_rated_game(site):
+    ana, _ = await site.table(2, rated=True, start=False)
+    await ana.ok("look", rooms=[])
+    assert await ana.code("start") == "not_agreed"
 
 
 async def test_a_rated_game_needs_each_player_there_and_their_word_each_time(site):

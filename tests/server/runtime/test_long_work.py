@@ -20,6 +20,7 @@ from furtif.protocol.replay import Replay
 from furtif.server.clock import AlarmQueue, RunningTime
 from furtif.server.lobby import verifier
 from furtif.server.room import records
+from furtif.server.room.room import Room
 from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.store import queries
 from furtif.server.transport.addresses import AddressUsage
@@ -228,3 +229,49 @@ async def test_hello_shows_ten_rooms_a_turn(site, monkeypatch):
     with Turns() as turns:
         await (await site.again(ana)).state()
     assert shown.total() >= 30 and max(shown.values()) <= 10
+
+
+@pytest.mark.single_server("it watches the rooms of one process")
+@pytest.mark.parametrize("change", ["look", "depart"])
+async def test_a_players_rooms_learn_that_they_have_gone_two_in_a_turn(site, monkeypatch, change):
+    ana = await site.player()
+    for _ in range(30):
+        await ana.ok("create", game="royaumes")
+    told, all_told, real = Counter(), asyncio.Event(), getattr(Room, change)
+
+    def counted(*given):
+        told[turns.count] += 1
+        if told.total() == 30:
+            all_told.set()
+        return real(*given)
+
+    monkeypatch.setattr(Room, change, counted)
+    with Turns() as turns:
+        await (ana.ok("look", rooms=[]) if change == "look" else ana.close())
+        await asyncio.wait_for(all_told.wait(), 20)
+    assert max(told.values()) == 2
+    assert all(runner.room.is_away(ana.player) for runner in site.core.rooms.loaded.values())
+
+
+async def test_a_game_with_too_many_inputs_is_called_off_and_the_room_goes_on(site):
+    await site.restart(limits=replace(site.settings.limits, inputs=3))
+    (ana,) = await site.table(1, game="royaumes")
+    for _ in range(3):
+        await ana.act()
+    assert (await ana.state())["result"] == {"winners": [], "called_off": "too_long"}
+    await ana.ok("start")
+    assert (await ana.state())["prompt"]
+
+
+async def test_a_room_forgets_the_spectators_who_went_longest_ago_and_its_queue_last(site):
+    await site.restart(limits=replace(site.settings.limits, spectators=1))
+    (ana,) = await site.table(1, bots=1)
+    guests = [await site.player(name) for name in ("Bob", "Cleo", "Dan")]
+    for guest in guests:
+        await guest.ok("join" if guest is guests[0] else "watch", room=ana.room, queue=True)
+        await ana.state()
+        since = len(ana.inbox)
+        await guest.close()
+        await ana.sees("room", since, spectators=0)
+    welcomes = [await (await site.stranger()).ok("hello", token=each.token) for each in guests]
+    assert [each["rooms"] for each in welcomes] == [[ana.room], [], [ana.room]]

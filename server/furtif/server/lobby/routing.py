@@ -8,6 +8,7 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.server.clock import in_turns
+from furtif.server.lobby.attendance import Attendance
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.runtime.loaded_rooms import LoadedRooms
@@ -52,6 +53,7 @@ class LocalRouter:
         self, rooms: LoadedRooms, matchmaking: Matchmaking, quotas: Quotas, services: Services
     ) -> None:
         self._rooms, self._matchmaking, self._quotas, self._services = rooms, matchmaking, quotas, services
+        self._attendance = Attendance(rooms, matchmaking, services)
 
     def connect(self, connection: Connection) -> None:
         connection.usage.players[connection.id] = connection.player
@@ -60,15 +62,14 @@ class LocalRouter:
     def disconnect(self, connection: Connection) -> None:
         del connection.usage.players[connection.id]
         self._services.delivery.remove(connection)
-        self._rooms.update_presence(connection.player)
+        self._attendance.update(connection.player)
 
     def look(self, connection: Connection) -> None:
-        for runner in self._rooms.update_presence(connection.player):
-            self._matchmaking.pair_if_waiting(runner)
+        self._attendance.update(connection.player)
 
     def depart_if_offline(self, player: str) -> None:
         if not self._services.delivery.is_online(player):
-            self._rooms.update_presence(player)
+            self._attendance.update(player)
 
     def serve_at_once(self, connection: Connection, request: q.AnyRoomRequest) -> bool:
         runner = self._rooms.loaded.get(request.room)
@@ -122,5 +123,6 @@ class LocalRouter:
             self._matchmaking.pair_if_waiting(runner)
 
     async def stop(self) -> None:
+        self._attendance.stop()
         self._rooms.stop()
         await self._services.commits.drain()

@@ -112,7 +112,8 @@ def stand_in(state: RoomState, request: q.StandIn, attending: Collection[str]) -
 def check_start(state: RoomState, caller: Caller, attending: Collection[str]) -> None:
     _need_no_game(state)
     _need_enough_players(state)
-    if missing := [each.name for each in not_agreed(state, attending) if each.id != caller.player]:
+    asks_now = caller.player if caller.player in attending else None
+    if missing := [each.name for each in not_agreed(state, attending) if each.id != asks_now]:
         raise Refusal("not_agreed", f"a rated game needs the presence and the word of: {', '.join(missing)}")
 
 

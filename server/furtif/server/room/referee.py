@@ -53,7 +53,9 @@ class Referee:
             return
         occupant = state.seats[seat]
         others_came = self._presence.attending >= state.people().keys() - {occupant.id}
-        if others_came and not occupant.has_moved and occupant.id not in self._presence.not_back:
+        was_kept_waiting = any(each.timeouts for each in state.lineup if each is not occupant)
+        is_excused = occupant.id in self._presence.not_back or (occupant.has_moved and was_kept_waiting)
+        if others_came and not is_excused:
             publisher.effects.no_show = occupant.id
         publisher.record(r.CalledOff("unplayed", seat))
 

@@ -106,7 +106,7 @@ class Room:
                 self._note_the_sender(caller, request)
             commands.check_sender(self.state, caller, request.policy.sender)
             self._serve(caller, request)
-            if type(request) is q.Act and is_routine and self.state.prompts.open and not self._is_overfull():
+            if type(request) is q.Act and is_routine and self.state.prompts.open and not self._is_too_long():
                 return self._play_what_is_due()
         except Refusal as refusal:
             publisher.send(caller.refused(refusal))
@@ -229,7 +229,9 @@ class Room:
 
     def _accept(self, caller: Caller, request: q.Request, record: r.Record | None, **reply: object) -> None:
         """Reply, then add the record. There is none if the request changes nothing."""
-        is_a_return = isinstance(record, r.Sat) and record.seat in self.state.seats
+        is_a_return = (
+            isinstance(record, r.Sat) and record.seat in self.state.seats and not self._is_overfull()
+        )
         is_a_retraction = isinstance(record, r.Offered) and not record.gives_up
         if record and (is_a_retraction or not (request.policy.when_full or is_a_return)):
             self._need_space()
@@ -246,8 +248,17 @@ class Room:
             self._need_room_for(caller.player)
         seat = record.seat if isinstance(record, r.Sat) else self.state.people().get(caller.player)
         self._accept(caller, request, record, room=self.code, seat=seat)
+        if isinstance(record, r.Watched):
+            self._forget_a_spectator(caller.player)
         self._take_pledge(caller, pledge)
         self._let_in(caller.player, None if record else caller.connection, caller.away)
+
+    def _forget_a_spectator(self, newcomer: str) -> None:
+        """Those who went without `leave` must not pile up: each newcomer's name is compared with theirs."""
+        state = self.state
+        if len(state.watchers) > 2 * self._limits.spectators:
+            gone = (each for each in state.watchers if each not in self.present and each != newcomer)
+            self._publisher.record(r.Unwatched(min(gone, key=state.queue.__contains__)))
 
     def _leave(self, caller: Caller, request: q.Leave) -> None:
         state, publisher, seat = self.state, self._publisher, self.state.people().get(caller.player)
@@ -268,6 +279,12 @@ class Room:
 
     def _is_overfull(self) -> bool:
         return self.state.length >= self._limits.records + self._limits.records_to_finish
+
+    def _is_too_long(self) -> bool:
+        """Never a rated game: its rules end it soon, and whoever was losing could have it called off."""
+        state = self.state
+        is_long = self._is_overfull() or len(state.match_log.inputs) >= self._limits.inputs
+        return is_long and not state.awaits_rating
 
     def _has_room_for(self, player: str) -> bool:
         """The limit is on the spectators who are connected, so it also holds for one who comes back."""
@@ -321,7 +338,7 @@ class Room:
         self._seating.settle(now)
         self._dealer.deal_when_due(now)
         self._referee.judge(now)  # somebody may have left while the deal was open
-        if self.state.status == "playing" and self._is_overfull():
+        if self.state.status == "playing" and self._is_too_long():
             self._publisher.record(r.CalledOff("too_long"))
         self._give_up_if_all_agree()
         self._actions.run_or_stop()

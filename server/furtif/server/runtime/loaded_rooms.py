@@ -74,19 +74,9 @@ class LoadedRooms:
         most = self._services.limits.rooms_a_player
         return len(self._attended.get(player, ())) >= most and len(self.attended_by(player)) >= most
 
-    def update_presence(self, player: str) -> list[Runner]:
-        """One of their connections has closed, or looks elsewhere. Returns the rooms that it changes."""
-        delivery, changed = self._services.delivery, []
-        for runner in self.attended_by(player):
-            room, away = runner.room, delivery.is_away(player, runner.room.code)
-            if not delivery.is_online(player):
-                runner.run(partial(room.depart, player))
-            elif away != room.is_away(player):
-                runner.run(partial(room.look, player, away))
-                changed.append(runner)
-        if not delivery.is_online(player):
-            self._attended.pop(player, None)
-        return changed
+    def forget_attendance(self, player: str) -> None:
+        """They have no connection, and all their rooms have been told."""
+        self._attended.pop(player, None)
 
     async def forget(self, code: str, before: float) -> None:
         """Delete a room that is still idle since then. Whoever asks for it meanwhile waits."""
