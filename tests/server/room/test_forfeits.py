@@ -166,6 +166,7 @@ async def test_whoever_keeps_voiding_games_waits_before_the_next(site):
     assert await ana.code("quick_match") == "ok"
 
 
+@pytest.mark.single_server("each node counts for the rooms that it holds")
 @pytest.mark.parametrize(("waits", "verdict"), [(0, "must_wait"), (30, "ok")])
 async def test_moving_and_leaving_at_once_counts_too_but_not_giving_up_on_a_silent_opponent(
     site, waits, verdict
