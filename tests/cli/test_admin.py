@@ -40,6 +40,8 @@ async def test_rooms_are_listed_and_one_is_closed_for_good(site, admin):
 
 async def test_a_banned_player_is_dropped_unseated_and_kept_out_until_pardoned(site, admin):
     ana, bob = await site.table(2, rated=True)
+    for each in (ana, bob):  # until both have moved, the game would be called off
+        await each.act()
     await admin("ban", "Bob", False)
     await bob.socket.wait_closed()
     assert bob.socket.close_reason == "barred by the operator"
