@@ -43,8 +43,10 @@ def _request(rng, room, token, prompt):
         **setting(rng),
         **{"id": 7, "room": room, "name": "Cleo", "token": token, "text": "Hello", "at": "7"},
         **{"pledge": hash_of(entropy), "entropy": entropy, "replay": entropy, "level": "easy"},
-        **dict.fromkeys(("seat", "start", "step", "part"), rng.randint(0, 1)),
+        **dict.fromkeys(("seat", "start", "step", "part", "after"), rng.randint(0, 1)),
         **dict.fromkeys(("follow", "last", "agree", "ban"), rng.random() < 0.5),
+        **{flag: rng.random() < 0.5 for flag in ("queue", "unasked", "delete")},
+        **dict.fromkeys(("rooms", "looking"), rng.choice((None, [], [room]))),
         "prompt": prompt["id"] if prompt else 1,
         "action": rng.choice(prompt["legal"]) if prompt else {"type": "yield"},
     }
