@@ -6,7 +6,7 @@ import pytest
 
 from furtif.server.room import dealer, match_log
 from furtif.server.room import records as r
-from tests.support.cheats import CHEATS
+from tests.support.cheats import CHEATS, withhold_a_reveal
 
 
 async def played(site, game="rest"):
@@ -53,13 +53,10 @@ async def test_a_cheat_is_caught(site, monkeypatch, caplog, game, cheat):
 
 
 async def test_a_host_who_drops_a_reveal_is_seen_to(site, monkeypatch):
-    honest = dealer.Dealer.reveal
-    monkeypatch.setattr(
-        dealer.Dealer, "reveal", lambda *given: None if given[1].name == "Bob" else honest(*given)
-    )
+    withhold_a_reveal(monkeypatch, "Bob")
     monkeypatch.setattr(match_log.Deal, "unrevealed", lambda deal: [] if deal.entropy[0] else [0])
     ana, bob, _ = await played(site)
-    assert (ana.check.verdict, ana.check.left_out) == ("fair", ["Bob"])
+    assert (ana.check.verdict, ana.check.left_out) == ("partial", ["Bob"])
     assert (bob.check.verdict, bob.check.left_out) == ("partial", ["Bob"])
 
 

@@ -2,7 +2,7 @@
 
 from furtif.games.rest import Rest
 from furtif.games.royaumes import Royaumes
-from furtif.server.room import match_log, messages
+from furtif.server.room import dealer, match_log, messages
 
 CHOSEN = "7" * 64
 
@@ -32,6 +32,17 @@ def hide_the_seed(monkeypatch):
 def announce_other_options(monkeypatch):
     honest = messages.deal
     monkeypatch.setattr(messages, "deal", lambda *given: honest(*given) | {"options": {"timer": 1}})
+
+
+def withhold_a_reveal(monkeypatch, name):
+    """It has read the others' entropy, and prefers the deck that comes without that player's.
+
+    No check can tell that from a slow connection, so it is not among the `CHEATS`.
+    """
+    honest = dealer.Dealer.reveal
+    monkeypatch.setattr(
+        dealer.Dealer, "reveal", lambda *given: None if given[1].name == name else honest(*given)
+    )
 
 
 CHEATS = [stack_the_deck, choose_the_seed, swap_the_secret, hide_the_seed, announce_other_options]

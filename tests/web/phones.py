@@ -15,11 +15,14 @@ def words(visitor, text):
     return visitor.page.locator("dialog, #app:not(:has(dialog))").get_by_text(text)
 
 
-async def reads(visitor, text):
-    """The text is whole on the screen, with nothing over it."""
-    found = words(visitor, text).first
+async def is_readable(found):
+    """It is whole on the screen, with nothing over it."""
     await expect(found).to_be_in_viewport(ratio=0.99)
-    assert await found.evaluate(_IS_UNCOVERED), text
+    assert await found.evaluate(_IS_UNCOVERED), found
+
+
+async def reads(visitor, text):
+    await is_readable(words(visitor, text).first)
 
 
 async def lacks(visitor, text):

@@ -82,11 +82,12 @@ async def test_the_password_is_asked_once_and_a_code_carries_a_game_to_another_b
     await zoe.is_presentable("carrying")
 
     tablet = await comes_in("sesame")
+    await tablet.tap("Settings")
+    await tablet.tap("Change device or address")
     for typed, then in [("WRONG", "That code is wrong"), (code, zoe.code)]:
-        await tablet.tap("Settings")
-        await tablet.tap("Change device or address")
         await tablet.page.locator("#carried").fill(typed)
         await tablet.page.keyboard.press("Enter")
         await tablet.sees(then)
+    await tablet.tap("Continue")
     await tablet.tap("Resume")
     assert await tablet.until("room.state.view?.hand") == hand

@@ -209,6 +209,7 @@ async def test_the_opponents_countdown_ends_in_a_win_by_forfeit(site, visitors):
     await reads(zoe, "waiting for Ana to come back")
     await zoe.is_presentable("won-by-forfeit")
     await zoe.page.reload()
+    await reads(zoe, "Ana stayed away too long, and forfeits.")
     await reads(zoe, re.compile(r"Your rating: \d+ \(\+\d+\)"))
 
 
@@ -221,6 +222,7 @@ async def test_a_replay_tells_a_forfeit(site, visitors):
     await zoe.page.get_by_role("slider").press("End")
     await reads(zoe, "Bob wins by forfeit.")
     await zoe.is_presentable("replay-forfeit")
+    await zoe.sees("Ana leaves, and forfeits.")
 
 
 async def test_time_outs_are_warned_of_and_a_forfeited_seat_says_why_it_cannot_play(site, visitors):
@@ -294,3 +296,34 @@ async def test_a_quick_match_that_is_moved_on_a_return_is_followed(site, visitor
     await zoe.tap("Step away")
     await reads(zoe, "or your rated game is called off")
     assert await zoe.page.locator(".wide .rooms li").count() == 1
+
+
+async def closes_the_tab_for_long(site, visitors, visitor, watcher):
+    """Returns the tab in which they come back."""
+    context, code = visitor.page.context, visitor.code
+    await visitor.page.close()
+    await seat_becomes(watcher, "Zoé", online=False)
+    site.clock.advance(45)
+    return await visitors.new_tab(context, f"?room={code}")
+
+
+async def test_who_closes_the_tab_before_moving_wins_nothing(site, visitors):
+    zoe, ana = await game_with_zoe(site, visitors, moved=False, rated=True)
+    await reads(zoe, "Choose your move.")
+    await ana.act()
+    zoe = await closes_the_tab_for_long(site, visitors, zoe, ana)
+    await reads(zoe, "Game called off: not everybody had moved.")
+    await reads(zoe, "You forfeited before everybody had moved")
+    await lacks(zoe, "Your rating")
+
+
+async def test_who_closes_the_tab_on_a_house_bot_finds_the_game_lost(site, visitors):
+    zoe, wim = await seeker(visitors), await site.player("Wim")
+    await zoe.tap("easy")
+    await plays_a_card(zoe)
+    await zoe.until("room.me.on_leaving === 'forfeit'")
+    await wim.ok("watch", room=zoe.code)
+    zoe = await closes_the_tab_for_long(site, visitors, zoe, wim)
+    await reads(zoe, "You lost by forfeit.")
+    await reads(zoe, "You were away too long, and forfeited.")
+    await reads(zoe, "Your rating")

@@ -1,8 +1,19 @@
 """Removing, barring, muting and queueing, as a phone shows them."""
 
+from playwright.async_api import expect
+
 from tests.support.peer import finish
 from tests.support.relay import relay_to
-from tests.web.phones import SMALL_PHONE, invited, lacks, reads, seat_becomes, words
+from tests.web.phones import (
+    SMALL_PHONE,
+    invited,
+    is_readable,
+    lacks,
+    plays_a_card,
+    reads,
+    seat_becomes,
+    words,
+)
 from tests.web.visitor import HOST
 
 
@@ -154,3 +165,47 @@ async def test_storage_from_the_first_release_still_opens(site, visitors):
     await zoe.page.reload()
     await reads(zoe, "Waiting for Ana to start.")
     assert await names(ana) == ["Ana", "Zoé"]
+
+
+async def test_a_blank_name_is_refused_and_look_alikes_are_told_apart_everywhere(site, visitors):
+    (ana,) = await site.table(1, start=False, rated=True)
+    third = await site.player("Ana\u200b")
+    await third.ok("join", room=ana.room)
+    twin = await invited(visitors, ana.room, "\u3164")
+    await reads(twin, "It must not look blank.")
+    await twin.is_presentable("blank-name")
+    assert len(await names(ana)) == 2
+    await twin.page.locator("#name").fill("Ana")
+    await twin.tap("Take a seat")
+    await reads(twin, "Waiting for Ana to start.")
+    shown = [name.replace("\u200b", "") for name in await names(ana)]
+    assert len(set(shown)) == 3
+
+    async def are_told_apart(selector, expected):
+        found = twin.page.locator(selector)
+        await expect(found).to_have_count(len(expected))
+        assert sorted(each.replace("\u200b", "") for each in await found.all_text_contents()) == sorted(
+            expected
+        )
+        for each in await found.all():
+            await each.evaluate("(name) => name.scrollIntoView({block: 'center'})")
+            await is_readable(each)
+
+    await are_told_apart(".seats .name", shown)
+    for peer in (ana, third):
+        await peer.ok("chat", text="me")
+    await are_told_apart(".chat .name", shown[:2])
+    await ana.ok("start")
+    await are_told_apart(".player .name", shown)
+    await twin.is_presentable("look-alikes")
+    await plays_a_card(twin)
+    for peer in (ana, third):
+        await peer.act()
+    await seat_becomes(ana, "Ana", on_leaving="forfeit")
+    while not (await ana.state())["result"]:
+        site.clock.advance(31)
+    await are_told_apart(".score .name", shown)
+    await twin.tap("Home")
+    await are_told_apart(
+        ".ladder bdi", [f"Ana #{seat['player'][:4]}" for seat in (await ana.info())["seats"]]
+    )

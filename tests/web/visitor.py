@@ -14,6 +14,8 @@ PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
 
 expect.set_options(timeout=30_000)
 
+_PROBES = re.compile(r"/version$|/ws\?origin=")
+
 _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summary")]
     .filter((each) => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => each.outerHTML.slice(0, 120))"""
@@ -64,7 +66,8 @@ class Visitors:
         return Visitor(page)
 
     def _logged(self, message):
-        if message.type == "error" and not (self.outage and "WebSocket connection" in message.text):
+        is_connection = "WebSocket connection" in message.text or _PROBES.search(message.location["url"])
+        if message.type == "error" and not (self.outage and is_connection):
             self.faults.append(message.text)
 
 

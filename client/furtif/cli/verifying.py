@@ -72,4 +72,6 @@ def how_it_was_dealt(replay: Replay, names: list[str]) -> str:
         if gave
         else "No player gave entropy: the server chose the seed."
     )
-    return f"{dealt} Pledged, but left out: {late}." if late else dealt
+    if late:
+        return f"{dealt} Pledged, but left out: {late}. The host could thus have chosen between two decks."
+    return dealt

@@ -18,7 +18,7 @@ class Check:
 
     verdict: Literal["fair", "partial", "redealt", "failed"]
     left_out: list[str]
-    """Those who pledged, and whose entropy is not in the seed."""
+    """Those who pledged, and whose entropy is not in the seed. With any, the deal is never `fair`."""
     flaw: str | None
     """Why it `failed`."""
 
@@ -89,5 +89,6 @@ class Witness:
             return Check("failed", [], flaw)
         seats = zip(deal.lineup, deal.pledges, proof.entropy, strict=False)
         left_out = [name for name, pledge, entropy in seats if pledge and not entropy]
-        whole = cards_match and self.entropy and self.entropy in proof.entropy
+        # Whoever can read the secret and the others' entropy chooses between two decks by revealing or not.
+        whole = cards_match and self.entropy and self.entropy in proof.entropy and not left_out
         return Check("redealt" if self._redealt else "fair" if whole else "partial", left_out, None)

@@ -9,7 +9,7 @@ class ClientGame:
         """Note the cards that a view of the game in progress shows."""
 
     def matches(self, deal: Deal, seed: str) -> bool | None:
-        """Whether the seed deals the cards that were seen. None if there is nothing to check."""
+        """Whether the seed deals the cards that were seen. None if the player's own were not seen."""
         return None
 
     @staticmethod

@@ -12,7 +12,8 @@ class Rest(ClientGame):
 
     def see(self, view: View) -> None:
         if isinstance(view, RestView) and (view.turn, view.phase) == (1, "move"):
-            self._opening = view
+            # A spectator's view has no hand, so it never replaces a player's.
+            self._opening = view if view.seat is not None else self._opening or view
 
     def matches(self, deal: Deal, seed: str) -> bool | None:
         view, seats, stream = self._opening, len(deal.lineup), Stream(seed, "deck")
@@ -24,7 +25,9 @@ class Rest(ClientGame):
             left = deck[seats * HAND_SIZE :]
         flipped = [card for player in view.players for card in player.pyre]
         hand = [] if view.seat is None else sorted(deck[view.seat * HAND_SIZE :][:HAND_SIZE])
-        return len(view.players) == seats and flipped == left[: len(flipped)] and sorted(view.hand) == hand
+        if len(view.players) != seats or flipped != left[: len(flipped)] or sorted(view.hand) != hand:
+            return False
+        return None if view.seat is None else True
 
     @staticmethod
     def with_commit(view: View, seat: int) -> View:

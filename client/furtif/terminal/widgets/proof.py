@@ -9,8 +9,13 @@ _LOOKS = {"fair": ("✓", GREEN), "partial": ("✓", GOLD), "redealt": ("!", RED
 
 
 def verdict(words: Words, check: Check) -> Text:
-    sign, colour = _LOOKS[check.verdict]
-    return Text.assemble(f"{sign} ", words.say(f"deal.{check.verdict}"), style=f"bold {colour}")
+    sign, colour = _LOOKS["redealt" if check.left_out else check.verdict]
+    label = words.say(f"deal.{check.verdict}", _variant(check))
+    return Text.assemble(f"{sign} ", label, style=f"bold {colour}")
+
+
+def _variant(check: Check) -> str | None:
+    return "left_out" if check.left_out else None
 
 
 def details(words: Words, check: Check, proof: Proof, link: str | None) -> Text:
@@ -18,7 +23,7 @@ def details(words: Words, check: Check, proof: Proof, link: str | None) -> Text:
     names = words.listed([plain(name) for name in check.left_out])
     values = {"replay.digest": proof.digest, "replay.link": link}
     paragraphs = [
-        words.say(f"deal.{check.verdict}.why"),
+        words.say(f"deal.{check.verdict}.why", _variant(check)),
         words.say("deal.left_out", style=GOLD, names=names) if check.left_out else None,
         words.say("deal.limit", style=MUTED),
         words.say("deal.seed", style=MUTED, seed=proof.seed),

@@ -6,8 +6,9 @@ import { say } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
 
-/** The log's line for one of these events. @param {Cast} cast @param {P.Forfeit | P.CalledOff} event */
+/** The sentence for one of these events; null for any other. @param {Cast} cast @param {P.Event} event */
 export function interruption(cast, event) {
+  if (event.type !== "forfeit" && event.type !== "called_off") return null;
   const key = `${event.type}.${event.why}`;
   return event.seat === null ? say(key) : cast.does(key, event.seat);
 }

@@ -1,7 +1,8 @@
 // A player's part in a deal: pledge, reveal, and at the end check. docs/deals.md says what that proves.
-// It is all saved, so that it outlives a reload and either of two tabs can reveal.
+// It is all saved, so that it outlives a reload and either of two tabs can reveal. The table screen
+// has no part in a deal, and must not touch the notes of a player whose browser it shares.
 
-import { latest, save } from "./saved.js";
+import { isScreen, latest, save } from "./saved.js";
 import { hashOf, hex, shuffler } from "./shuffle.js";
 
 const UNSPENT_KEPT = 300;
@@ -23,6 +24,8 @@ const newest = (record, most) => Object.fromEntries(Object.entries(record).slice
 const sortedJson = (value) => JSON.stringify(value, (_, each) => (each?.constructor === Object ? Object.fromEntries(Object.entries(each).sort()) : each));
 /** @param {unknown} a @param {unknown} b */
 const same = (a, b) => sortedJson(a) === sortedJson(b);
+
+const savedDeals = () => (isScreen ? {} : latest("deals"));
 
 export function pledge() {
   const entropy = hex(crypto.getRandomValues(new Uint32Array(8)));
@@ -54,8 +57,8 @@ export class Witness {
     this.deal = deal;
     // A server that learns the entropy, dislikes the cards and deals again has chosen among decks.
     const redealt = Boolean(deal.open && before?.notes.entropy && !before.check && !before.#wasPlayed);
-    this.notes = latest("deals")[deal.commitment] ?? { bound: hashesOf(deal)[0], redealt };
-    this.#note({ entropy: this.notes.entropy ?? spendOn(deal) });
+    this.notes = savedDeals()[deal.commitment] ?? { bound: hashesOf(deal)[0], redealt };
+    if (!isScreen) this.#note({ entropy: this.notes.entropy ?? spendOn(deal) });
     this.seeAgain(deal);
   }
 
@@ -68,7 +71,8 @@ export class Witness {
   /** @param {P.State} state @param {P.RoomInfo} info */
   see(state, info) {
     const { view } = state;
-    if (this.check || !view) return;
+    // On a reconnection, a push that was on its way can come before the room's own description.
+    if (this.check || !view || (!state.result && info?.status !== "playing")) return;
     if (state.result) {
       // Or else it is the result of the game before.
       if (this.#began) this.check = this.#judge(state.proof);
@@ -77,7 +81,14 @@ export class Witness {
     this.#began = this.#wasPlayed = true;
     if (!this.#isAsAnnounced(state, info)) this.#note({ flawed: true });
     if (view.game === "royaumes") this.#noteTiles(view);
-    else if (view.turn === 1 && view.phase === "move") this.#note({ opening: { seat: view.seat, seats: view.players.length, hand: view.hand, shown: view.players.flatMap((player) => player.pyre) } });
+    else if (view.turn === 1 && view.phase === "move") this.#noteOpening(view);
+  }
+
+  /** A spectator's opening has no hand, so it never replaces a player's. @param {P.RestView} view */
+  #noteOpening({ seat, players, hand }) {
+    this.#note({});
+    if (seat === null && this.notes.opening) return;
+    this.#note({ opening: { seat, seats: players.length, hand, shown: players.flatMap((player) => player.pyre) } });
   }
 
   /** @param {P.RoyaumesView} view */
@@ -91,9 +102,9 @@ export class Witness {
   /** @param {Partial<Notes>} changes */
   #note(changes) {
     const { commitment } = this.deal;
-    const deals = latest("deals");
+    const deals = savedDeals();
     this.notes = { ...this.notes, ...deals[commitment], ...JSON.parse(JSON.stringify(changes)) };
-    save({ deals: newest({ ...deals, [commitment]: this.notes }, DEALS_KEPT) });
+    if (!isScreen) save({ deals: newest({ ...deals, [commitment]: this.notes }, DEALS_KEPT) });
   }
 
   /** @param {P.State} state @param {P.RoomInfo} info */
@@ -111,7 +122,9 @@ export class Witness {
     const opening = deal.options.lesson && deal.lineup.length === 2 ? undefined : this.notes.opening;
     if (flawed || !proof || !isCommittedTo(deal, proof) || (opening && !follows(opening, deal, proof.seed))) return { verdict: "failed", leftOut: [] };
     const leftOut = deal.lineup.filter((_, seat) => deal.pledges[seat] && !proof.entropy[seat]);
-    const whole = opening && entropy && proof.entropy.includes(entropy);
+    const sawOwnCards = opening && !("seat" in opening && opening.seat === null);
+    // Whoever can read the secret and the others' entropy chooses between two decks by revealing or not.
+    const whole = sawOwnCards && entropy && proof.entropy.includes(entropy) && !leftOut.length;
     return { verdict: redealt ? "redealt" : whole ? "fair" : "partial", leftOut };
   }
 }

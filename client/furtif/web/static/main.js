@@ -17,6 +17,7 @@ import { applyTheme } from "./shell.js";
 import { absentees } from "./stakes.js";
 import { boardOf, table } from "./table.js";
 import { has, loadTexts, say, text } from "./texts.js";
+import { upgradeIfSafe } from "./upgrade.js";
 
 function current() {
   const room = session.rooms.get(route.code);
@@ -42,8 +43,11 @@ function render() {
   wasPlaying = playing;
   const prompt = room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
-  if (room && prompt && announced !== `${room.code} ${prompt.id}`) {
-    announced = `${room.code} ${prompt.id}`;
+  room?.story.catchUp(() => boardOf(room)?.narrate);
+  upgradeIfSafe(room, !route.code && !route.replay);
+  // The question is spoken after the lines that lead to it.
+  if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
+    announced = room.promptKey;
     speak([prompt.advice && [say(`lesson.${prompt.advice.step}`), " "], boardOf(room)?.question(room, prompt)]);
     // Not for the next step of one's own turn, which needs no calling back.
     if (!room.state.events.some((event) => "hero" in event && event.hero === prompt.hero)) yourTurn();
@@ -62,21 +66,27 @@ session.onMessage = (message, room) => {
     room.note(line);
     if (here) speak(line());
   };
+  /** @param {number} seq @param {P.Event[]} events */
+  const tellStep = (seq, events) => {
+    for (const { line } of room.story.add(seq, events, boardOf(room)?.narrate)) if (here) speak(line());
+  };
   if (message.type === "state") {
-    boardOf(room)?.narrate(room).forEach(tell);
+    tellStep(message.seq, message.events);
+    if (room.wentBack && here) session.complaint = text("room.went_back");
+    room.wentBack = false;
     rememberReplay(room);
     followRating(room, here);
     if (!here) reportInterruption(room);
-  } else if (message.type === "committed" && message.timeout) {
-    const cast = new Cast(room);
-    tell(() => cast.does("room.timeout", message.seat));
+  } else if (message.type === "committed") {
+    tellStep(message.seq, message.timeout ? [{ type: "timeout", seat: message.seat }] : []);
   } else if (message.type === "chat" && here && !isMuted(message.player)) speak(`${message.name}: ${message.text}`);
   else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
     forgetExit(room.code);
     for (const { what, name } of message.notices) {
-      if (has(`notice.${what}`)) tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
+      // A forfeit has its own line in the story.
+      if (what !== "forfeited" && has(`notice.${what}`)) tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
     }
   }
 };

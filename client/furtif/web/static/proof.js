@@ -21,22 +21,32 @@ export function keepsakes(digest, game) {
 
 /** @param {Room} room */
 export function afterword(room) {
-  const [{ proof, result }, { game, options }] = [room.state, room.info];
-  if (!result || options.lesson) return null;
+  const [{ proof, result }, { game, options, rated }] = [room.state, room.info];
+  const lostItsRating = options.rated && !rated;
+  // Until it ends, nothing else takes the rating from a game in a rated room.
+  if (!result) return lostItsRating && !room.isReplay && h("p.warning", null, say("deal.unrated"));
+  if (options.lesson) return null;
   const check = proof?.secret === null ? null : room.check;
+  const names = check?.leftOut.length ? listed(check.leftOut.map((name) => h("bdi", null, name))) : null;
+  const variant = names ? "left_out" : null;
+  const label = () => text(`deal.${check?.verdict}`, {}, variant);
   const details = () => [
-    h("p", null, say(`deal.${check?.verdict}.why`)),
-    check?.leftOut.length ? h("p.warning", null, say("deal.left_out", { names: listed(check.leftOut.map((name) => h("bdi", null, name))) })) : null,
+    h("p", null, say(`deal.${check?.verdict}.why`, {}, variant)),
+    names && h("p.warning", null, say("deal.left_out", { names })),
     h("p.muted", null, say("deal.limit")),
     proof && [h("p.muted", null, say("deal.seed", { seed: h("code", null, proof.seed) })), keepsakes(proof.digest, game)],
   ];
-  return h(
+  // A deal that somebody was left out of is drawn as a warning, like one that was made twice.
+  const look = names ? "redealt" : check?.verdict;
+  const buttons = h(
     ".row.afterword",
     null,
-    check && button(`.grow.${check.verdict}`, [h("span", { "aria-hidden": true }, SIGNS[check.verdict]), say(`deal.${check.verdict}`)], () => openDialog(() => text(`deal.${check.verdict}`), details)),
+    look && button(`.grow.${look}`, [h("span", { "aria-hidden": true }, SIGNS[look]), label()], () => openDialog(label, details)),
     // In a tab of its own, so that the player keeps their seat for the rematch.
     proof && !isScreen && h("a.button.grow", { href: `?replay=${proof.digest}`, target: "_blank" }, say("do.replay")),
   );
+  const why = names && [say("deal.left_out", { names }), " ", say("deal.two_decks"), lostItsRating && [" ", say("room.unrated")]];
+  return [why && h("p.warning", null, why), buttons];
 }
 
 /** @param {Room} room */

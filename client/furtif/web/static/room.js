@@ -2,6 +2,7 @@
 
 import { redraw } from "./dom.js";
 import { pledge, Witness } from "./fairness.js";
+import { Log } from "./log.js";
 
 const LINES_KEPT = 200;
 
@@ -12,18 +13,27 @@ export class Room {
   state = /** @type {any} */ (null);
   /** @type {P.ChatLine[]} */
   chat = [];
-  /** @type {{key: number, line: () => import("./dom.js").Child}[]} Kept as functions, to follow the language. */
+  /** @type {import("./log.js").Line[]} Kept as functions, to follow the language. */
   log = [];
+  story = new Log(this, (after) => this.#ask("story", { room: this.code, after }, "all"));
   /** @type {P.Pointed | null} */
   pointed = null;
   /** When `info` came, for its countdowns. */
   infoAt = 0;
   isReplay = false;
+  /** Whether the server has gone back to a backup, and the player has yet to be told. */
+  wentBack = false;
   /** @type {import("./fairness.js").Check | null} Of the last finished game's deal. */
   check = null;
   /** @type {Witness | null} */
   #witness = null;
   #answered = 0;
+  /** @type {P.Action | null} The player's answer, until the server has taken or refused it. */
+  #sending = null;
+  #isExpectedAnew = true;
+  #restores = 0;
+  /** @type {P.ChatLine[]} What was read before the server went back to a backup. */
+  #chatBefore = [];
   #stateAt = 0;
   #ask;
 
@@ -60,6 +70,16 @@ export class Room {
     return prompt && prompt.id !== this.#answered && !paused ? prompt : null;
   }
 
+  /** Names the open prompt. Its id alone does not: after a backup is restored, ids are given out again. */
+  get promptKey() {
+    return `${this.code} ${this.#restores} ${this.state.prompt?.id}`;
+  }
+
+  /** The answer to the open prompt that is on its way, or waits for the connection. */
+  get sending() {
+    return this.state.prompt?.id === this.#answered ? this.#sending : null;
+  }
+
   /** In seconds, counted from the state's arrival, so that the device's time of day does not matter. */
   get clock() {
     const { prompt, paused } = this.state;
@@ -76,17 +96,44 @@ export class Room {
   /** @param {P.Prompt} prompt @param {P.Action} action */
   async act(prompt, action) {
     if (prompt.id !== this.prompt?.id) return;
-    this.#answered = prompt.id;
+    [this.#answered, this.#sending] = [prompt.id, action];
+    this.story.housePlayed = false;
     redraw();
     // The log already says who won a race.
     const done = await this.ask("act", { prompt: prompt.id, action }, prompt.race ? ["stale_prompt"] : []);
+    if (this.#sending === action) this.#sending = null;
     if (!done && this.#answered === prompt.id) this.#answered = 0;
     redraw();
   }
 
   /** @param {() => import("./dom.js").Child} line */
   note(line) {
-    this.log = [...this.log.slice(-LINES_KEPT), { key: (this.log.at(-1)?.key ?? 0) + 1, line }];
+    this.story.note(line);
+  }
+
+  /** A new connection is sent the room again, which may even be as it was at an earlier backup. */
+  expectAnew() {
+    this.#isExpectedAnew = true;
+  }
+
+  /** @param {P.State} state */
+  #takeAnew({ seq }) {
+    this.#isExpectedAnew = false;
+    if (!this.#sending) this.#answered = 0;
+    this.story.startOver(seq);
+    if (!this.state || seq >= this.state.seq) return;
+    [this.#chatBefore, this.chat] = [this.chat, []];
+    this.wentBack = true;
+    this.#restores++;
+  }
+
+  /** Returns whether the line is news. @param {P.ChatLine} said */
+  #takeChat(said) {
+    const isSame = (/** @type {P.ChatLine} */ each) => each.line === said.line && each.player === said.player && each.text === said.text;
+    if (this.chat.some(isSame)) return false;
+    // A number that comes again with other words was given out again, after a backup was restored.
+    this.chat = [...this.chat.filter((each) => each.line < said.line).slice(-LINES_KEPT), said];
+    return !this.#chatBefore.some(isSame);
   }
 
   /** @param {string | null | undefined} player */
@@ -98,6 +145,9 @@ export class Room {
   #followDeal(deal) {
     if (this.#witness?.deal.commitment === deal.commitment) this.#witness.seeAgain(deal);
     else this.#witness = new Witness(deal, this.#witness);
+    // A closed deal comes only when the room is sent anew.
+    if (deal.open) this.story.beginGame();
+    else this.story.doubt();
     const { entropy } = this.#witness.notes;
     if (deal.open && entropy) this.#tell("reveal", { entropy });
   }
@@ -111,6 +161,7 @@ export class Room {
   take(message) {
     if (message.type === "room") [this.info, this.infoAt] = [message, performance.now()];
     else if (message.type === "state") {
+      if (this.#isExpectedAnew) this.#takeAnew(message);
       [this.state, this.#stateAt] = [message, performance.now()];
       this.#witness?.see(message, this.info);
       this.check = this.#witness?.check ?? this.check;
@@ -122,10 +173,7 @@ export class Room {
       if (message.seq <= state.seq) return false;
       Object.assign(state, { seq: message.seq, waiting: state.waiting.filter((seat) => seat !== message.seat) });
       if (state.view?.game === "rest") state.view.players[message.seat].committed = true;
-    } else if (message.type === "chat") {
-      if (message.line <= (this.chat.at(-1)?.line ?? 0)) return false;
-      this.chat = [...this.chat.slice(-LINES_KEPT), message];
-    }
+    } else if (message.type === "chat") return this.#takeChat(message);
     return this.whole;
   }
 }

@@ -160,7 +160,19 @@ function settleAt(room) {
 }
 
 /** @param {string} game @param {object} options @param {{bot?: boolean, start?: boolean}} [then] */
-export async function create(game, options, then = {}) {
+export const create = (game, options, then = {}) => oneAtATime(() => openRoom(game, options, then));
+
+let isOpening = false;
+
+/** Offline or on a slow network, a button seems to do nothing, and is tapped again. @param {() => Promise<void>} open */
+async function oneAtATime(open) {
+  if (isOpening) return;
+  isOpening = true;
+  await open().finally(() => (isOpening = false));
+}
+
+/** @param {string} game @param {object} options @param {{bot?: boolean, start?: boolean}} then */
+async function openRoom(game, options, then) {
   const room = (await ask("create", { game, options, pledge: pledge() }))?.room;
   if (!room) return;
   created = room;
@@ -170,9 +182,9 @@ export async function create(game, options, then = {}) {
 }
 
 /** @param {string} replay @param {number} step @param {number} seat */
-export const playOn = (replay, step, seat) => enter("play_on", { replay, step, seat });
+export const playOn = (replay, step, seat) => oneAtATime(() => enter("play_on", { replay, step, seat }));
 
-export const quickMatch = () => enter("quick_match", { pledge: pledge() });
+export const quickMatch = () => oneAtATime(() => enter("quick_match", { pledge: pledge() }));
 
 /** @param {string} type @param {object} fields */
 async function enter(type, fields) {

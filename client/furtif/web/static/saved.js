@@ -3,6 +3,8 @@
 const FORMAT = 1;
 const KEY = `furtif ${location.pathname}`;
 
+export const isScreen = new URLSearchParams(location.search).has("screen");
+
 const fresh = {
   format: FORMAT,
   token: "",
@@ -11,6 +13,8 @@ const fresh = {
   name: "",
   /** Whether the player chose that name. */
   named: false,
+  /** Whether the server has yet to be told of it. */
+  renamed: false,
   language: "",
   theme: "",
   sound: false,
@@ -41,6 +45,9 @@ function stored() {
 }
 
 export const saved = { ...fresh, ...stored() };
+
+/** Whether what was saved would outlive a reload. */
+export const isStored = () => "format" in stored();
 
 /** With what another tab has saved since. @template {keyof typeof fresh} K @param {K} key @returns {(typeof fresh)[K]} */
 export const latest = (key) => ({ ...saved, ...stored() })[key];

@@ -1,16 +1,19 @@
 // The player on this server: their rooms, the lobby, and their requests.
 
 import { redraw } from "./dom.js";
+import { becomePlayer, credentials, forgetToken, guestName, refreshIdentity } from "./identity.js";
 import { Room } from "./room.js";
-import { save, saved } from "./saved.js";
+import { isScreen, save, saved } from "./saved.js";
 import { Connection, Refused } from "./socket.js";
 import { failure, text } from "./texts.js";
 
-export const isScreen = new URLSearchParams(location.search).has("screen");
-const TOKEN = isScreen ? "screenToken" : "token";
+export { isScreen };
 
 /** @type {{password?: string, code?: string}} For the next hello. Neither is ever saved. */
 let keys = {};
+/** @type {((refusal: P.Error | null) => void) | undefined} Told what became of the transfer's code. */
+let onCarried;
+let isNameRefused = false;
 
 export const session = {
   /** @type {P.Ok | null} */
@@ -31,25 +34,33 @@ export const session = {
 };
 
 export const connection = new Connection({
-  hello: () => ({ ...(keys.code ? {} : { name: isScreen ? text("web.screen") : saved.name, token: saved[TOKEN] || null }), ...keys, looking: session.looking() }),
+  hello: () => ({ ...(keys.code ? {} : credentials()), ...keys, looking: session.looking() }),
   welcome(reply) {
-    if (keys.code) save({ name: reply.name ?? "", named: true });
+    becomePlayer(reply, Boolean(keys.code));
+    if (keys.code) onCarried?.(null);
     delete keys.code; // the password stays, since a code that is typed later needs it too
     [session.welcome, session.shutOut] = [reply, ""];
     if (session.complaint === text("error.too_many_connections")) session.complaint = "";
-    save({ [TOKEN]: reply.token });
+    for (const room of session.rooms.values()) room.expectAnew();
     for (const code of session.rooms.keys()) if (!reply.rooms?.includes(code)) session.rooms.delete(code);
     session.onWelcome();
+    // Only now, since the requests that follow a welcome clear the last refusal.
+    if (isNameRefused) session.complaint = `${text("error.bad_name")} ${text("web.name.not_blank")}`;
+    isNameRefused = false;
   },
   refused(error) {
     const { code } = error;
     const isFirstAsking = code === "bad_password" && !keys.password;
-    if (code === "bad_token") save({ [TOKEN]: "" });
-    else if (!isFirstAsking && code !== "barred") complain(error);
-    if (code === "bad_name") save({ name: guestName(), named: false });
+    const isCarrying = Boolean(keys.code);
+    const isAboutTheCode = isCarrying && (code === "bad_code" || code === "too_many_guesses");
+    if (code === "bad_token") forgetToken();
+    else if (!isFirstAsking && !isAboutTheCode && code !== "barred") complain(error);
+    if (code === "bad_name") save({ name: session.welcome?.name ?? guestName(), named: false, renamed: false });
+    isNameRefused ||= code === "bad_name";
     if (code === "bad_code" || code === "too_many_guesses") delete keys.code;
     if (code === "bad_password" || code === "too_many_guesses") delete keys.password;
     session.shutOut = code === "bad_password" || code === "barred" ? code : "";
+    if (isAboutTheCode || (isCarrying && session.shutOut)) onCarried?.(error);
     return !session.shutOut;
   },
   take(message) {
@@ -66,19 +77,26 @@ export const connection = new Connection({
   changed: redraw,
 });
 
-export const guestName = () => text("web.guest", { number: 10 + Math.floor(Math.random() * 90) });
+// A code that is typed in one tab makes every tab that player.
+addEventListener("storage", () => {
+  if (refreshIdentity() && started && !keys.code) connection.open();
+  redraw();
+});
 
 /** Connects, or does so again under a new name. @param {string} [name] */
 export function connect(name) {
-  const renamed = name && name !== saved.name;
-  save(name ? { name, named: true } : { name: saved.name || guestName() });
+  refreshIdentity();
+  const renamed = Boolean(name) && name !== saved.name;
+  save(name ? { name, named: true, renamed: renamed || saved.renamed } : { name: saved.name || guestName() });
   if (renamed || !started) connection.open();
   started = true;
 }
 let started = false;
 
-/** @param {typeof keys} more */
-export function comeInWith(more) {
+/** @param {typeof keys} more @param {typeof onCarried} [then] */
+export function comeInWith(more, then = onCarried) {
+  onCarried = then;
+  refreshIdentity();
   [keys, session.complaint, started] = [{ ...keys, ...more }, "", true];
   save({ name: saved.name || guestName() });
   connection.open();
@@ -97,7 +115,7 @@ export async function ask(type, fields, quiet = []) {
     return await connection.request(type, fields);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    if (quiet !== "all" && !quiet.includes(error.code)) complain(error);
+    if (quiet !== "all" && ![...quiet, "repeated"].includes(error.code)) complain(error);
     return null;
   }
 }

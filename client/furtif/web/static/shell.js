@@ -13,6 +13,13 @@ import { has, language, loadTexts, say, text } from "./texts.js";
 
 export const logo = () => h("img.logo", { src: new URL("icon.svg", import.meta.url), alt: "" });
 
+/** Why there is no connection, and what waits for it. */
+function outage() {
+  if (connection.spoiled) return say(`web.proxy.${connection.spoiled}`);
+  const waiting = connection.awaits("act") ? "web.unsent.move" : connection.awaits("create", "quick_match", "play_on") && "web.unsent.game";
+  return [say("room.offline", {}, connection.stopped && "stopped"), waiting && [" ", h("strong", null, say(waiting))]];
+}
+
 /** @param {Child} start @param {Child} tools @param {Child} main */
 export function shell(start, tools, main) {
   const dismiss = button(".bare", icon("close"), () => (session.complaint = ""), { "aria-label": text("do.close") });
@@ -21,7 +28,7 @@ export function shell(start, tools, main) {
     h(
       ".banners",
       { role: "alert" },
-      connection.lost && h("p.banner.offline", null, say("room.offline", {}, connection.stopped && "stopped")),
+      connection.lost && h("p.banner.offline", null, outage()),
       session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
     ),
     notices(),

@@ -1,9 +1,13 @@
 // A connection that outlives its sockets: it matches replies to requests, and comes back by itself.
 
+import { servedVersion, suspectedHeader } from "./probe.js";
+
 const REPEATABLE = document.querySelector("meta[name=repeatable]")?.getAttribute("content")?.split(" ") ?? [];
 const PING_EVERY = 10_000;
 const ANSWER_WITHIN = 4_000;
 const GOING_AWAY = 1001;
+/** Refusals of a `hello` that the next one will not repeat, and so are no outage. */
+const MENDED_AT_ONCE = ["bad_token", "bad_code"];
 
 export class Refused extends Error {
   /** @param {string} code @param {string} message */
@@ -26,6 +30,13 @@ export class Connection {
   lost = false;
   /** Whether the server said that it was stopping. */
   stopped = false;
+  /** @type {"" | "upgrade" | "host"} The header that a proxy spoils, if that is why no socket opens. */
+  spoiled = "";
+  /** That of the server's web client, as of the last outage. */
+  version = "";
+  /** What the last failed handshake pointed to. */
+  #suspect = "";
+  #probe = new AbortController();
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<number, Pending>} */
@@ -44,28 +55,77 @@ export class Connection {
     addEventListener("offline", () => this.#check());
   }
 
-  open() {
+  get isIdle() {
+    return this.online && this.#pending.size === 0;
+  }
+
+  /** Whether such a request has no answer yet. @param {string[]} types */
+  awaits(...types) {
+    return [...this.#pending.values()].some(({ message }) => types.includes(message.type));
+  }
+
+  /** Firefox delays a websocket by up to a minute after failed ones, so none is tried until HTTP answers. */
+  async open() {
     this.#drop();
+    this.#after(2 * ANSWER_WITHIN, () => this.#retry());
+    if (this.lost) {
+      const { signal } = this.#probe;
+      const version = await servedVersion(signal);
+      if (signal.aborted) return;
+      if (version === null) {
+        this.spoiled = this.#suspect = "";
+        return this.#retry();
+      }
+      this.version = version;
+    }
+    this.#openSocket();
+  }
+
+  #openSocket() {
+    let hasOpened = false;
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url, "furtif.v1.json"));
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", id: 0, ...this.#listener.hello() }));
+    socket.onopen = () => {
+      hasOpened = true;
+      this.spoiled = this.#suspect = "";
+      socket.send(JSON.stringify({ type: "hello", id: 0, ...this.#listener.hello() }));
+    };
     socket.onmessage = (event) => this.#take(JSON.parse(event.data));
     socket.onclose = ({ code }) => {
       this.stopped ||= code === GOING_AWAY;
-      this.#retry();
+      if (hasOpened) this.#retry();
+      else this.#diagnose();
     };
     this.#after(2 * ANSWER_WITHIN, () => this.#retry());
   }
 
-  /** While offline, the request waits. @param {string} type @param {object} [fields] @returns {Promise<P.Ok>} */
+  /** A server that is just starting or stopping can fail one handshake, so a proxy is named at the second. */
+  async #diagnose() {
+    const { signal } = this.#probe;
+    const suspect = await suspectedHeader(signal);
+    if (signal.aborted) return;
+    this.spoiled = suspect === this.#suspect ? suspect : "";
+    this.#suspect = suspect;
+    this.#retry();
+  }
+
+  /** While offline, the request waits, and its like is refused as "repeated". @param {string} type @param {object} [fields] @returns {Promise<P.Ok>} */
   request(type, fields) {
     return new Promise((resolve, reject) => {
+      if (type !== "chat" && !REPEATABLE.includes(type) && this.#isQueued(type, fields)) return reject(new Refused("repeated"));
       const id = ++this.#ids;
       const message = { type, id, ...fields };
       this.#pending.set(id, { message, sent: false, resolve, reject });
       this.#flush();
+      if (this.lost) this.#listener.changed();
     });
+  }
+
+  /** A button that seems to do nothing is tapped again. @param {string} type @param {object} [fields] */
+  #isQueued(type, fields) {
+    const isSame = (/** @type {object} */ message) => JSON.stringify({ ...message, id: 0 }) === JSON.stringify({ type, id: 0, ...fields });
+    return [...this.#pending.values()].some(({ message, sent }) => !sent && isSame(message));
   }
 
   #flush() {
@@ -81,7 +141,7 @@ export class Connection {
   #take(message) {
     const re = "re" in message ? message.re : null;
     if (!this.online && message.type === "error") {
-      if (this.#listener.refused(message)) return this.#retry();
+      if (this.#listener.refused(message)) return MENDED_AT_ONCE.includes(message.code) ? this.open() : this.#retry();
       clearTimeout(this.#timer);
       this.lost = false;
       this.#drop();
@@ -118,6 +178,8 @@ export class Connection {
   }
 
   #drop() {
+    this.#probe.abort();
+    this.#probe = new AbortController();
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();

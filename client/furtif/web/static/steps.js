@@ -112,7 +112,7 @@ function rematch(room) {
   if (!me?.ready) {
     const turnedRated = rated && !info.rated && !room.state.result?.called_off;
     return [
-      turnedRated && note("room.is_rated"),
+      turnedRated && note("room.rematch_is_rated"),
       button(".primary", say("do.rematch"), () => room.ask("rematch")),
     ];
   }

@@ -21,7 +21,7 @@ import { counted, listed, say, text } from "./texts.js";
  * All that this screen knows of a game.
  * @typedef {{stage(room: Room): Child, facts(room: Room): Child[], question(room: Room, prompt: P.Prompt): Child,
  *   controls(room: Room): Child, verdict(room: Room): Child, extras(room: Room): Child, hands(room: Room, frame: P.Frame): Child,
- *   narrate(room: Room): (() => Child)[], isScored: boolean}} Board
+ *   narrate(room: Room, events?: P.Event[], isPast?: boolean): (() => Child)[], isScored: boolean}} Board
  */
 
 /** @type {Record<string, Board>} */
@@ -120,6 +120,7 @@ export function table(room) {
     h(".row", null, h("h2.grow", { id: "situation" }, situation(room, board)), clock(room)),
     (state.result || hasForfeited(room)) && cause(room),
     warnings(room),
+    room.story.housePlayed && !state.result && !hasForfeited(room) && h("p.warning", null, say("web.house_played")),
     state.result ? !info.options.lesson && board.isScored && score(room) : !isScreen && !hasForfeited(room) && board.controls(room),
     state.result && ratingLine(room),
     afterword(room),

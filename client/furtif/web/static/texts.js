@@ -10,11 +10,24 @@ let catalogue = {};
 /** @type {"en" | "fr"} */
 export let language = "en";
 
-export async function loadTexts() {
+const ASK_AGAIN_AFTER = 1000;
+
+function wantedLanguage() {
   const wishes = [saved.language, ...navigator.languages].map((each) => each.slice(0, 2));
-  const wanted = wishes.find((each) => each === "fr" || each === "en") ?? "en";
-  catalogue = await (await fetch(new URL(`${wanted}.json`, import.meta.url))).json();
-  document.documentElement.lang = language = wanted;
+  return wishes.find((each) => each === "fr" || each === "en") ?? "en";
+}
+
+/** During an outage it waits for the server, unless another language is chosen meanwhile. @returns {Promise<void>} */
+export async function loadTexts() {
+  const wanted = wantedLanguage();
+  const read = (/** @type {Response} */ response) => (response.ok ? response.json() : null);
+  const texts = await fetch(new URL(`${wanted}.json`, import.meta.url)).then(read).catch(() => null);
+  if (!texts) await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_AFTER));
+  if (wanted !== wantedLanguage()) return;
+  if (!texts) return loadTexts();
+  // After an upgrade the catalogue is newer than this code, and may have dropped a text that it still shows.
+  catalogue = { ...catalogue, ...texts };
+  document.documentElement.lang = document.documentElement.dataset.language = language = wanted;
   redraw();
 }
 

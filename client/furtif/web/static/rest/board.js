@@ -11,7 +11,7 @@ import { middle, players, track } from "./track.js";
 
 /** @typedef {import("../room.js").Room} Room */
 
-/** @type {WeakMap<Room, Picker>} */
+/** @type {WeakMap<Room, {key: string, picker: Picker}>} */
 const pickers = new WeakMap();
 /** @type {WeakMap<Room, P.Crossed[]>} Of the last reveal. */
 const crossings = new WeakMap();
@@ -25,16 +25,15 @@ const viewOf = (room) => /** @type {P.RestView} */ (room.state.view);
 /** It lasts as long as its prompt, whatever the others do meanwhile. @param {Room} room */
 function pickerOf(room) {
   const { prompt } = room;
-  if (prompt && pickers.get(room)?.prompt.id !== prompt.id) pickers.set(room, new Picker(prompt));
-  return prompt ? pickers.get(room) : undefined;
+  if (prompt && pickers.get(room)?.key !== room.promptKey) pickers.set(room, { key: room.promptKey, picker: new Picker(prompt) });
+  return prompt ? pickers.get(room)?.picker : undefined;
 }
 
 /** @param {Picker | undefined} picker */
 const previewOf = (picker) => picker?.prompt.previews?.find((each) => picker.picked.includes(each.card));
 
-/** @param {Room} room */
-export function narrate(room) {
-  const { events } = room.state;
+/** @param {Room} room @param {P.Event[]} events */
+export function narrate(room, events = room.state.events) {
   if (events.some((event) => event.type === "moved" || event.type === "dealt")) crossings.set(room, events.filter((event) => event.type === "crossed"));
   noteInterruptions(room, events);
   return story(new Cast(room), events);
@@ -99,9 +98,11 @@ export function controls(room) {
   if (!view.players[view.seat].position) return h("p.muted", null, say("web.out"));
   const dodging = picker?.prompt.kind === "dodge";
   const choosing = dodging ? undefined : picker;
+  const { sending } = room;
+  const sent = !sending ? [] : "cards" in sending ? sending.cards : "card" in sending ? [sending.card] : [];
   const hand = view.hand.map((each) => {
     const usable = choosing?.usable.has(each);
-    const raised = choosing ? choosing.picked.includes(each) : view.chosen.includes(each);
+    const raised = choosing ? choosing.picked.includes(each) : [...view.chosen, ...sent].includes(each);
     const props = { key: each, "aria-pressed": raised, "data-card": each, is: { useless: choosing && !usable, advised: usable && choosing?.prompt.advice } };
     return button(".held-card", card(each), usable && (() => choosing?.toggle(each)), props);
   });
@@ -111,7 +112,7 @@ export function controls(room) {
   );
   const { action, refusal, prompt } = picker ?? {};
   const cards = written(view.hand.filter((each) => picker?.picked.includes(each)));
-  const label = action ? say(`rest.do.${action.type}`, { cards }) : say(dodging ? "web.pick_whom" : picker ? "web.pick_card" : room.state.paused ? "do.pause" : view.chosen.length ? "web.committed" : "web.wait");
+  const label = action ? say(`rest.do.${action.type}`, { cards }) : say(dodging ? "web.pick_whom" : picker ? "web.pick_card" : sending ? "web.sending" : room.state.paused ? "do.pause" : view.chosen.length ? "web.committed" : "web.wait");
   const onlyYield = refusal && !picker?.usable.size;
   const refuse = refusal && prompt && (() => room.act(prompt, refusal));
   return [

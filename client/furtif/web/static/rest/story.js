@@ -1,6 +1,7 @@
 // Events as sentences that say why.
 
 import { h, joined } from "../dom.js";
+import { interruption } from "../endings.js";
 import { counted, listed, say, text } from "../texts.js";
 import { written } from "./cards.js";
 
@@ -87,7 +88,7 @@ export function story(cast, all) {
       case "timeout":
         return cast.does("room.timeout", event.seat);
     }
-    return null;
+    return interruption(cast, event);
   };
 
   return events.flatMap((event, index) => (told(event, index) ? [() => told(event, index)] : []));

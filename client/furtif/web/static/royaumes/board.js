@@ -1,8 +1,8 @@
 // 4 Royaumes: its map, its questions and its choices, each with its cost beforehand.
 
 import { h, joined } from "../dom.js";
-import { button, closeDialog, confirm } from "../parts.js";
-import { calledOff } from "../endings.js";
+import { calledOff, interruption } from "../endings.js";
+import { button, Cast, closeDialog, confirm } from "../parts.js";
 import { isScreen } from "../session.js";
 import { counted, pick, say } from "../texts.js";
 import { fragments, showSheets, strip } from "./heroes.js";
@@ -12,7 +12,7 @@ import { opening, page, told } from "./story.js";
 import { learnt, tip, tipFor } from "./tips.js";
 
 /** @typedef {import("../room.js").Room} Room @typedef {import("../dom.js").Child} Child */
-/** @typedef {{prompt: number, layout: number, selected?: string, page: (() => Child) | null, opened: boolean}} Mind */
+/** @typedef {{prompt: string, layout: number, selected?: string, page: (() => Child) | null, opened: boolean}} Mind */
 
 /** @type {Record<string, string>} */
 const ARROWS = { right: "→", down: "↓", up: "↑", exit: "↺", tunnel: "∩" };
@@ -27,10 +27,10 @@ const readingOf = (room) => new Reading(/** @type {P.RoyaumesView} */ (room.stat
 
 /** What the player is looking at. It is dropped with each new prompt of theirs. @param {Room} room */
 function mindOf(room) {
-  const mind = minds.get(room) ?? { prompt: 0, layout: 0, page: null, opened: false };
+  const mind = minds.get(room) ?? { prompt: "", layout: 0, page: null, opened: false };
   minds.set(room, mind);
   const reading = readingOf(room);
-  if (room.prompt && room.prompt.id !== mind.prompt) Object.assign(mind, { prompt: room.prompt.id, layout: 0, selected: undefined });
+  if (room.prompt && room.promptKey !== mind.prompt) Object.assign(mind, { prompt: room.promptKey, layout: 0, selected: undefined });
   if (mind.selected && !reading.tiles[mind.selected]) mind.selected = undefined;
   if (!mind.opened && reading.view.turn === 1 && reading.view.tiles.length === 1) mind.page ??= () => opening(reading);
   mind.opened = true;
@@ -65,15 +65,18 @@ function standingAt(room, { view }) {
   return (view.heroes[view.active ?? -1] ?? view.heroes.find((hero) => hero.seat === room.seat) ?? view.heroes[0]).at;
 }
 
-/** @param {Room} room */
-export function narrate(room) {
-  const [reading, { events }, mind] = [readingOf(room), room.state, mindOf(room)];
+/** @param {Room} room @param {P.Event[]} events @param {boolean} isPast Whether the player has moved on from them. */
+export function narrate(room, events = room.state.events, isPast = false) {
+  const [reading, mind, cast] = [readingOf(room), mindOf(room), new Cast(room)];
+  const line = (/** @type {P.Event} */ event) => interruption(cast, event) ?? told(reading, event);
+  const lines = events.filter(line).map((event) => () => line(event));
+  if (isPast) return lines;
   if (page(reading, events).length) mind.page = () => page(reading, events);
   else if (events.some((event) => event.type === "chapter")) mind.page = () => opening(reading);
   else if (events.some((event) => event.type === "timeout" && event.seat === room.seat)) mind.page = null;
   else if (isScreen && events.some((event) => event.type === "went")) mind.page = null;
   if (events.some((event) => event.type === "went")) room.pointed = null;
-  return events.filter((event) => told(reading, event)).map((event) => () => told(reading, event));
+  return lines;
 }
 
 /** @param {Room} room */
@@ -156,7 +159,7 @@ export function controls(room) {
   if (mind.page && !(prompt && prompt.ms_left !== null)) return h(".row", null, primary(say("web.continue"), () => (mind.page = null)));
   if (!prompt) {
     const fallen = reading.view.heroes.every((hero) => hero.seat !== room.seat || !hero.hearts);
-    return [fallen && [h("p.warning", null, say("web.fallen")), extras(room)], h(".row", null, primary(say(room.state.paused ? "do.pause" : "web.wait"), null))];
+    return [fallen && [h("p.warning", null, say("web.fallen")), extras(room)], h(".row", null, primary(say(room.sending ? "web.sending" : room.state.paused ? "do.pause" : "web.wait"), null))];
   }
   const { view } = reading;
   const lesson = tipFor(view, prompt);

@@ -1,0 +1,41 @@
+// Who the page says that it is. Tabs share what is saved, and devices share the name that the server keeps.
+
+import { isScreen, latest, save, saved } from "./saved.js";
+import { text } from "./texts.js";
+
+const TOKEN = isScreen ? "screenToken" : "token";
+
+/** The token of this page's connection, which another tab may have replaced since. */
+let tokenInUse = "";
+
+export const guestName = () => text("web.guest", { number: 10 + Math.floor(Math.random() * 90) });
+
+/** Takes what other tabs have saved. Returns whether the browser has become another player. */
+export function refreshIdentity() {
+  for (const key of /** @type {const} */ ([TOKEN, "name", "named", "renamed"])) {
+    Object.assign(saved, { [key]: latest(key) });
+  }
+  return saved[TOKEN] !== "" && saved[TOKEN] !== tokenInUse;
+}
+
+/** For `hello`. A name is sent only when it is new, or it would undo a change made on another device. */
+export function credentials() {
+  refreshIdentity();
+  tokenInUse = saved[TOKEN];
+  const token = tokenInUse || null;
+  if (isScreen) return { token, name: text("web.screen") };
+  return { token, name: token && !saved.renamed ? null : saved.name };
+}
+
+/** @param {P.Ok} welcome @param {boolean} isCarried Whether it answers a transfer's code. */
+export function becomePlayer({ token, name }, isCarried) {
+  if (token && token !== tokenInUse) save({ [TOKEN]: token });
+  tokenInUse = token ?? "";
+  if (isScreen || !name) return;
+  save({ name, named: saved.named || isCarried || name !== saved.name, renamed: false });
+}
+
+/** The server does not know the token. */
+export function forgetToken() {
+  if (latest(TOKEN) === tokenInUse) save({ [TOKEN]: "" });
+}
