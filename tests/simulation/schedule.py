@@ -119,7 +119,7 @@ class Schedule:
 
     async def _quick_match(self):
         for tab in self._some(self._world.online() if len(self._rooms) <= MOST_ROOMS else []):
-            self._send(tab, "quick_match", {"pledge": tab.pledge()})
+            self._send(tab, "quick_match", {"pledge": tab.pledge(), "movable": True})
 
     async def _suspend(self):
         """The server's clock leaves out the time that it did not run, so that is all there is to see."""

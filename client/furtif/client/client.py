@@ -182,7 +182,7 @@ class Client:
 
     async def quick_match(self, game: str = DEFAULT_GAME) -> Room:
         """A rated duel with whoever is waiting. If nobody is, wait there, or add a bot."""
-        return await self._enter("quick_match", game=game, pledge=self._entropy.pledge())
+        return await self._enter("quick_match", game=game, pledge=self._entropy.pledge(), movable=True)
 
     async def ladder(self, game: str = DEFAULT_GAME) -> list[Rating]:
         """The game's best 50, and you if you are rated."""

@@ -80,6 +80,7 @@ class QuickMatch(Request):
     type: Literal["quick_match"]
     game: str = DEFAULT_GAME
     pledge: Hex | None = None
+    movable: bool = Field(False, description="You follow `left.to`, so you can be moved to another's room.")
 
 
 class Lobby(Request):

@@ -294,10 +294,23 @@ async def test_a_forged_forfeit_does_not_verify(site):
             verify(GAMES, read_replay(json.dumps(forged | {"digest": digest_of(forged)}).encode()))
 
 
+@pytest.mark.parametrize("bob_follows", [False, True])
+async def test_a_client_that_cannot_follow_is_never_moved_out_of_its_quick_match(site, bob_follows):
+    ana, bob = await site.player("Ana"), await site.player("Bob")
+    first = (await ana.ok("quick_match"))["room"]
+    await ana.ok("look", rooms=[])
+    second = (await bob.ok("quick_match", movable=bob_follows))["room"]
+    await ana.ok("look", rooms=[first])
+    assert [seat["name"] for seat in (await ana.info())["seats"]] == ["Ana", "Bob"][: 1 + bob_follows]
+    assert not ana.all("left")
+    if bob_follows:
+        await bob.sees("left", room=second, to=first)
+
+
 @pytest.mark.parametrize("how", ["closed the tab", "went home"])
 async def test_two_who_wait_for_a_quick_match_are_paired_when_the_first_is_back(site, how):
     ana, bob = await site.player("Ana"), await site.player("Bob")
-    first = (await ana.ok("quick_match"))["room"]
+    first = (await ana.ok("quick_match", movable=True))["room"]
     watcher = await site.watcher(ana)
     await (site.drop(ana, seen_by=watcher) if how == "closed the tab" else ana.ok("look", rooms=[]))
     await watcher.sees("room", where=lambda info: not info["seats"][0]["online"])

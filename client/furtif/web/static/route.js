@@ -184,7 +184,7 @@ async function openRoom(game, options, then) {
 /** @param {string} replay @param {number} step @param {number} seat */
 export const playOn = (replay, step, seat) => oneAtATime(() => enter("play_on", { replay, step, seat }));
 
-export const quickMatch = () => oneAtATime(() => enter("quick_match", { pledge: pledge() }));
+export const quickMatch = () => oneAtATime(() => enter("quick_match", { pledge: pledge(), movable: true }));
 
 /** @param {string} type @param {object} fields */
 async function enter(type, fields) {

@@ -12,6 +12,7 @@ from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.room import commands, from_replay
 from furtif.server.room.effects import Caller, RoomEffects
+from furtif.server.room.records import Matchmade
 from furtif.server.room.room import Room
 from furtif.server.room.state import RoomState
 from furtif.server.runtime.loaded_rooms import LoadedRooms
@@ -47,8 +48,9 @@ class Matchmaking:
         if not self.pair(connection, request):
             self._quotas.need_space_for_a_new_room(connection)
             caller, runner = connection.caller(request.id), self._rooms.host(code, RoomState(self._games))
+            made = Matchmade(request.movable)
             opening = partial(
-                runner.room.open, caller, configuration, pledge=request.pledge, quick_match=True
+                runner.room.open, caller, configuration, pledge=request.pledge, quick_match=made
             )
             self._run(runner, connection, caller, opening)
 
@@ -65,25 +67,29 @@ class Matchmaking:
         return bool(runner)
 
     def pair_if_waiting(self, runner: Runner) -> None:
-        """A player who comes back to their quick match is moved to one that was opened meanwhile."""
-        seekers, room = self._services.seekers, runner.room
-        if room.code not in seekers or len(seekers) < 2:
-            return
-        (own,) = room.state.seats.values()
+        """A player who comes back to their quick match is paired with one who opened another meanwhile."""
+        seekers = self._services.seekers
+        if runner.room.code in seekers:
+            for other in (self._rooms.loaded[code] for code in seekers):
+                if self._move(runner, other) or self._move(other, runner):
+                    return
+
+    def _move(self, source: Runner, target: Runner) -> bool:
+        """Seat the player who waits in one quick match in the other, if they can be."""
+        old, new = source.room, target.room
+        (own,) = old.state.seats.values()
         caller = Caller(own.id, own.name, connection=0, request=0, program=own.program)
-        for other in (self._rooms.loaded[code] for code in seekers):
-            if (
-                _would_seat(other.room, caller, room.state.game.name)
-                and own.id not in other.room.state.people()
-            ):
-                for connection in self._services.delivery.connections_of(own.id):
-                    if room.code in (connection.looking or ()):
-                        connection.look_at(other.room.code)
-                pledge = room.pledge_of(own.id)
-                runner.run(partial(room.move_out, own.id, other.room.code))
-                other.run(partial(other.room.move_in, caller, pledge))
-                self._rooms.attend(own.id, other.room)
-                return
+        fits = _would_seat(new, caller, old.state.game.name) and own.id not in new.state.people()
+        if not (old.state.is_movable and fits):
+            return False
+        for connection in self._services.delivery.connections_of(own.id):
+            if old.code in (connection.looking or ()):
+                connection.look_at(new.code)
+        pledge = old.pledge_of(own.id)
+        source.run(partial(old.move_out, own.id, new.code))
+        target.run(partial(new.move_in, caller, pledge))
+        self._rooms.attend(own.id, new)
+        return True
 
     async def play_on(self, connection: Connection, request: q.PlayOn) -> None:
         caller, state = connection.caller(request.id), RoomState(self._games)

@@ -34,6 +34,9 @@ class Configured(Record, kind="configured"):
 class Matchmade(Record, kind="matchmade"):
     """The room is a quick match's."""
 
+    movable: bool = False
+    """Whether the client of the player who opened it can follow them to another room."""
+
 
 class Sat(Record, kind="sat"):
     seat: int

@@ -86,6 +86,7 @@ class RoomState:
         self.prompts = Prompts()
         self.paused = False
         self.is_quick_match = False
+        self.is_movable = False
         self.wins: Counter[tuple[str, str]] = Counter()
         """By game and occupant."""
         self.finished: Counter[str] = Counter()
@@ -181,7 +182,7 @@ class RoomState:
             case r.Configured():
                 self._configure(record)
             case r.Matchmade():
-                self.is_quick_match = True
+                self.is_quick_match, self.is_movable = True, record.movable
             case r.Sat():
                 self._sit(record)
             case r.Vacated():
