@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from furtif.client import ConnectionChange, Event, Left, Refused, Room, RoomInfo, State, Update
+from furtif.client import ConnectionChange, Event, Left, Refused, Result, Room, RoomInfo, State, Update
 from furtif.protocol.wire import Json
 
 
@@ -43,6 +43,9 @@ class EventsByRoom:
                 self._current(update)
             case State(result=None) if update.events and update.room in self._games:
                 self._games[update.room].steps.append((update.seq, _dumped(update.events)))
+            case State(result=Result()) if update.room in self._games:
+                # A lesson is not counted among the finished games, so the key may stay as it is.
+                self._games[update.room] = GameEvents(self._games[update.room].key)
             case Left():
                 self._games.pop(update.room, None)
             case ConnectionChange(status="online"):
