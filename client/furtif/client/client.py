@@ -3,7 +3,7 @@ import logging
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
 from contextvars import copy_context
-from typing import Literal
+from typing import Literal, overload
 
 from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
@@ -125,8 +125,22 @@ class Client:
         """The rooms that you were put out of, as the server told them when this client last connected."""
         return self._connection.welcome.exits or []
 
-    def invitation(self, room: Room) -> str:
+    @overload
+    def invitation(self, room: Room) -> str: ...
+
+    @overload
+    def invitation(self, room: str) -> Coroutine[None, None, PublicRoom]: ...
+
+    def invitation(self, room: Room | str) -> str | Coroutine[None, None, PublicRoom]:
+        """Of a `Room`, the link to share. Of a code or a link, once awaited, the room that it leads to."""
+        if isinstance(room, str):
+            return self._read_invitation(room)
         return invitation_link(self.address, room.code)
+
+    async def _read_invitation(self, room: str) -> PublicRoom:
+        reply = await self._connection.insist("invitation", room=room)
+        assert reply.invitation
+        return reply.invitation
 
     def replay_link(self, digest: str) -> str:
         return replay_link(self.address, digest)

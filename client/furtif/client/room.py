@@ -146,6 +146,10 @@ class Room:
         """Offer to give the chapter up, or take that back. It is given up once all the people agree."""
         await self._change("give_up", agree=agree)
 
+    async def take_back(self) -> None:
+        """Undo your hidden move, while `state.can_take_back`. `prompt` is then your new one."""
+        await self._change("take_back")
+
     async def hint(self) -> Action:
         """What the best house bot would answer to your open prompt. Only in practice."""
         reply = await self._ask("hint", prompt=self.state.prompt.id if self.state.prompt else 0)

@@ -49,6 +49,7 @@ ErrorCode = Literal[
     "removed",
     "not_agreed",
     "must_wait",
+    "cannot_take_back",
 ]
 
 

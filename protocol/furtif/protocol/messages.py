@@ -94,6 +94,7 @@ class State(Outgoing):
     paused: bool
     result: Result | None
     proof: Proof | None = None
+    can_take_back: bool = Field(False, description="Whether you may send `take_back`. Sent only when true.")
 
 
 class Deal(Outgoing):
@@ -168,7 +169,7 @@ class RoomInfo(Outgoing):
     max_seats: int
     lineup: list[str] = Field(description="The names of the seats that the current view shows.")
     spectators: int
-    games: int = Field(description="How many were finished.")
+    games: int = Field(description="How many were finished, apart from lessons.")
     notices: list[Notice]
     rated: bool = Field(
         False, description="Whether the current game, or the last one, counts for the ladder."
@@ -291,6 +292,7 @@ class Ok(Outgoing):
     address: str | None = Field(None, description="Where others reach this server, if it knows.")
     rooms: list[str] | None = Field(None, description="Your rooms, whose states follow.")
     listed: list[PublicRoom] | None = None
+    invitation: PublicRoom | None = Field(None, description="The room that was asked about, public or not.")
     room: str | None = None
     seat: int | None = None
     seq: int | None = None

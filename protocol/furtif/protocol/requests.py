@@ -136,6 +136,13 @@ class RoomRequest(Request):
     room: _Code
 
 
+class Invitation(RoomRequest):
+    """Ask what a room is, before joining it. Its code is enough, and the room is not told."""
+
+    policy = Policy(repeatable=True)
+    type: Literal["invitation"]
+
+
 class Join(RoomRequest):
     """Take the lowest free seat, or the one that is already yours."""
 
@@ -260,6 +267,13 @@ class Act(RoomRequest):
     action: Json = Field(repr=False)
 
 
+class TakeBack(RoomRequest):
+    """Undo your hidden move before it is revealed. You get a new prompt, with the time that you had left."""
+
+    policy = Policy("seated", role="player")  # sent again, it could undo a later move
+    type: Literal["take_back"]
+
+
 class Hint(RoomRequest):
     """In an unrated game against house bots: ask what the best of them would play."""
 
@@ -307,7 +321,7 @@ class Ping(Request):
 
 AnyRoomRequest = (
     (Join | Watch | Leave | Configure | AddBot | Remove | StandIn | Start | Pledge | Reveal | Rematch)
-    | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point | ReadStory)
+    | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point | ReadStory | TakeBack | Invitation)
 )  # fmt: skip
 AnyRequest = (
     (Hello | Transfer | Ladder | QuickMatch | Lobby | Create | ReadReplay | Upload | PlayOn)

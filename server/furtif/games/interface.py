@@ -143,6 +143,21 @@ class Game(ABC):
         """Whether the rules have put a seat out of a match that goes on. It can then no longer forfeit."""
         return False
 
+    def is_scored(self, options: RoomOptions, seats: int) -> bool:
+        """Whether such a match counts in its room's score."""
+        return True
+
+    def can_take_back(self, match: Match, seat: int) -> bool:
+        """Whether the rules let a seat undo its last action, whose step was `sealed`."""
+        return False
+
+    def take_back(self, match: Match, seat: int) -> None:
+        """Leave the match as if the seat had not acted. Called only if it `can_take_back`.
+
+        The seat gets a new `Decision`, and the others keep theirs. A replay leaves the action out.
+        """
+        raise NotImplementedError(f"nothing is taken back in {self.name}")
+
     @abstractmethod
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""

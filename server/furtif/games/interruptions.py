@@ -8,6 +8,11 @@ from furtif.games.interface import Decision, Game, Match, Step
 from furtif.protocol.wire import Json
 
 
+def uninterrupted(match: Match) -> Match:
+    """The match as its game dealt it."""
+    return match.inner if isinstance(match, Interrupted) else match
+
+
 class Interrupted:
     """A `Match` around another, from its first forfeit or its calling off.
 

@@ -5,6 +5,7 @@ import inspect
 
 _MODULES = (
     "lobby.test_accounts",
+    "lobby.test_invitations",
     "lobby.test_matchmaking",
     "lobby.test_replays",
     "room.test_actions",
@@ -14,6 +15,7 @@ _MODULES = (
     "room.test_leaving",
     "room.test_royaumes",
     "room.test_story",
+    "room.test_take_back",
     "test_field_reports",
 )
 

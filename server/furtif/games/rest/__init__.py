@@ -5,12 +5,16 @@ from random import Random
 from typing import get_args
 
 from furtif.games.interface import Game, Match, Observation, Step
-from furtif.games.rest import bot, hard
+from furtif.games.rest import bot, hard, moving
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.rest import RestOptions
 from furtif.protocol.wire import Json, Level
+
+
+def _is_lesson(options: RestOptions, seats: int) -> bool:
+    return options.lesson and seats == 2
 
 
 class Rest(Game):
@@ -27,13 +31,25 @@ class Rest(Game):
         assert isinstance(match, RestMatch)
         return match.state.players[seat].position is None
 
+    def is_scored(self, options: RoomOptions, seats: int) -> bool:
+        assert isinstance(options, RestOptions)
+        return not _is_lesson(options, seats)
+
+    def can_take_back(self, match: Match, seat: int) -> bool:
+        assert isinstance(match, RestMatch)
+        return moving.can_take_back(match.state, seat)
+
+    def take_back(self, match: Match, seat: int) -> None:
+        assert isinstance(match, RestMatch)
+        moving.take_back(match.state, seat)
+
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
     ) -> tuple[RestMatch, Step]:
         if not isinstance(options, RestOptions) or rules_version != 1 or seats not in self.seats:
             raise ValueError(f"no REST for {seats} seats under version {rules_version} and these options")
         race = options.quick == "race" and options.pace == "live"
-        rules = Rules(options.showdown, options.open, options.brawl, race, options.lesson and seats == 2)
+        rules = Rules(options.showdown, options.open, options.brawl, race, _is_lesson(options, seats))
         return RestMatch.deal(seats, rules, seed)
 
     def choose(self, level: Level, view: Json, prompt: Json, rng: Random, material: str = "") -> Json:

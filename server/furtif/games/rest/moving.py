@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from furtif.games.interface import Decision
-from furtif.games.rest.cards import DECK, SQUARE
+from furtif.games.rest.cards import DECK, SQUARE, Card
 from furtif.games.rest.crossing import battle_groups, crosses, ki, may_dodge, path_of, seats_in
 from furtif.games.rest.piles import draw
 from furtif.games.rest.state import State
@@ -24,9 +24,23 @@ def _ask_for_moves(state: State) -> None:
     for seat in state.living():
         hand = state.players[seat].hand
         if hand and seat not in state.sealed:
-            state.decisions[seat] = Decision("move", [_MOVES[card] for card in hand])
+            state.decisions[seat] = _choice_of_move(hand)
             if state.rules.open:
                 return
+
+
+def _choice_of_move(hand: list[Card]) -> Decision:
+    return Decision("move", [_MOVES[card] for card in hand])
+
+
+def can_take_back(state: State, seat: int) -> bool:
+    """Rule 4. Under rule 21 the card is already shown."""
+    return state.phase == "move" and seat in state.sealed and not state.rules.open
+
+
+def take_back(state: State, seat: int) -> None:
+    del state.sealed[seat]
+    state.decisions[seat] = _choice_of_move(state.players[seat].hand)
 
 
 def after_moves(state: State) -> None:

@@ -15,6 +15,7 @@ from furtif.server.room import records as r
 from furtif.server.room.effects import Caller
 from furtif.server.room.names import looks_taken, told_apart
 from furtif.server.room.state import Occupant, RoomState
+from furtif.server.room.take_backs import MOST_TAKE_BACKS
 
 
 def bot_name(number: int) -> str:
@@ -55,6 +56,10 @@ def configure(state: RoomState, request: q.Configure) -> r.Configured:
     if len(state.seats) > (most := state.games[name].seats[-1]):
         raise Refusal("too_many_players", f"{name} seats at most {most}")
     return record
+
+
+def check_invitation(state: RoomState, caller: Caller) -> None:
+    _need_welcome(state, caller, unasked=False)
 
 
 def join(state: RoomState, caller: Caller, request: q.Join) -> r.Sat | r.Watched | None:
@@ -148,6 +153,20 @@ def give_up(state: RoomState, caller: Caller, request: q.GiveUp) -> r.Offered | 
     if not state.game.can_give_up:
         raise Refusal("cannot_give_up", f"{state.game.name} is not given up; leave instead")
     return None if state.seats[seat].gives_up == request.agree else r.Offered(seat, request.agree)
+
+
+def take_back(state: RoomState, caller: Caller) -> r.TakenBack:
+    seat = state.people()[caller.player]
+    _need_game(state)
+    if state.seats[seat].forfeited:
+        raise Refusal("not_seated", "you have forfeited this game")
+    if not state.can_take_back(seat):
+        raise Refusal("cannot_take_back", "you have no hidden move of your own that waits for the reveal")
+    if state.take_backs.is_spent(seat):
+        raise Refusal("cannot_take_back", f"a move is taken back {MOST_TAKE_BACKS} times a turn at most")
+    if state.paused:
+        raise Refusal("paused", "the game is paused")
+    return r.TakenBack(seat)
 
 
 def chat(state: RoomState, caller: Caller, request: q.Chat) -> r.Said:

@@ -53,6 +53,18 @@ class MatchLog:
     """Whether its places are known: it is over, or the first release has rated it when a player left."""
     _replay: Json | None = field(default=None, repr=False)
 
+    @property
+    def is_past_its_branch(self) -> bool:
+        """Whether the next input is this room's own, and not from the replay that it plays on from."""
+        return len(self.inputs) >= (self.started.branch or 0)
+
+    def drop_answer(self, prompt: int) -> None:
+        """Forget an input that was taken back. It is among the last few."""
+        for place in reversed(range(len(self.inputs))):
+            if isinstance(given := self.inputs[place], r.Played) and given.prompt == prompt:
+                del self.inputs[place]
+                return
+
     def replay(self, winners: list[int]) -> Json:
         """Made when first needed, since loading a room goes through all its matches."""
         if self._replay is None:

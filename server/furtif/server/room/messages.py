@@ -28,7 +28,9 @@ class States:
         timings: dict[int, Timing],
         now: float,
         events: Sequence[Event] = (),
+        is_journal_full: bool = False,
     ) -> None:
+        self._allows_take_backs = not (state.paused or is_journal_full)
         self._state, self._timings, self._now, self._events = state, timings, now, events
         match = state.match
         self._view = match.public_view() if match else {}
@@ -66,7 +68,13 @@ class States:
                     "result": state.match_log.result(winners),
                     "proof": state.match_log.proof(winners),
                 }
+            elif seat is not None and self._allows_take_backs and _has_a_take_back(state, seat):
+                message["can_take_back"] = True
         return message
+
+
+def _has_a_take_back(state: RoomState, seat: int) -> bool:
+    return state.can_take_back(seat) and not state.take_backs.is_spent(seat)
 
 
 def deal(code: str, deal: Deal) -> Json:
@@ -157,11 +165,16 @@ def listing(code: str, state: RoomState, present: Collection[str]) -> Json | Non
     """The lobby's entry. A room with no player connected is not worth showing."""
     if not (state.options.public and state.host and any(player in present for player in state.people())):
         return None
+    return summary(code, state)
+
+
+def summary(code: str, state: RoomState) -> Json:
+    """What the lobby, or an invitation, says of a room. One that everybody has left has no host to name."""
     return {
         "room": code,
         "game": state.game.name,
         "status": state.status,
-        "host": state.host.name,
+        "host": state.host.name if state.host else "",
         "players": len(state.seats),
         "bots": sum(bool(each.bot) or each.program for each in state.seats.values()),
         "max_seats": state.max_seats,

@@ -19,7 +19,7 @@ CROWD = 20
 class Publisher:
     """Applies each record, and collects the messages that tell the room's members of it."""
 
-    def __init__(self, code: str, state: RoomState, rng: Random) -> None:
+    def __init__(self, code: str, state: RoomState, rng: Random, most_records: int) -> None:
         self.code = code
         self.state = state
         self.rng = rng
@@ -30,9 +30,16 @@ class Publisher:
         """The room that a player who leaves is being moved to."""
         self.time = timing.RoomTime()
         self.timings: dict[int, timing.Timing] = {}
+        self._stopped_clocks: dict[int, tuple[timing.Timing, float]] = {}
+        """By seat: the clock of its last sealed choice, and when that was made."""
+        self._most_records = most_records
         self.effects = RoomEffects()
         if state.match:
             self._time_prompts(hold=0)
+
+    @property
+    def is_journal_full(self) -> bool:
+        return self.state.length >= self._most_records
 
     def take_effects(self) -> RoomEffects:
         effects, self.effects = self.effects, RoomEffects()
@@ -46,6 +53,9 @@ class Publisher:
         state = self.state
         if isinstance(record, r.Played):
             self._record_play(record)
+            return
+        if isinstance(record, r.TakenBack):
+            self._record_take_back(record)
             return
         notices = messages.notices(state, record)
         if isinstance(record, r.Watched):
@@ -136,12 +146,14 @@ class Publisher:
 
     def _record_play(self, record: r.Played) -> None:
         had_offered, stakes = self.state.seats[record.seat].gives_up, self._stakes()
+        clock = self.timings[record.prompt]
         step = self._apply(record)
         assert step
         if had_offered or self.state.status == "over" or stakes != self._stakes():
             self.tell_room()
         timeout, events = record.by == "timeout", events_of(record, step)
         if step.sealed:
+            self._stopped_clocks[record.seat] = clock, self.time.now
             actor = self.state.lineup[record.seat].id
             seated = actor in self.presence.connected and actor in self.state.people()
             if seated:
@@ -150,6 +162,17 @@ class Publisher:
             self._to_all({"type": "committed", **fields}, but=actor if seated else None)
             return
         self._tell_states(events)
+
+    def _record_take_back(self, record: r.TakenBack) -> None:
+        """A room that was loaded since the choice has no clock for it, and gives a full one, as to all."""
+        stakes = self._stakes()
+        self._apply(record)
+        if record.seat in self._stopped_clocks:
+            clock, stopped = self._stopped_clocks.pop(record.seat)
+            self.timings[self.state.prompts.open[record.seat].id] = clock.continued(stopped, self.time.now)
+        if stakes != self._stakes():
+            self.tell_room()
+        self._tell_states(())
 
     def _stakes(self) -> object:
         """What a move can change in a rated room's `seats`."""
@@ -164,7 +187,9 @@ class Publisher:
         self.timings = timing.follow(self.timings, prompts, options, starts, self.rng)
 
     def _states(self, events: Sequence[Event] = ()) -> messages.States:
-        return messages.States(self.code, self.state, self.timings, self.time.now, events)
+        return messages.States(
+            self.code, self.state, self.timings, self.time.now, events, self.is_journal_full
+        )
 
     def _tell_states(self, events: Sequence[Event]) -> None:
         states, envelopes = self._states(events), self.effects.envelopes

@@ -119,6 +119,12 @@ class Played(Record, kind="played"):
     by: PlayedBy
 
 
+class TakenBack(Record, kind="taken_back"):
+    """The seat's last `Played`, which was still sealed, no longer counts."""
+
+    seat: int
+
+
 class Drawn(Record, kind="drawn"):
     """The outcome of a seeded draw, which a replay must find again."""
 

@@ -12,7 +12,7 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json
 from furtif.server.limits import Limits
-from furtif.server.room import commands
+from furtif.server.room import commands, messages
 from furtif.server.room import records as r
 from furtif.server.room.actions import Actions
 from furtif.server.room.bots import HouseBots
@@ -33,7 +33,7 @@ class Room:
         self.code = code
         self.state = state
         self._limits = limits
-        self._publisher = Publisher(code, state, rng)
+        self._publisher = Publisher(code, state, rng, limits.records)
         self._presence = self._publisher.presence
         self.present = self._presence.connected
         self._bots, self._referee = HouseBots(self._publisher), Referee(self._publisher)
@@ -100,6 +100,9 @@ class Room:
     def handle(self, caller: Caller, request: q.AnyRoomRequest, now: float) -> RoomEffects:
         publisher = self._publisher
         publisher.time.advance(now)
+        if isinstance(request, q.Invitation):  # it brings no member back, and settles nothing
+            self._serve(caller, request)
+            return publisher.take_effects()
         is_routine = caller.player in self._presence.attending and not self.state.options.is_rated
         try:
             if not is_routine or caller.away:
@@ -176,6 +179,8 @@ class Room:
         match request:
             case q.Act():
                 self._actions.act(caller, request)
+            case q.TakeBack():
+                self._accept(caller, request, commands.take_back(state, caller))
             case q.Hint():
                 self._bots.hint(caller, request)
             case q.Sync():
@@ -194,6 +199,8 @@ class Room:
                 commands.check_start(state, caller, self._presence.attending)
                 self._need_space()
                 self._dealer.announce(caller)
+            case q.Invitation():
+                publisher.send(self._describe_to(caller))
             case q.Join():
                 if caller.player not in state.people():
                     self._seating.seat_the_queue()
@@ -226,6 +233,13 @@ class Room:
                 self._accept(caller, request, commands.chat(state, caller, request))
             case _:
                 assert_never(request)
+
+    def _describe_to(self, caller: Caller) -> Envelope:
+        try:
+            commands.check_invitation(self.state, caller)
+        except Refusal as refusal:
+            return caller.refused(refusal)
+        return caller.ok(invitation=messages.summary(self.code, self.state))
 
     def _accept(self, caller: Caller, request: q.Request, record: r.Record | None, **reply: object) -> None:
         """Reply, then add the record. There is none if the request changes nothing."""
@@ -274,7 +288,7 @@ class Room:
             publisher.record(record)
 
     def _need_space(self) -> None:
-        if self.state.length >= self._limits.records:
+        if self._publisher.is_journal_full:
             raise Refusal("room_spent", "this room's journal is full; open a new room")
 
     def _is_overfull(self) -> bool:

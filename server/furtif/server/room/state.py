@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from furtif.games.interface import Event, Game, Match, Step
-from furtif.games.interruptions import Interrupted
+from furtif.games.interruptions import Interrupted, uninterrupted
 from furtif.protocol.messages import Status
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
@@ -13,6 +13,7 @@ from furtif.server.room import records as r
 from furtif.server.room.match_log import Deal, MatchLog, events_of
 from furtif.server.room.prompts import Prompts
 from furtif.server.room.story import Story
+from furtif.server.room.take_backs import SealedChoice, TakeBacks
 
 CHAT_LINES_KEPT = 50
 
@@ -22,6 +23,7 @@ _CHANGES_A_STATE = (
     r.Vacated,
     r.Started,
     r.Played,
+    r.TakenBack,
     r.GaveUp,
     r.Paused,
     r.Forfeited,
@@ -84,6 +86,7 @@ class RoomState:
         self.lineup: list[Occupant] = []
         """Who the match was dealt to. Seats may change hands once it is over."""
         self.prompts = Prompts()
+        self.take_backs = TakeBacks()
         self.paused = False
         self.is_quick_match = False
         self.is_movable = False
@@ -155,6 +158,12 @@ class RoomState:
     def has_everybody_moved(self) -> bool:
         return all(each.has_moved or each.bot for each in self.lineup)
 
+    def can_take_back(self, seat: int) -> bool:
+        """Whether the seat's player has a sealed choice of their own that they may undo, pauses aside."""
+        if not (seat in self.take_backs.choices and self.match and self.prompts.open):
+            return False
+        return not self.seats[seat].forfeited and self.game.can_take_back(uninterrupted(self.match), seat)
+
     def winners(self) -> list[Occupant]:
         return [self.lineup[seat] for seat in (self.match and self.match.winners) or ()]
 
@@ -170,6 +179,8 @@ class RoomState:
                 return self._play(record)
             case r.Started():
                 return self._start(record)
+            case r.TakenBack():
+                return self._take_back(record)
             case r.GaveUp():
                 return self._give_up(record)
             case r.Forfeited() | r.CalledOff():
@@ -296,6 +307,7 @@ class RoomState:
             deal.open = False
         self._close_ranks()
         self.lineup = list(self.seats.values())
+        self.take_backs.clear()
         self._withdraw_offers()
         for each in self.lineup:
             each.agreed = each.forfeited = each.has_moved = False
@@ -325,12 +337,27 @@ class RoomState:
         step = self.match.apply(record.seat, record.action)
         self._drawn = step.drawn
         occupant = self.seats[record.seat]
+        if not step.sealed:
+            self.take_backs.clear()
+        elif record.by == "player" and self.match_log.is_past_its_branch:
+            self.take_backs.choices[record.seat] = SealedChoice(prompt.id, occupant.timeouts)
         occupant.timeouts += record.by == "timeout"
         if record.by == "player":
             occupant.gives_up, occupant.has_moved, occupant.timeouts = False, True, 0
             self.prompts.remember(prompt.id, record.action, self.seq)
         self._follow(self.match, record, step)
         return step
+
+    def _take_back(self, record: r.TakenBack) -> Step:
+        """`has_moved` stays true, or a player could take a card back to leave a rated game for free."""
+        if not (self.match and self.can_take_back(record.seat)):
+            raise JournalMismatch("there is nothing to take back")
+        choice = self.take_backs.take(record.seat)
+        self.game.take_back(uninterrupted(self.match), record.seat)
+        self.match_log.drop_answer(choice.prompt)
+        self.seats[record.seat].timeouts = choice.timeouts
+        self.prompts.follow(self.match.decisions, self.match_log.players)
+        return Step(())
 
     def _give_up(self, record: r.GaveUp) -> Step:
         if not (self.match and self.prompts.open):
@@ -365,8 +392,9 @@ class RoomState:
         self.prompts.follow(match.decisions, self.match_log.players)
         if (winners := match.winners) is not None:
             self.match_log.is_settled = True
-            self.finished[self.game.name] += 1
             for each in self.lineup:
                 each.stand_in &= not each.forfeited
-            self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
+            if self.game.is_scored(self.options, len(self.lineup)):
+                self.finished[self.game.name] += 1
+                self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
             self.seats = {seat: each for seat, each in self.seats.items() if not each.left}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from furtif.protocol.options import RoomOptions
@@ -65,6 +65,11 @@ class Timing:
             "ms_left": round(left * 1000) if left < math.inf else None,
             "starts_in": 0 if begun else round((self.starts - now) * 1000),
         }
+
+    def continued(self, stopped: float, now: float) -> "Timing":
+        """This clock going on from `now`, with what it had left when it was `stopped`."""
+        used = max(0, stopped - self.starts)
+        return replace(self, starts=max(self.starts, now), allowed=max(0, self.allowed - used))
 
     def count_down_again(self, now: float) -> None:
         """A race cannot pick up where it stopped: whoever resumes would have a head start."""
