@@ -10,7 +10,7 @@ from furtif.system.failure import Failure
 
 def play(
     url: Annotated[
-        str | None, typer.Argument(help="A server's address, or an invitation link.  [default: play a bot]")
+        str | None, typer.Argument(help="A server's address, or an invitation link.  [default: a menu]")
     ] = None,
     name: Name = None,
     lang: Language = None,

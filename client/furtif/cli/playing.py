@@ -4,7 +4,13 @@ import asyncio
 import getpass
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+    suppress,
+)
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -28,10 +34,13 @@ from furtif.server.store.sqlite.store import SqliteStore
 from furtif.system.failure import Failure
 from furtif.terminal import entering
 from furtif.terminal.app import FurtifApp
-from furtif.terminal.discovery.listing import ALONE, Choice, ServerList
+from furtif.terminal.charset import adapt_to_the_terminal
 from furtif.terminal.entering import Practice
+from furtif.terminal.preferences import Preferences
 from furtif.terminal.screens.arriving import arrive
 from furtif.terminal.screens.base import AppContext
+from furtif.terminal.start.lines import Choice
+from furtif.terminal.start.menu import StartMenu
 from furtif.terminal.words import Words
 from furtif.texts import system_language
 
@@ -55,19 +64,11 @@ def play(url: str | None, watch: bool, practice: Practice | None, pack: Path | N
             raise Failure(words("cli.watch_needs_room"))
         if url and practice:
             raise Failure(words("cli.alone_only"))
-        if url and url.isalnum() and url.isupper() and read_code(url):
-            raise Failure(words("cli.code_needs_server", code=url))
         if not url and not practice and has_terminal():
-            if (choice := asyncio.run(_choose_a_server(name, words, user.data))) is None:
-                return
-            url = choice.url
-        if url:
-            opening = on_a_server(url, name, words, watch, user.data, user, url if "replay=" in url else None)
-        elif user.code:
-            raise Failure(words("cli.carry_needs_server"))
+            asyncio.run(_play_from_the_menu(name, words, user))
         else:
-            opening = practising(name, words, user.data, practice, pack)
-        asyncio.run(_show(opening, words))
+            opening = _opening(url or practice or Practice(), name, words, user, watch, pack)
+            asyncio.run(_show(opening, words, user.data))
 
 
 def replay(given: str, user: UserFlags) -> None:
@@ -77,7 +78,7 @@ def replay(given: str, user: UserFlags) -> None:
             opening = on_a_server(verifying.server_in(given), name, words, False, user.data, user, given)
         else:
             opening = replaying(verifying.verified(given), name, words, user.data)
-        asyncio.run(_show(opening, words))
+        asyncio.run(_show(opening, words, user.data))
 
 
 @contextmanager
@@ -99,31 +100,69 @@ def _explaining_errors(user: UserFlags) -> Iterator[tuple[str, Words]]:
         raise Failure(error) from None
 
 
-async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words) -> None:
+async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words, data: Path) -> None:
     async with opening as app:
-        if not has_terminal():
-            raise Failure(words("cli.no_terminal"))
-        if error := await app.run_async():
-            raise error
-        if app.return_code:
-            raise Failure(words("cli.crashed"))
-        for line in app.parting:
-            print(line.plain)
+        await _run(app, words, Preferences.load(data))
 
 
-async def _choose_a_server(name: str, words: Words, data: Path) -> Choice | None:
-    """None if the player quits. With no server in sight, nothing is asked."""
+async def _run(app: FurtifApp, words: Words, preferences: Preferences) -> None:
+    if not has_terminal():
+        raise Failure(words("cli.no_terminal"))
+    adapt_to_the_terminal(words)
+    app.visit.preferences = preferences
+    if error := await app.run_async():
+        raise error
+    if app.return_code:
+        raise Failure(words("cli.crashed"))
+    for line in app.parting:
+        print(line.plain)
+
+
+def _opening(
+    choice: Choice, name: str, words: Words, user: UserFlags, watch: bool = False, pack: Path | None = None
+) -> AbstractAsyncContextManager[FurtifApp]:
+    if isinstance(choice, Practice):
+        if user.code:
+            raise Failure(words("cli.carry_needs_server"))
+        return practising(name, words, user.data, choice, pack)
+    if choice.isalnum() and choice.isupper() and read_code(choice):
+        raise Failure(words("cli.code_needs_server", code=choice))
+    return on_a_server(choice, name, words, watch, user.data, user, choice if "replay=" in choice else None)
+
+
+async def _play_from_the_menu(name: str, words: Words, user: UserFlags) -> None:
+    """A choice that leads nowhere comes back to the menu, which says why."""
+    preferences, failure, typed = Preferences.load(user.data), "", ""
+    adapt_to_the_terminal(words)
+    while choice := await _ask_the_menu(name, words, user.data, preferences, failure, typed):
+        async with AsyncExitStack() as stack:
+            try:
+                with _explaining_errors(user):
+                    app = await stack.enter_async_context(_opening(choice, name, words, user))
+            except Failure as error:
+                why = str(error)
+                failure, typed = why[:1].upper() + why[1:], choice if isinstance(choice, str) else ""
+                continue
+            failure = typed = ""
+            app.visit.has_menu = True
+            await _run(app, words, preferences)
+        if not app.wants_menu:
+            return
+
+
+async def _ask_the_menu(
+    name: str, words: Words, data: Path, preferences: Preferences, failure: str, typed: str
+) -> Choice | None:
+    """None if the player quits."""
     from furtif.terminal.discovery.browsing import nearby
 
     def is_known(url: str) -> bool:
         return Identity(data, server_key(Address.parse(url)), name).path.exists()
 
     async with nearby(is_known) as neighbours:
-        if neighbours is None:
-            return ALONE
-        app = ServerList(neighbours, words)
-        choice = await app.run_async()
-    if app.return_code:
+        menu = StartMenu(neighbours, words, preferences, failure, typed)
+        choice = await menu.run_async()
+    if menu.return_code:
         raise Failure(words("cli.crashed"))
     return choice
 

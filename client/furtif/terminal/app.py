@@ -14,7 +14,7 @@ from textual.theme import Theme
 from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
 from furtif.terminal import stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, GoTo, Quit
+from furtif.terminal.screens.base import AppContext, BackToMenu, GoTo, Quit
 from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
@@ -64,6 +64,7 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         self.visit = visit
         self.parting: list[Text] = []
         """What follows from having quit, to print once the screen is gone."""
+        self.wants_menu = False
         self._first, self._replay = GoTo(entry, news), replay
         self._quit_question: Confirmation | None = None
 
@@ -86,6 +87,10 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             self._quit(())
         else:
             self.on_quit(Quit())
+
+    def on_back_to_menu(self, _: BackToMenu) -> None:
+        self.wants_menu = True
+        self.exit()
 
     def on_quit(self, message: Quit) -> None:
         words, client = self.visit.words, self.visit.client

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from furtif.client import Client, Refused, Room
 from furtif.protocol.games import DEFAULT_GAME
+from furtif.protocol.wire import Level
 from furtif.terminal import stakes
 
 
@@ -74,11 +75,23 @@ class Practice:
     bot: bool | None = None
     """Whether a house bot plays too; None for only if the game needs one."""
     afresh: bool = False
+    level: Level = "normal"
+    opponents: int = 1
+    """How many bots, when any play."""
 
     def is_played_in(self, room: Room) -> bool:
         info = room.info
-        seated = self.bot is None or self.bot == any(seat.bot for seat in info.seats)
-        return info.game == self.game and seated and self.options.items() <= info.options.items()
+        bots = [seat.bot for seat in info.seats if seat.bot]
+        seated = bots == [self.level] * self.opponents and self.bot is not False if bots else not self.bot
+        alike = self.options.items() <= info.options.items() and is_lesson(room) == ("lesson" in self.options)
+        return info.game == self.game and seated and alike
+
+
+LESSON = Practice("rest", {"lesson": True})
+
+
+def is_lesson(room: Room) -> bool:
+    return bool(room.info.options.get("lesson"))
 
 
 async def practise(client: Client, practice: Practice) -> Entry:
@@ -92,8 +105,8 @@ async def practise(client: Client, practice: Practice) -> Entry:
 async def deal(client: Client, practice: Practice, room: Room | None = None) -> Entry:
     """With no clock, so that a newcomer can read the rules."""
     room = room or await client.create(practice.game, timer=0, **practice.options)
-    while len(room.info.seats) < max(room.info.min_seats, 1 + bool(practice.bot)):
-        await room.add_bot("normal")
+    while len(room.info.seats) < max(room.info.min_seats, 1 + practice.opponents if practice.bot else 1):
+        await room.add_bot(practice.level)
     if room.info.status != "playing":
         await room.start()
     return Entry(room)

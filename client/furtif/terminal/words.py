@@ -18,10 +18,13 @@ RED = "#ff7b72"
 GREEN = "#7ddc8c"
 SEAT_COLOURS = ("#6cc7ff", "#ffa657", "#d2a8ff", "#6fe0c8", "#ff9bce")
 _TAG = re.compile(r" (#[0-9a-f]{4,6})$")
+_EMOJI_MODIFIERS = re.compile("(?<=.)[\ufe0e\ufe0f\u200d\U0001f3fb-\U0001f3ff]")
+"""Variation selectors, the joiner and skin tones: terminals disagree on the width of what they modify."""
 
 
 def plain(text: str, style: str = "") -> Text:
     """Text from the network. Our server refuses control characters, but another may not."""
+    text = _EMOJI_MODIFIERS.sub("", text)
     return Text.assemble(("".join("�" if is_control(each) else each for each in text), style))
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.terminal.discovery.console import Console
-from tests.terminal.discovery.machines import ready
+from tests.terminal.console import Console
+from tests.terminal.machines import ready
 
 pytestmark = pytest.mark.timeout(90)
 
@@ -60,7 +60,7 @@ def test_a_client_finds_the_server_past_docker_and_a_vpn_and_plays(world, pair):
     console = Console(laptop)
     lists(console, "attic 10.5.0.1:8470", "laptop 127.0.0.1:8470")
     for keys, then in [
-        ("\x1b[H", "▸ attic"),
+        ("\x1b[F\x1b[A", "▸ attic"),
         ("\r", "Hello, Zoé"),
         ("b", "Which game?"),
         ("\r", "Choose your move"),
@@ -109,11 +109,15 @@ def test_a_server_that_stops_says_goodbye(pair):
     assert watcher.stdout.readline() == "Removed\n"
 
 
-def test_with_no_server_in_sight_the_game_is_solo_and_only_a_bare_play_on_a_network_looks(world, pair):
+def test_enter_on_the_first_line_deals_a_game_and_only_a_bare_play_on_a_network_looks(world, pair):
     (attic, laptop), cabin = pair, world.machine("cabin")
     on_loopback = attic.serve()
     consoles = [Console(laptop), Console(attic, "--new"), Console(cabin)]
     ready(on_loopback)
+    consoles[0].sees("No server was found")
+    for console in (consoles[0], consoles[2]):
+        console.sees("▸ Play REST")
+        console.press("\r")
     for console in consoles:
         console.sees("Choose your move")
     assert [datagrams_sent(machine) > 0 for machine in (laptop, attic, cabin)] == [True, False, False]
@@ -127,3 +131,19 @@ def test_a_server_that_cannot_announce_warns_once_and_serves(pair):
     Console(laptop, "10.5.0.1").sees("Hello, Zoé")
     server.terminate()
     assert (server.stderr.read(), server.wait()) == ("", 0)
+
+
+def test_a_typed_address_that_leads_nowhere_can_be_mended_in_the_menu(pair):
+    attic, laptop = pair
+    ready(attic.serve("--host", "10.5.0.1"))
+    console = Console(laptop)
+    lists(console, "attic 10.5.0.1:8470")
+    for keys, then in [
+        ("\x1b[F\x1b[A", "▸ Type an address"),
+        ("\r", "paste an invitation link"),
+        ("10.5.0.1:9\r", "nothing answers there"),
+        ("\r", "paste an invitation link"),
+        ("\x7f\x7f\r", "Hello, Zoé"),
+    ]:
+        console.press(keys)
+        console.sees(then)

@@ -13,14 +13,12 @@ from furtif.protocol.discovery import SERVICE_TYPE, Announcement
 from furtif.terminal.discovery.neighbours import Found, Neighbours
 from furtif.terminal.discovery.reaching import candidates, first_that_answers, own_interfaces
 
-LOOK_FOR = 1.0
-GRACE = 2.5
 _RESOLVE_WITHIN_MS = 1000
 
 
 @asynccontextmanager
-async def nearby(is_known: Callable[[str], bool]) -> AsyncIterator[Neighbours | None]:
-    """None if no server shows up soon. `is_known` says whether the player has an identity at a URL."""
+async def nearby(is_known: Callable[[str], bool]) -> AsyncIterator[Neighbours]:
+    """Looks in the background. `is_known` says whether the player has an identity at a URL."""
     # What the library logs would be written over the screen.
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     async with aclosing(Neighbours()) as neighbours, AsyncExitStack() as stack:
@@ -31,7 +29,6 @@ async def nearby(is_known: Callable[[str], bool]) -> AsyncIterator[Neighbours | 
             else:
                 neighbours.hear(name, partial(_check, zeroconf, name, is_known))
 
-        listening = False
         # Port 5353 hears servers come and go, but its answers may be held back for over a second (RFC 6762,
         # section 6). A question from a port of our own is answered at once, if no firewall drops the answer.
         for own_port, question in ((False, DNSQuestionType.QM), (True, DNSQuestionType.QU)):
@@ -40,8 +37,7 @@ async def nearby(is_known: Callable[[str], bool]) -> AsyncIterator[Neighbours | 
                     mdns = await stack.enter_async_context(AsyncZeroconf(hosts, unicast=own_port))
                     browser = AsyncServiceBrowser(mdns.zeroconf, SERVICE_TYPE, [take], question_type=question)
                     stack.push_async_callback(browser.async_cancel)
-                    listening = True
-        yield neighbours if listening and await neighbours.any_within(LOOK_FOR, GRACE) else None
+        yield neighbours
 
 
 async def _check(zeroconf: Zeroconf, label: str, is_known: Callable[[str], bool]) -> Found | None:

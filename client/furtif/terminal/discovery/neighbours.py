@@ -1,6 +1,5 @@
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,18 +40,6 @@ class Neighbours:
     async def changed(self) -> None:
         self._change.clear()
         await self._change.wait()
-
-    async def any_within(self, seconds: float, grace: float) -> bool:
-        """A server that is heard in time has `grace` seconds more to answer."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not self.servers:
-                    await self.changed()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(grace):
-                while not self.servers and not all(each.checked for each in self._heard.values()):
-                    await self.changed()
-        return bool(self.servers)
 
     def hear(self, label: str, check: Check) -> None:
         if label in self._heard:

@@ -9,6 +9,7 @@ from textual.screen import Screen
 
 from furtif.client import Client, FurtifError, Room, Update
 from furtif.terminal.entering import Entry
+from furtif.terminal.preferences import Preferences
 from furtif.terminal.widgets.commands import Command, CommandBar, key_of
 from furtif.terminal.words import GOLD, Words, dotted
 
@@ -22,6 +23,9 @@ class AppContext:
     solo: bool = False
     muted: set[str] = field(default_factory=set)
     """The ids of the players whose chat is hidden."""
+    preferences: Preferences = field(default_factory=Preferences)
+    has_menu: bool = False
+    """Whether the player came from the start menu, and so can go back to it."""
 
 
 @dataclass
@@ -37,6 +41,10 @@ class Quit(Message):
     """Quit, after a confirmation if a rated game is at stake, and print `news`."""
 
     news: Sequence[Text] = ()
+
+
+class BackToMenu(Message):
+    """Close a game played alone, which is kept, and show the start menu again."""
 
 
 class BaseScreen(Screen[None]):

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from furtif.client import Room
 from furtif.terminal import stakes
-from furtif.terminal.screens.base import BaseScreen, GoTo, Quit
+from furtif.terminal.screens.base import BackToMenu, BaseScreen, GoTo, Quit
 from furtif.terminal.widgets import absence
 from furtif.terminal.widgets.dialogs import Confirmation, ExplainedItem, ExplainedMenu
 
@@ -28,6 +28,9 @@ class Leaving:
         stay = ExplainedItem(say("ask.leave.stay"), None, if_left)
         if self._screen.visit.solo:
             items = [ExplainedItem(say("ask.leave.solo"), quit_, if_away), stay._replace(effect=Text())]
+            if self._screen.visit.has_menu:
+                back = partial(self._screen.post_message, BackToMenu())
+                items.insert(1, ExplainedItem(say("start.back"), back, if_away))
         else:
             items = [stay, ExplainedItem(say("ask.leave.lobby"), self._ask_to_leave, if_left)]
             if is_seated and stake != "kept":

@@ -27,7 +27,9 @@ from furtif.terminal.games import BOARDS
 from furtif.terminal.games.interface import Board, BoardContext
 from furtif.terminal.screens import status_line
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
+from furtif.terminal.screens.bell import TurnBell
 from furtif.terminal.screens.chat import ChatLog
+from furtif.terminal.screens.coach import Coach
 from furtif.terminal.screens.game_log import GameLog
 from furtif.terminal.screens.host_commands import HostCommands
 from furtif.terminal.screens.leaving import Leaving
@@ -61,6 +63,7 @@ class RoomScreen(BaseScreen):
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text, Text] | None = None
         self._alert = Static(id="alert")
+        self._coach, self._bell = Coach(visit.words, self.room), TurnBell(self.room)
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -71,6 +74,7 @@ class RoomScreen(BaseScreen):
             with Vertical(id="talk"):
                 yield self.chat
                 yield self._input
+        yield self._coach
         yield self._alert
         yield Horizontal(self._question, self._clock, id="status")
         yield CommandBar("choices")
@@ -84,7 +88,8 @@ class RoomScreen(BaseScreen):
         self.story.border_title, talk.border_title = words("room.log"), words("room.chat")
         talk.display = not self.visit.solo
         game = self.room.info.game
-        if (intro := f"{game}.intro" if game in self.boards else "room.unknown_game") in words.catalogue:
+        intro = f"{game}.intro" if game in self.boards else "room.unknown_game"
+        if intro in words.catalogue and not entering.is_lesson(self.room):
             self.story.introduce(words.say(intro, style=MUTED))
         if self._entry.was_seated:
             self._note("room.same_seat", name=self.visit.client.name)
@@ -120,6 +125,8 @@ class RoomScreen(BaseScreen):
         if getattr(update, "room", self.room.code) != self.room.code:
             self._take_from_elsewhere(update)
             return
+        if self._bell.is_due(update) and self.visit.preferences.bell:
+            self.app.bell()
         match update:
             case Left() if self.room not in self._rooms_left:
                 why = absence.put_out(self.words, self.visit.client, update)
@@ -176,7 +183,7 @@ class RoomScreen(BaseScreen):
         cast = SeatNames(words, room.info.lineup, room.seat)
         if state.result.forfeits and (verdict := endings.verdict(words, cast, state.result)):
             self.story.note(verdict)
-        if room.check:
+        if room.check and not entering.is_lesson(room):
             self.story.note(proof.verdict(words, room.check))
         if room.is_rated and room.seat is not None:
             self.attempt(partial(self._tell_rating, is_fresh))
@@ -204,6 +211,7 @@ class RoomScreen(BaseScreen):
         else:
             link = None if self.visit.solo else self.visit.client.invitation(room)
             overview.update(seats.overview(words, room, link, self.visit.client.games.get(room.info.game)))
+        self._coach.redraw(at_the_table=board is not None)
         facts = [words.game(room.info.game)]
         facts += [] if self.visit.solo else [plain(room.code, "bold")]
         facts += [words.say("room.rated", style=GOLD)] if room.is_rated and board else []
@@ -252,6 +260,8 @@ class RoomScreen(BaseScreen):
         if self.board and not room.state.result:
             somebody_is_away = any(not seat.online and not seat.stand_in for seat in room.info.seats)
             return None, hosting if somebody_is_away else []
+        if self.board and entering.is_lesson(room) and room.is_practice:
+            return None, [command("n", "lesson.real", partial(self.attempt, self._play_for_real), True)]
         another = command("n", "match.another", partial(self.attempt, self._find_another))
         if room.info.status == "over" and (self.board or not room.is_host) and me and not me.ready:
             rematch = command("r", "do.rematch", partial(self.attempt, room.rematch), True)
@@ -269,13 +279,15 @@ class RoomScreen(BaseScreen):
         can_pause = playing and not (room.state.paused or room.is_rated)
         shown = room.state.proof if self.board else None
         leave = Leaving(self, room).ask
+        bell = self.words("value.yes" if self.visit.preferences.bell else "value.no")
         offered = [
             (shown, command("w", "do.replay", partial(self.attempt, self._show_replay))),
-            (shown and room.check, command("d", "do.deal", self._show_deal)),
+            (shown and room.check and not entering.is_lesson(room), command("d", "do.deal", self._show_deal)),
             (not shown, command("question_mark", "do.rules", self._show_rules)),
             (not self.visit.solo, command("t", "do.chat", self._input.focus)),
             (not self.board and self.chat.others(), command("u", "do.mute", self.chat.ask_whom_to_mute)),
             (can_pause and not self.visit.solo, command("p", "do.pause", partial(self.attempt, room.pause))),
+            (not self.board, Command("c", self.words.say("bell.switch", state=bell), self._switch_bell)),
             (room.state.view, command("m", "do.table" if self._shows_seats else "do.room", self._flip)),
             (True, command("escape", "do.quit" if self.visit.solo else "do.leave", leave)),
         ]
@@ -302,6 +314,9 @@ class RoomScreen(BaseScreen):
             return True
         if key == "u":  # at the table too, whose bar has no space to show it
             self.chat.ask_whom_to_mute()
+            return True
+        if key == "c":  # likewise
+            self._switch_bell()
             return True
         if key in ("pageup", "pagedown", "up", "down"):
             lines = self.story.size.height if key.startswith("page") else 1
@@ -346,8 +361,24 @@ class RoomScreen(BaseScreen):
         self._shows_seats = not self._shows_seats
         self.redraw()
 
+    def _switch_bell(self) -> None:
+        preferences = self.visit.preferences
+        preferences.change("bell", not preferences.bell)
+        self._note("bell.on" if preferences.bell else "bell.off")
+        self.redraw()
+
     def _show_rules(self) -> None:
-        self.app.push_screen(rules(self.words, self.room.info.game))
+        self.app.push_screen(rules(self.words, self.room.info.game, self.room.info.options))
+
+    async def _play_for_real(self) -> None:
+        """In another room, so that the lesson is not in its score."""
+        if self.room in self._rooms_left:
+            return
+        begin = entering.practise if self.visit.solo else entering.deal
+        with self.leaving(self.room):
+            entry = await begin(self.visit.client, self.visit.preferences.duel())
+            await self.room.leave()
+        self.post_message(GoTo(entry))
 
     async def _tell_rating(self, is_fresh: bool) -> None:
         ratings = await self.visit.client.ladder(self.room.info.game)

@@ -1,4 +1,5 @@
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count, takewhile
 from typing import ClassVar, NamedTuple
 
@@ -13,7 +14,7 @@ from textual.widgets import Input, OptionList, Static
 from furtif.protocol.limits import MAX_LINK
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import Command, CommandBar, key_of
-from furtif.terminal.words import GOLD, RED, Words
+from furtif.terminal.words import GOLD, RED, Words, plain
 
 Item = tuple[Text, Callable[[], object] | None]
 
@@ -90,8 +91,10 @@ class ExplainedMenu(Menu):
 class InputDialog(Dialog):
     HINT = ("enter", "do.join")
 
-    def __init__(self, words: Words, heading: Text, then: Callable[[str], object]) -> None:
-        super().__init__(words, heading, Input(max_length=MAX_LINK, compact=True))
+    def __init__(self, words: Words, heading: Text, then: Callable[[str], object], typed: str = "") -> None:
+        super().__init__(
+            words, heading, Input(typed, select_on_focus=False, max_length=MAX_LINK, compact=True)
+        )
         self._then = then
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -114,10 +117,22 @@ class Page(Dialog):
             self.close()
 
 
-def rules(words: Words, game: str) -> Page:
+def rules(words: Words, game: str, options: Mapping[str, object] | None = None) -> Page:
+    """As they are with a room's `options`, or else by default."""
     keys = (f"{game}.rules.{number}" for number in count(1))
     text = Text("\n\n").join(
-        Text.assemble(words.say(f"{key}.title", style=f"bold {GOLD}"), "\n", words.say(f"{key}.text"))
+        Text.assemble(
+            words.say(f"{key}.title", style=f"bold {GOLD}"), "\n", _rule(words, f"{key}.text", options or {})
+        )
         for key in takewhile(lambda key: f"{key}.title" in words.catalogue, keys)
     )
     return Page(words, Text.assemble(words.game(game), " · ", words.say("do.rules")), text)
+
+
+def _rule(words: Words, key: str, options: Mapping[str, object]) -> Text:
+    """The variant for an option's value comes before that for the option, and both before the plain text."""
+    for name, value in options.items():
+        for variant in (f"{name}.{value if isinstance(value, str) else json.dumps(value)}", name):
+            if f"{key}.{variant}" in words.catalogue:
+                return plain(words(key, variant, **options))
+    return words.say(key)

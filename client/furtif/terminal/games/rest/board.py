@@ -6,12 +6,13 @@ from rich.text import Text
 
 from furtif.client import Action, Event, Frame, Prompt, RestView, Result
 from furtif.protocol.rest import Block, Dodge, Preview, Strike
+from furtif.terminal.entering import is_lesson
 from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.games.rest.cards import rank_of, written
 from furtif.terminal.games.rest.hand import Hand
 from furtif.terminal.games.rest.picker import Item, Picker, items_of
 from furtif.terminal.games.rest.story import Story
-from furtif.terminal.games.rest.track import Track
+from furtif.terminal.games.rest.track import LIVES, Track
 from furtif.terminal.widgets import endings, seats
 from furtif.terminal.widgets.commands import Command
 from furtif.terminal.words import GOLD, GREEN, INK, MUTED, RED, SeatNames, dotted, fit_name
@@ -54,14 +55,18 @@ class RestBoard:
 
     def commands(self) -> list[Command]:
         hint = Command("h", self._words.say("do.hint"), partial(self._context.attempt, self._ask_for_a_hint))
-        return [hint] if self.picker and self._room.is_practice else []
+        return [hint] if self.picker and self._room.is_practice and not is_lesson(self._room) else []
 
     def verdict(self, result: Result) -> Text:
         style = f"bold {GREEN if self._room.seat in result.winners else GOLD}"
         won = [self._cast.does("room.won", seat, style) for seat in result.winners]
         if interrupted := endings.verdict(self._words, self._cast, result):
             won = [interrupted]
-        score = [seats.score(self._words, self._room.info)] if self._context.act else []
+        score = (
+            [seats.score(self._words, self._room.info)]
+            if self._context.act and not is_lesson(self._room)
+            else []
+        )
         return Text("  ").join(won + score)
 
     def redraw(self) -> None:
@@ -126,7 +131,7 @@ class RestBoard:
             label = say(f"rest.do.{picker.action.type}", cards=cards)
             commands.append(Command("enter", label, self._confirm, primary=True))
         if picker.refusal:
-            key, what = ("f", "fight") if isinstance(picker.refusal, Dodge) else ("y", "yield")
+            key, what = ("f", "fight") if isinstance(picker.refusal, Dodge) else ("y", self._yielding())
             play, is_forced = partial(self._play, picker.refusal), not (picker.usable or picker.action)
             commands.append(Command(key, say(f"rest.do.{what}"), play, is_forced))
         return self._hint(picker), commands
@@ -155,6 +160,12 @@ class RestBoard:
             advice = words.say("rest.do.fight")
         self._context.note(words.say("rest.advice", style=GREEN, action=advice))
 
+    def _yielding(self) -> str:
+        """The end of the key of the label that says what a yield costs."""
+        view = self._view
+        is_last_life = view.seat is not None and view.players[view.seat].wounds == LIVES - 1
+        return "yield.out" if is_last_life else "yield.wound"
+
     def _dodge_commands(self, picker: Picker) -> list[Command]:
         threats = sorted(seat for seat in picker.usable if isinstance(seat, int))
         commands = []
@@ -178,14 +189,26 @@ class RestBoard:
             move = words.say("rest.hint.move", **preview.model_dump(include={"square", "momentum", "ki"}))
             stealthy = words.say("rest.hint.stealthy", style=f"bold {GREEN}")
             return dotted([move, stealthy]) if preview.stealthy else move
+        if picker.prompt.advice and not picker.action:
+            return self._how_to_pick(picker)
         if picker.prompt.kind == "dodge":
             return words.say("rest.hint.dodge", style=MUTED) if len(picker.usable) == 1 else Text()
         if picker.action or not picker.usable:
             return Text()
+        if picker.refusal:  # whose label leaves little room
+            return words.say("rest.hint.answer", style=MUTED)
         if isinstance(picker.prompt.legal[0], Strike):
             order = "10…2 " + " ".join(rank_of(words, rank) for rank in "AJQK")
             return words.say("rest.hint.lead", style=MUTED, order=order)
         return words.say("rest.hint.pick", style=MUTED)
+
+    def _how_to_pick(self, picker: Picker) -> Text:
+        """The keys that play what the lesson teaches."""
+        words, cards = self._words, [card for card in self._view.hand if card in picker.usable]
+        if not cards:
+            return words.say("rest.hint.taught_dodge")
+        key = Text(rank_of(words, cards[0])[-1].lower(), f"bold {GOLD}")
+        return words.say("rest.hint.taught", key=key, cards=written(words, cards))
 
     def _click(self, card: str) -> None:
         """A second click plays a move. In a battle it drops the card from the set."""

@@ -20,12 +20,14 @@ class Picker:
     """The action that a player is about to confirm. It is one of the prompt's legal ones, or none.
 
     A new prompt starts with none, so that a held Enter or a double click cannot answer it unseen.
+    In the lesson, only the action that is taught can be picked.
     """
 
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
         self.action: Action | None = None
-        self._by_items = {items_of(action): action for action in prompt.legal}
+        self._offered = [prompt.advice.action] if prompt.advice else prompt.legal
+        self._by_items = {items_of(action): action for action in self._offered}
         self.usable: frozenset[Item] = frozenset().union(*self._by_items)
 
     @property
@@ -38,9 +40,7 @@ class Picker:
         return self._by_items.get(frozenset())
 
     def step(self, by: int) -> None:
-        self._step_among(
-            [action for items, action in self._by_items.items() if items] or self.prompt.legal, by
-        )
+        self._step_among([action for items, action in self._by_items.items() if items] or self._offered, by)
 
     def step_in_rank(self, rank: str) -> None:
         """The next action that plays cards of a rank, the largest set first."""

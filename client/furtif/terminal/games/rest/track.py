@@ -3,6 +3,7 @@ from textual.widget import Widget
 
 from furtif.client import RestView, Room
 from furtif.protocol.rest import Preview, RestPlayer
+from furtif.terminal.entering import is_lesson
 from furtif.terminal.games.rest.cards import label, written
 from furtif.terminal.words import (
     FAINT,
@@ -23,6 +24,7 @@ LIVES = 2
 _COUNTS, _STATUS = 11, 12
 _OTHER_ROWS = 19
 """What the rest of the screen needs. Lanes get a row between them when there is more."""
+_COACH_ROWS = 4
 _SHADES = ("#1f2433", "#191d29")
 
 
@@ -54,7 +56,8 @@ class Track(Widget):
         heads = f"{'':{names}} {words('rest.life'):<4} {words('rest.cards'):<5}"
         lines = [Text.assemble((heads, MUTED), _on_squares(Text(ruler, f"bold {MUTED}"), cell))]
         gap = Text.assemble(" " * len(heads), _on_squares(Text(" " * cell * SQUARES), cell))
-        gaps = [gap] if self.app.size.height >= _OTHER_ROWS + 2 * len(view.players) else []
+        other_rows = _OTHER_ROWS + (_COACH_ROWS if is_lesson(self._room) else 0)
+        gaps = [gap] if self.app.size.height >= other_rows + 2 * len(view.players) else []
         for seat, player in enumerate(view.players):
             name = Text.assemble("▸" if seat == view.seat else " ", self._cast.name(seat))
             lives = Text.assemble(("●" * (LIVES - player.wounds), RED), ("○" * player.wounds, MUTED))

@@ -14,18 +14,23 @@ _PIECE = re.compile(r"\x1b\[(\d+);(\d+)H|\x1b\[[^@-~]*[@-~]|\x1b\][^\a\x1b]*(?:\
 
 
 class Console:
-    def __init__(self, machine, *arguments):
+    def __init__(self, machine, *arguments, encoding="utf-8"):
         self._data = machine.data
         self._terminal, inner = os.openpty()
         machine.world.callback(os.close, self._terminal)
         flags = ["--name", "Zoé", "--lang", "en", "--data", machine.data]
         size = {"COLUMNS": str(COLUMNS), "LINES": str(LINES), "TERM": "xterm-256color"}
+        self._encoding = encoding
         command = [*machine.inside, *FURTIF, "play", *flags, *arguments]
         self.process = machine.world.start(
-            command, stdin=inner, stdout=inner, stderr=inner, env=os.environ | size
+            command,
+            stdin=inner,
+            stdout=inner,
+            stderr=inner,
+            env=os.environ | size | {"PYTHONIOENCODING": encoding},
         )
         os.close(inner)
-        self._decode = codecs.getincrementaldecoder("utf-8")().decode
+        self._decode = codecs.getincrementaldecoder(encoding)().decode
         self._unread, self._row, self._column = "", 0, 0
         self._cells = [[" "] * COLUMNS for _ in range(LINES)]
 
@@ -39,7 +44,7 @@ class Console:
         return {json.loads(file.read_bytes())["server"] for file in self._data.glob("identities/*.json")}
 
     def press(self, keys):
-        os.write(self._terminal, keys.encode())
+        os.write(self._terminal, keys if isinstance(keys, bytes) else keys.encode(self._encoding))
 
     def sees(self, *texts):
         self.until(lambda: all(text in self.screen for text in texts))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.terminal.discovery.machines import NoNamespaces, World
+from tests.terminal.machines import NoNamespaces, World
 
 
 @pytest.fixture
