@@ -27,13 +27,16 @@ async def case(rng, tally):
             await ana.ask("start", room=room)
         for _ in range(FRAMES_A_CASE):
             caller = rng.choice((ana, ana, ana, bob, bob, stranger))
-            frame = _frame(rng, caller.codec, _request(rng, room, token, caller.prompt))
+            request = _request(rng, room, token, caller.prompt)
+            frame = _frame(rng, caller.codec, request)
             try:
                 reply = await caller.ask_with(frame)
             except Exception as error:
                 error.add_note(f"the frame: {frame[:500]!r}")
                 raise
             tally[reply.get("code", "served")] += 1
+            if request["type"] == "take_back" and reply["type"] == "ok":
+                tally["taken back"] += 1
 
 
 def _request(rng, room, token, prompt):
@@ -50,7 +53,7 @@ def _request(rng, room, token, prompt):
         "prompt": prompt["id"] if prompt else 1,
         "action": rng.choice(prompt["legal"]) if prompt else {"type": "yield"},
     }
-    kind = rng.choice([*REQUESTS, *["act"] * 6, "create", "configure"])
+    kind = rng.choice([*REQUESTS, *["act"] * 6, *["take_back"] * 2, "create", "configure"])
     return {"type": kind} | {field: values[field] for field in REQUESTS[kind].model_fields if field in values}
 
 

@@ -10,7 +10,12 @@ from tests.fuzz.running import fuzz
 @pytest.mark.parametrize(
     ("name", "cases", "reached"),
     [
-        ("frames", 40, {"served", "bad_message", "bad_options", "illegal_action", "no_room", "hello_first"}),
+        (
+            "frames",
+            40,
+            {"served", "bad_message", "bad_options", "illegal_action", "no_room", "hello_first"}
+            | {"taken back", "cannot_take_back"},
+        ),
         ("replays", 120, {"mutated, refused", "damaged, refused", "forged, refused", "forged, taken"}),
         ("packs", 50, {"refused", "flawed", "sound"}),
     ],

@@ -28,6 +28,7 @@ class Moment(NamedTuple):
     hidden: dict
     digest: str | None
     forfeited: set
+    face_down: set
 
 
 @dataclass
@@ -43,6 +44,12 @@ class Story:
     inputs: list = field(default_factory=list)
     inherited: int = 0
     """How many of them were copied from a replay."""
+    face_down: dict = field(default_factory=dict)
+    """By seat: the input and the prompt of the move that its player may take back."""
+    takers_back: list = field(default_factory=list)
+    """The player of each take-back, in the room's life."""
+    moved: set = field(default_factory=set)
+    """The seats whose player has acted in this game, even if they took it back."""
     exposure: Exposure = field(default_factory=Exposure)
     digest: str | None = None
     """Of the last finished game."""
@@ -50,6 +57,8 @@ class Story:
     """Seconds for which the server was up and the room not paused."""
     last_at: float = 0
     asked_at: dict = field(default_factory=dict)
+    spent: dict = field(default_factory=dict)
+    """By prompt: the seconds of play that its player took to answer."""
     is_rated: bool = False
     agreed: set = field(default_factory=set)
     """Who has given their word for the next rated game."""
@@ -93,11 +102,16 @@ class History:
                 "SELECT text FROM materials WHERE digest = ?", record.material
             )
         assert not (isinstance(record, r.Announced) and table.is_busy), "a deal was dropped for another"
+        is_hidden_move = _is_hidden_move(story, record)
         try:
             step = table.apply(record)
         except JournalMismatch as error:
             raise AssertionError(f"the journal does not add up: {error}") from error
         self._note(story, record)
+        if is_hidden_move and record.by == "player" and len(story.inputs) > story.inherited:
+            story.face_down[record.seat] = story.inputs[-1], record.prompt
+        elif (isinstance(record, r.Played) and not is_hidden_move) or table.status != "playing":
+            story.face_down.clear()
         if step:
             story.exposure.follow(getattr(table.match, "inner", table.match), step, story.inputs)
             for prompt in table.prompts.open.values():
@@ -122,6 +136,7 @@ class History:
                 story.commitments.add(hash_of(record.secret))
                 self.secrets.add(record.secret)
             case r.Started():
+                story.moved = set()
                 story.inputs, story.inherited, story.exposure = [], record.branch or 0, Exposure()
                 self.tally[f"{table.game.name} at {table.options.pace} pace"] += 1
                 if record.branch is None:
@@ -132,6 +147,15 @@ class History:
                 story.inputs.append({"seat": record.seat, "action": record.action, "by": record.by})
                 if record.by == "player":
                     story.answers[record.prompt] = table.lineup[record.seat].id, record.action, table.seq
+                    story.moved.add(record.seat)
+                    story.spent[record.prompt] = story.played_for - story.asked_at[record.prompt]
+            case r.TakenBack():
+                assert record.seat in story.face_down, "a move was taken back that may not be"
+                assert not table.paused, "a move was taken back in a pause"
+                undone, prompt = story.face_down.pop(record.seat)
+                story.inputs = [each for each in story.inputs if each is not undone]
+                story.asked_at[table.prompts.open[record.seat].id] = story.played_for - story.spent[prompt]
+                story.takers_back.append(table.lineup[record.seat].id)
             case r.GaveUp():
                 story.inputs.append({"seat": None, "action": None, "by": "player"})
             case r.Forfeited() | r.CalledOff():
@@ -158,6 +182,14 @@ class History:
         self._ratings.finished(story, replay.result.winners)
 
 
+def _is_hidden_move(story, record):
+    """Of a record that is about to be applied: whether it puts a REST card down, and others are awaited."""
+    table = story.table
+    if not (isinstance(record, r.Played) and table.game.name == "rest"):
+        return False
+    return record.action["type"] == "move" and len(table.prompts.open) > 1
+
+
 def _moment(story):
     table = story.table
     return Moment(
@@ -169,4 +201,5 @@ def _moment(story):
         story.exposure.hidden if table.match else {},
         story.digest if table.status == "over" else None,
         {seat for seat, each in enumerate(table.lineup) if each.forfeited},
+        set(story.face_down),
     )

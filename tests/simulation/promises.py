@@ -1,5 +1,7 @@
 """Holds each message, as it leaves the server, to what the database holds at that instant."""
 
+from collections import Counter
+
 from furtif.games.interface import view_of
 from tests.simulation.secrecy import cards_shown, hashes_in
 
@@ -9,7 +11,7 @@ _TOO_SOON = "was shown something that is not durable"
 class Promises:
     def __init__(self, history):
         self._history = history
-        self._prompts = {}
+        self._prompts, self._take_backs = {}, Counter()
 
     def check(self, tab, frame, message, request):
         """`request` is the one that the message answers, if any."""
@@ -51,6 +53,14 @@ class Promises:
             assert stored == (tab.person.id, fields["action"], ok["seq"]), "an action counted as another"
         elif request.kind in ("create", "play_on"):
             self._story(ok["room"])
+        elif request.kind == "take_back":
+            asked = fields["room"], tab.person.id
+            self._take_backs[asked] += 1
+            stored = self._story(fields["room"]).takers_back.count(tab.person.id)
+            assert stored >= self._take_backs[asked], "an acknowledged take-back is not durable"
+        elif request.kind == "invitation":
+            self._story(ok["invitation"]["room"])
+            self._history.tally["invitation"] += 1
         elif request.kind == "chat":
             assert (tab.person.id, fields["text"]) in self._story(fields["room"]).chat, _TOO_SOON
         elif request.kind == "story":
@@ -76,6 +86,8 @@ class Promises:
         assert state["view"] == view_of(moment.match, seat), "was shown other cards than the journal deals"
         assert state.get("proof", {}).get("digest") == moment.digest, "was not sent the replay's digest"
         assert (state["result"] or {}).get("winners") == moment.match.winners, "was shown another result"
+        may_take_back = seat in moment.face_down - moment.forfeited and not moment.paused
+        assert state.get("can_take_back", False) == may_take_back, "was misled about taking a move back"
         prompt = state["prompt"]
         expected = None if seat in moment.forfeited else moment.prompts.get(seat)
         assert (prompt and prompt["id"]) == expected, "was not sent the open prompt"

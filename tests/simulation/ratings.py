@@ -38,10 +38,9 @@ class Ratings:
     def finished(self, story, winners):
         if not story.is_rated or story.inputs[-1]["by"] == "called_off":
             return
-        moved = {each["seat"] for each in story.inputs if each["by"] == "player"}
         assert winners and not _forfeits(story) & {*winners}, "a forfeited seat has won"
         for seat, occupant in enumerate(story.table.lineup):
-            assert occupant.bot or seat in moved, "somebody is rated for a game that they did not play"
+            assert occupant.bot or seat in story.moved, "somebody is rated for a game that they did not play"
             self.games[occupant.bot or occupant.id] += 1
             self.wins[occupant.bot or occupant.id] += seat in winners
 

@@ -20,6 +20,7 @@ class Schedule:
             self._create: 1,
             self._look_back: 1,
             self._repeat: 3,
+            self._take_back: 3,
             self._act_wrongly: 1,
             self._pass_time: rng.choice((3, 10)),
             self._disconnect: rng.choice((0.5, 2, 5)),
@@ -84,6 +85,14 @@ class Schedule:
             for tab, code in asked:
                 tab.act(code, self._rng)
             await self._world.wait(1)
+
+    async def _take_back(self):
+        if not self._seen("can_take_back"):
+            for tab, code in self._some(self._seen("prompt")):
+                tab.act(code, self._rng)
+                await self._world.drain()
+        for tab, code in self._some(self._seen("can_take_back")):
+            self._send(tab, "take_back", {"room": code})
 
     async def _repeat(self):
         for tab in self._some(self._world.online()):

@@ -33,6 +33,7 @@ class Seen:
     seq: int = 0
     info: dict | None = None
     prompt: dict | None = None
+    can_take_back: bool = False
     witness: Witness | None = None
     owes_reveal: bool = False
     has_left: bool = False
@@ -56,7 +57,7 @@ class Tab:
         self.connection, self.greeted = None, False
         self.pending.clear()
         for seen in self.rooms.values():
-            seen.prompt, seen.owes_reveal = None, False
+            seen.prompt, seen.owes_reveal, seen.can_take_back = None, False, False
 
     def send(self, kind, **fields):
         story = self._history.rooms.get(fields.get("room"))
@@ -114,6 +115,7 @@ class Tab:
                 self._follow_deal(seen, parse_message(message))
             elif kind != "committed":
                 seen.prompt, seen.has_left = message.get("prompt"), kind == "left"
+                seen.can_take_back = message.get("can_take_back", False)
             if kind == "state":
                 self._check_deal(seen, message)
 

@@ -18,6 +18,7 @@ MUST_HAPPEN = {
     *(f"forfeit: {why}" for why in ("left", "away", "silent")),
     *(f"called_off: {why}" for why in ("unplayed", "nobody_returned", "abandoned")),
     *("rated", "refused: not_agreed", "seated from the queue", "suspended", "story"),
+    *("taken_back", "refused: cannot_take_back", "invitation"),
 }
 
 

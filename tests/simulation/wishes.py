@@ -6,14 +6,14 @@ _BY_STATUS = {
     "waiting": {"join": 8, "start": 8, "add_bot": 3, "watch": 1, "configure": 1, "pledge": 1, "leave": 0.5}
     | {"rematch": 2},
     "playing": {"pause": 2, "watch": 2, "join": 2, "sync": 2, "chat": 1, "leave": 1, "stand_in": 1}
-    | {"give_up": 1, "remove": 0.3, "pledge": 1, "story": 1},
-    "paused": {"resume": 6, "sync": 1, "leave": 0.5, "join": 1},
+    | {"give_up": 1, "remove": 0.3, "pledge": 1, "story": 1, "take_back": 1, "invitation": 0.5},
+    "paused": {"resume": 6, "sync": 1, "leave": 0.5, "join": 1, "take_back": 0.5},
     "over": {"rematch": 10, "start": 3, "pledge": 4, "configure": 2, "join": 2, "leave": 1, "remove": 1},
 }
 _ANY = dict.fromkeys((kind for weights in _BY_STATUS.values() for kind in weights), 1)
 _OF_THE_HOST = ("start", "add_bot", "configure", "stand_in", "remove")
 _STANDARD = {"showdown": 8, "open": False, "brawl": True, "lesson": False}
-_OF_ANYBODY = ("join", "watch")
+_OF_ANYBODY = ("join", "watch", "invitation")
 
 
 def pick(rng, weights):

@@ -140,3 +140,25 @@ async def test_the_javascript_bot_says_that_it_is_one_and_gives_a_password(site,
     assert (await bot.communicate())[0] in (b"won\n", b"lost\n")
     changes = [change for commit in site.store.commits for change in commit]
     assert [(each.name, each.program) for each in changes if isinstance(each, Player)] == [("Charger", True)]
+
+
+async def test_a_bot_plays_on_through_take_backs_and_from_a_lesson_to_a_real_game(site, tmp_path):
+    written(tmp_path, AUDITOR)
+    ana = await site.client()
+    room = await ana.create("rest", pace="instant")
+    other = await (await site.client("Bob")).join(room.code)
+    async with running(tmp_path, ana.invitation(room)) as bot:
+        await room.until(lambda: len(room.info.seats) == 3)
+        await room.start()
+        await room.act(room.prompt.legal[-1])
+        await room.take_back()
+        await asyncio.gather(room.play(first), other.play(first))
+        await other.leave()
+        for lesson in (True, False):
+            await room.configure(lesson=lesson)
+            await room.start()
+            await room.play(first)
+        await room.leave()
+        status, out, errors = await ended(bot)
+    assert (status, errors) == (0, "")
+    assert "Game 3: " in out

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from furtif.games.interface import Decision, prompt_of
-from furtif.games.rest import Rest, view
+from furtif.games.rest import Rest, moving, view
 from furtif.games.rest.cards import DECK, HAND_ORDER
 from furtif.server.room import records
 from furtif.server.room.story import Story
@@ -45,6 +45,13 @@ def may_know(state, before, observer):
     return known | {path.card for path in state.paths.values()}
 
 
+def change_ones_mind(room, seat, move):
+    """Commits a move and takes it back, unless it would be shown."""
+    if len(room.table.prompts.open) > 1:
+        room.act(seat, move)
+        assert room.reply(room.ask(seat, "take_back")) == "ok"
+
+
 def twin_games(seed):
     """What one observer received in a game, and in its twin, for as long as both allow the same play."""
     rng = Random(seed)
@@ -53,11 +60,15 @@ def twin_games(seed):
     options = {"seed": seed, "open": rng.random() < 0.2, "quick": "draw", "showdown": rng.choice([2, 8])}
     first = Harness(people, **options)
     state, plays, marks = first.table.match.state, [], []
+    regrets, regretted = Random(f"regrets {seed}"), {}
     known, buried_hands = may_know(state, state, observer), []
     while first.table.prompts.open and len(plays) < seed % 60:
         before, prompt = state.copy(), rng.choice(list(first.table.prompts.open.values()))
         plays.append((prompt, rng.choice(prompt.decision.legal)))
         marks.append(len(first.inbox[observer]))
+        if prompt.decision.kind == "move" and regrets.random() < 0.3:
+            regretted[len(plays) - 1] = regrets.choice(prompt.decision.legal)
+            change_ones_mind(first, prompt.seat, regretted[len(plays) - 1])
         first.act(prompt.seat, plays[-1][1])
         first.state(observer)
         first.ask(observer, "story")
@@ -72,13 +83,17 @@ def twin_games(seed):
         zip(hidden, rng.sample(hidden, len(hidden)), strict=True)
     )
     second = Harness(people, Swapped(swap), **options)
-    for (prompt, action), mark in zip(plays, marks, strict=True):
+    for number, ((prompt, action), mark) in enumerate(zip(plays, marks, strict=True)):
         twin = {key: swap[value] if key == "card" else value for key, value in action.items()}
         if "cards" in action:
             twin["cards"] = sorted(map(swap.get, action["cards"]))
         if twin not in second.table.prompts.open[prompt.seat].decision.legal:
             # A yield or a block tells everyone something of a hand, so here the games part lawfully.
             return first.inbox[observer][:mark], second.inbox[observer]
+        if number in regretted:
+            # Only the seat that takes a card back may tell it from any other of its hand.
+            other = regrets.choice(second.table.prompts.open[prompt.seat].decision.legal)
+            change_ones_mind(second, prompt.seat, regretted[number] if prompt.seat == observer else other)
         second.act(prompt.seat, twin)
         second.state(observer)
         second.ask(observer, "story")
@@ -95,7 +110,8 @@ def test_games_that_differ_only_in_hidden_cards_look_the_same():
         seen, seen_in_twin = twin_games(seed)
         assert seen == seen_in_twin, f"seed {seed}"
         met.update(event["type"] for message in seen for event in message.get("events", []))
-    assert met >= {"dodged", "quick", "blocked", "wounded", "shown", "won"}
+        met.update(key for message in seen for key in message)
+    assert met >= {"can_take_back", "dodged", "quick", "blocked", "wounded", "shown", "won"}
 
 
 @pytest.mark.parametrize(
@@ -117,6 +133,17 @@ def test_the_twins_would_show_a_leak_in_the_story(monkeypatch):
     honest = Story.page
     monkeypatch.setattr(Story, "page", lambda story, seat, after: honest(story, 0, after))
     assert any(seen != seen_in_twin for seen, seen_in_twin in map(twin_games, range(60)))
+
+
+def test_the_twins_would_show_a_card_that_was_taken_back(monkeypatch):
+    honest = moving.take_back
+
+    def take_back(state, seat):
+        state.tell("regretted", card=state.sealed[seat]["card"])
+        honest(state, seat)
+
+    monkeypatch.setattr(moving, "take_back", take_back)
+    assert any(seen != seen_in_twin for seen, seen_in_twin in map(twin_games, range(20)))
 
 
 def test_the_seed_and_its_secret_are_sent_only_with_the_result():

@@ -13,7 +13,7 @@ from furtif.server.room import records as r
 from furtif.server.room.state import JournalMismatch
 from furtif.server.room.take_backs import MOST_TAKE_BACKS
 from tests.server.room.harness import Harness
-from tests.support.pages import ask
+from tests.support.pages import get
 from tests.support.peer import finish
 
 
@@ -29,8 +29,8 @@ async def is_refused(peer, code="cannot_take_back"):
 
 
 async def replay_of(site, peer):
-    _, _, body = await ask(site, f"/replays/{peer.room}.json")
-    return read_replay(body)
+    _, text = await get(f"{site.address}/replays/{peer.room}.json")
+    return read_replay(text.encode())
 
 
 async def test_a_move_is_taken_back_and_the_others_learn_only_that_the_seat_decides_again(site):
