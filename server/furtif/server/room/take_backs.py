@@ -1,6 +1,7 @@
 """The sealed choices that their players may still take back."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 MOST_TAKE_BACKS = 10
@@ -15,13 +16,13 @@ class SealedChoice(NamedTuple):
     """The seat's time-outs in a row, before this choice ended their run."""
 
 
+@dataclass(slots=True)
 class TakeBacks:
     """The choices that players made themselves since the last reveal, and how many each has taken back."""
 
-    def __init__(self) -> None:
-        self.choices: dict[int, SealedChoice] = {}
-        """By seat."""
-        self._counts: Counter[int] = Counter()
+    choices: dict[int, SealedChoice] = field(default_factory=dict)
+    """By seat."""
+    _counts: Counter[int] = field(default_factory=Counter)
 
     def is_spent(self, seat: int) -> bool:
         return self._counts[seat] >= MOST_TAKE_BACKS
