@@ -64,7 +64,7 @@ class ReplayScreen(BaseScreen):
         self._result = endings.with_interruptions(replay.result, happened)
         self._timer: Timer | None = None
         # All that a board reads of a room with no prompt.
-        info = SimpleNamespace(lineup=replay.lineup, seats=[], games=0)
+        info = SimpleNamespace(lineup=replay.lineup, seats=[], games=0, options={})
         self._room = SimpleNamespace(info=info, state=self._state(0), seat=None, prompt=None)
         context = BoardContext(
             cast(Room, self._room), visit.words, None, self.attempt, self.redraw, self._note
