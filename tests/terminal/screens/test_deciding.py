@@ -1,4 +1,4 @@
-"""What helps a player to decide: the bell, a yield's cost, the room's rules."""
+"""What helps a player to decide: the bell, a yield's cost, taking a move back, the room's rules."""
 
 import pytest
 
@@ -67,3 +67,37 @@ async def test_the_rules_follow_the_rooms_options(site, options, sentences):
         await zoe.press("question_mark", "end")
         for sentence in sentences:
             await zoe.reads(sentence)
+
+
+@pytest.mark.parametrize(("language", "offer"), [("en", "z Take back"), ("fr", "z Reprendre")])
+async def test_a_move_can_be_taken_back_until_the_reveal(site, language, offer):
+    ana = await rigged(site, "9D 8C TD", "2S 3H 4H")
+    async with terminal(site, ana.room, language=language) as zoe:
+        await ana.ok("start")
+        await zoe.sees("← →")
+        heard = rings(zoe)
+        assert offer not in zoe.screen
+        await zoe.press("3", "enter")
+        await zoe.sees(offer)
+        assert "…" not in zoe.screen.splitlines()[-1]
+        await zoe.press("z", "z")
+        await zoe.sees("← →")
+        assert (offer in zoe.screen, "▲" in zoe.screen, heard) == (False, False, [])
+        await zoe.press("4", "enter")
+        await zoe.sees(offer)
+        await move(ana, "8C")
+        await zoe.sees("4♥ 2→4")
+        assert (offer in zoe.screen, heard) == (False, [True])
+        assert zoe.app.visit.words("error.cannot_take_back") not in zoe.log
+
+
+async def test_the_rooms_footer_shows_the_bell_and_fits_in_french(site):
+    (ana,) = await site.table(1, start=False)
+    async with terminal(site, ana.room, language="fr") as zoe:
+        await ana.ok("start")
+        await zoe.sees("à vous")
+        await zoe.press("m")
+        await zoe.sees("c Son : oui")
+        assert "…" not in zoe.screen.splitlines()[-1]
+        await zoe.click_command("c")
+        await zoe.sees("c Son : non")

@@ -29,6 +29,7 @@ class RestBoard:
         self.above = Track(self._words, self._room)
         self.below = Hand(self._words, self._click)
         self._picker: Picker | None = None
+        self._is_taking_back = False
 
     @property
     def _view(self) -> RestView:
@@ -54,6 +55,10 @@ class RestBoard:
         pass
 
     def commands(self) -> list[Command]:
+        if self._context.act and self._room.state.can_take_back:
+            return [
+                Command("z", self._words.say("do.take_back"), partial(self._context.attempt, self._take_back))
+            ]
         hint = Command("h", self._words.say("do.hint"), partial(self._context.attempt, self._ask_for_a_hint))
         return [hint] if self.picker and self._room.is_practice and not is_lesson(self._room) else []
 
@@ -148,6 +153,15 @@ class RestBoard:
             return False
         self._context.redraw()
         return True
+
+    async def _take_back(self) -> None:
+        """A held key asks once."""
+        if self._room.state.can_take_back and not self._is_taking_back:
+            self._is_taking_back = True
+            try:
+                await self._room.take_back()
+            finally:
+                self._is_taking_back = False
 
     async def _ask_for_a_hint(self) -> None:
         words, action = self._words, await self._room.hint()
