@@ -27,6 +27,14 @@ prepare_web() {
         echo "Chromium is not on the PATH. Install it to test the web client." >&2
 }
 
+# One game is also played in Firefox, and one in WebKit, which needs its driver and a virtual display. None starts a service.
+prepare_other_browsers() {
+    have firefox-esr || have firefox || with_apt firefox-esr ||
+        echo "Firefox is not on the PATH. Install it to test the web client in Firefox." >&2
+    { have WebKitWebDriver && have Xvfb; } || with_apt webkit2gtk-driver xvfb ||
+        echo "WebKitWebDriver or Xvfb is not on the PATH. Install webkit2gtk-driver and xvfb to test the web client in WebKit." >&2
+}
+
 # The tests of hosting need a broker, a proxy, Compose, PostgreSQL and network namespaces. The first three go into .venv,
 # so that no service is started, now or at the next boot. What cannot be had is named, and its tests are skipped.
 prepare_hosting() {
@@ -67,11 +75,15 @@ postgres_from_debian() {
 }
 
 have() {
-    (PATH=$bin:$PATH:/usr/sbin && command -v "$1" >/dev/null)
+    (PATH=${bin:-$root/.venv/bin}:$PATH:/usr/sbin && command -v "$1" >/dev/null)
 }
 
 has_apt() {
     [ "$(id -u)" = 0 ] && have apt-get && apt-get update -qq >&2
+}
+
+with_apt() {
+    has_apt && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
 }
 
 from_conda_forge() {
