@@ -42,6 +42,7 @@ class Process:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )
+        self.pid = self._process.pid
         self._reader = asyncio.create_task(self._read())
         return self
 

@@ -21,7 +21,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summa
     .map((each) => each.outerHTML.slice(0, 120))"""
 
 # A browser's entropy goes into each deal. It is counted instead, so that a test always gets the same cards.
-_COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
+COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
     localStorage.drawn = Number(localStorage.drawn ?? 0) + 1;
     return words.fill(VISITOR).fill(Number(localStorage.drawn), 1);
 }"""
@@ -48,7 +48,7 @@ class Visitors:
         """With a `name`, they follow an invitation: one field, and one tap."""
         settings = {"locale": "en", "reduced_motion": "reduce", "has_touch": size is PHONE} | settings
         context = await self._browser.new_context(viewport=size, **settings)
-        await context.add_init_script(_COUNTED_ENTROPY.replace("VISITOR", str(next(self._numbers))))
+        await context.add_init_script(COUNTED_ENTROPY.replace("VISITOR", str(next(self._numbers))))
         visitor = await self.new_tab(context, query)
         if name:
             await visitor.page.locator("#name").fill(name)
