@@ -11,7 +11,6 @@ import { language } from "./texts.js";
 /** @typedef {Pick<P.StoryStep, "seq" | "events" | "stand_in">} Step */
 /** @typedef {(room: Room, events: P.Event[], isPast: boolean) => Wording[]} Narrator */
 
-const LINES_KEPT_OF_EARLIER_GAMES = 200;
 const MISSED_LINES_SPOKEN = 12;
 const ASK_AGAIN_AFTER = 1000;
 
@@ -24,6 +23,8 @@ export class Log {
   #holeAfter = 0;
   /** @type {object | null} Stands for the request under way. One that is replaced drops its answer. */
   #asking = null;
+  /** @type {Pick<Step, "seq" | "events">[]} Of this game, up to the hole. */
+  #steps = [];
   #isRefused = false;
   #wasEverWhole = false;
   #notices = 0;
@@ -54,10 +55,8 @@ export class Log {
     this.#room.log = this.#room.log.filter((line) => (line.seq ?? 0) <= seq);
   }
 
-  /** Drawing costs time for each line, so an evening of rematches is not kept whole. */
   beginGame() {
-    this.housePlayed = false;
-    this.#room.log = this.#room.log.slice(-LINES_KEPT_OF_EARLIER_GAMES);
+    [this.housePlayed, this.#steps, this.#room.log] = [false, [], []];
   }
 
   /** @param {Wording} line */
@@ -76,6 +75,7 @@ export class Log {
     if (this.#holeAfter !== null) return [];
     const lines = narrate ? this.#linesOf({ seq, events, stand_in: null }, narrate, false) : [];
     this.#room.log.push(...lines);
+    if (events.length) this.#steps.push({ seq, events });
     this.#toldUpTo = seq;
     return lines;
   }
@@ -119,10 +119,15 @@ export class Log {
     const lines = narrate
       ? steps.flatMap((step) => this.#linesOf(step, narrate, step.seq <= toldUpTo && step !== present))
       : [];
-    // Earlier games stay only if the page saw this one begin. Otherwise their endings would be missing.
-    const begins = steps[0]?.seq ?? 0;
-    const keptUpTo = after || (begins <= toldUpTo ? begins - 1 : -1);
-    const kept = room.log.filter((line) => line.isNotice || (line.seq ?? 0) <= keptUpTo);
+    const kept = room.log.filter((line) => line.isNotice || (line.seq ?? 0) <= after);
+    this.#steps = [...this.#steps.filter((step) => step.seq <= after), ...steps];
+    const { view } = room.state;
+    if (view)
+      room.stage?.recall(
+        this.#steps.map((step) => step.events),
+        view,
+        new Cast(room),
+      );
     room.log = kept
       .concat(lines)
       .sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0) || Number(a.isNotice ?? 0) - Number(b.isNotice ?? 0));

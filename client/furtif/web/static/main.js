@@ -4,7 +4,8 @@ import { speak, yourTurn } from "./alerts.js";
 import { draw, drawWith, h, redraw } from "./dom.js";
 import { forgetExit, noteExitsOf } from "./exits.js";
 import { takeLeft } from "./going.js";
-import { askName, barred, connecting, home, shutOut } from "./home.js";
+import { home } from "./home.js";
+import { askName, barred, connecting, shutOut } from "./screens/gate.js";
 import { followRating } from "./ladder.js";
 import { reportInterruption } from "./notices.js";
 import { Cast } from "./parts.js";
@@ -15,7 +16,11 @@ import { arrive, follow, looking, route, takeHistoryMove } from "./route.js";
 import { session } from "./session.js";
 import { applyTheme } from "./shell.js";
 import { absentees } from "./stakes.js";
-import { boardOf, table } from "./table.js";
+import { table } from "./table.js";
+import { boardOf } from "./games/boards.js";
+import { waitingRoom } from "./screens/waiting.js";
+import { announce } from "./ui/chat.js";
+import { pressKey, stageStep } from "./ui/staging.js";
 import { has, loadTexts, say, text } from "./texts.js";
 import { upgradeIfSafe } from "./upgrade.js";
 
@@ -24,13 +29,19 @@ function current() {
   return room?.whole ? room : null;
 }
 
+/** @param {import("./room.js").Room} room */
+function roomScreen(room) {
+  const board = boardOf(room);
+  return board ? table(room, board) : waitingRoom(room);
+}
+
 let announced = "";
 let wasPlaying = false;
 
 function render() {
   const room = current();
   const projector = currentProjector();
-  const page = session.shutOut ? shutOut() : projector ? replay(projector) : !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? table(room) : connecting();
+  const page = session.shutOut ? shutOut() : projector ? replay(projector) : !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? roomScreen(room) : connecting();
   const focused = document.activeElement;
   draw(/** @type {Element} */ (document.getElementById("app")), page);
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
@@ -41,7 +52,7 @@ function render() {
   const playing = room?.info.status === "playing";
   if (playing && !wasPlaying) scrollTo(0, 0);
   wasPlaying = playing;
-  const prompt = room?.prompt;
+  const prompt = room?.stage?.isPlaying ? null : room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
   room?.story.catchUp(() => boardOf(room)?.narrate);
   upgradeIfSafe(room, !route.code && !route.replay);
@@ -68,6 +79,7 @@ session.onMessage = (message, room) => {
   };
   /** @param {number} seq @param {P.Event[]} events */
   const tellStep = (seq, events) => {
+    stageStep(room, events, here);
     for (const { line } of room.story.add(seq, events, boardOf(room)?.narrate)) if (here) speak(line());
   };
   if (message.type === "state") {
@@ -79,8 +91,10 @@ session.onMessage = (message, room) => {
     if (!here) reportInterruption(room);
   } else if (message.type === "committed") {
     tellStep(message.seq, message.timeout ? [{ type: "timeout", seat: message.seat }] : []);
-  } else if (message.type === "chat" && here && !isMuted(message.player)) speak(`${message.name}: ${message.text}`);
-  else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
+  } else if (message.type === "chat" && here && !isMuted(message.player)) {
+    speak(`${message.name}: ${message.text}`);
+    announce(message);
+  } else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
     forgetExit(room.code);
@@ -93,6 +107,7 @@ session.onMessage = (message, room) => {
 
 // A held Enter or Space presses once.
 addEventListener("keydown", (event) => event.repeat && event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key) && event.preventDefault());
+addEventListener("keydown", (event) => pressKey(event, current()));
 addEventListener("popstate", takeHistoryMove);
 setInterval(() => {
   const prompt = current()?.prompt;

@@ -1,13 +1,13 @@
 // The home page's list of the rooms where the player has a seat or waits for one, and what happens there meanwhile.
 
 import { h, joined } from "./dom.js";
+import { boardOf } from "./games/boards.js";
 import { askToDelete, askToLeave, whileAway } from "./going.js";
 import { button, icon } from "./parts.js";
 import { myPlaceInQueue } from "./people.js";
 import { go } from "./route.js";
 import { session } from "./session.js";
 import { hasForfeited, isAtStake } from "./stakes.js";
-import { boardOf } from "./table.js";
 import { say, text } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room */

@@ -53,8 +53,13 @@ function keepsSomebodyWaiting({ prompt, info, me }) {
   return prompt && !me?.stand_in && info.seats.some((seat) => seat.online && !seat.bot && seat !== me);
 }
 
-export function notices() {
-  const elsewhere = [...session.rooms.values()].filter((room) => room.whole && room.code !== route.code);
+const otherRooms = () => [...session.rooms.values()].filter((room) => room.whole && room.code !== route.code);
+
+export const awaitedElsewhere = () => otherRooms().find(keepsSomebodyWaiting);
+
+/** A table has room only for what cannot wait. @param {boolean} isAtTable */
+export function notices(isAtTable) {
+  const elsewhere = otherRooms();
   const urgent = elsewhere.flatMap((room) => (room.me?.forfeits_in == null ? [] : [callBack(room, room.me)]));
   const exits = unreadExits()
     .filter((exit) => exit.room !== route.code)
@@ -70,12 +75,12 @@ export function notices() {
     outcome &&
     !session.complaint &&
     dismissible(outcome.code, outcome.line(), dropReport, outcome.mayReturn && "going.return");
-  const awaited = !urgent.length && elsewhere.find(keepsSomebodyWaiting);
+  const awaited = !urgent.length && awaitedElsewhere();
   const turn =
     awaited &&
     button(".primary", say("room.elsewhere", { code: awaited.code }), () => go(`room=${awaited.code}`));
   return [
     urgent.length > 0 && h("aside.notices.pinned", null, urgent),
-    (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
+    !isAtTable && (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
   ];
 }

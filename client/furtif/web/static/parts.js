@@ -1,6 +1,6 @@
 // Pieces that every screen uses.
 
-import { h, redraw } from "./dom.js";
+import { h, redraw, spoken } from "./dom.js";
 import { say, text } from "./texts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -30,6 +30,9 @@ const ICONS = {
   plus: "M5 12h14M12 5v14",
   minus: "M5 12h14",
   target: "M12 2v5m0 10v5M2 12h5m10 0h5M12 6a6 6 0 100 12 6 6 0 000-12",
+  bulb: "M9 18h6m-5 3h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
+  chat: "M4 5h16v11h-9l-5 4v-4H4z",
+  log: "M5 6h14M5 12h14M5 18h9",
   send: "M4 12l16-8-6 16-3-6z",
   previous: "M15 5l-8 7 8 7",
   play: "M7 4l13 8-13 8z",
@@ -62,8 +65,11 @@ export function pawn(seat, name) {
   return h(`svg.pawn.seat${seat}`, { viewBox: "-1 -1 34 34", "aria-hidden": true, says: "" }, h("path", { d: SHAPES[seat] }), initial);
 }
 
+/** In characters. A longer name is cut short where room is scarce. */
+const LONG_NAME = 9;
+
 /** @param {number | null} seat @param {Child} name */
-export const named = (seat, name) => h(`bdi.name.seat${seat}`, null, name);
+export const named = (seat, name) => h(`bdi.name.seat${seat}`, { is: { long: spoken(name).length > LONG_NAME } }, name);
 
 /** The names of a game's seats, as one reader sees them. */
 export class Cast {
@@ -103,7 +109,10 @@ export function closeDialog() {
   redraw();
 }
 
-export function dialog() {
+export const hasDialog = () => opened !== null;
+
+/** @param {Child} alerts Shown at its top. */
+export function dialog(alerts) {
   const props = {
     "aria-labelledby": "dialog-title",
     after: (/** @type {HTMLDialogElement} */ element) => element.open || element.showModal(),
@@ -112,7 +121,7 @@ export function dialog() {
   };
   if (!opened) return null;
   const heading = h(".row", null, h("h2.grow", { id: "dialog-title" }, opened.title()), iconButton("close", "do.close", closeDialog));
-  return h("dialog", props, h(".stack", null, heading, opened.body()));
+  return h("dialog", props, h(".stack", null, heading, alerts, opened.body()));
 }
 
 /** @param {string} question @param {string} answer @param {() => unknown} then */

@@ -7,7 +7,8 @@ import { Room } from "./room.js";
 import { go } from "./route.js";
 import { ask, complain, connection } from "./session.js";
 import { Refused } from "./socket.js";
-import { boardOf } from "./table.js";
+import { boardOf } from "./games/boards.js";
+import { stageFrames } from "./ui/staging.js";
 
 const STEPS_IN_THE_LOG = 80;
 const UPLOAD_PART = 2500;
@@ -56,7 +57,7 @@ export class Projector {
   play() {
     const next = () => {
       this.#moveTo(this.step + 1);
-      const seconds = Math.min(2.2, 0.4 + 0.5 * (this.frame?.events.length ?? 0));
+      const seconds = 0.4 + (this.room.stage?.secondsLeft ?? Math.min(1.8, 0.5 * (this.frame?.events.length ?? 0)));
       this.#timer = this.step < (this.reel?.steps ?? 0) ? setTimeout(next, 1000 * seconds) : 0;
     };
     if (this.step === this.reel?.steps) this.step = -1;
@@ -73,7 +74,7 @@ export class Projector {
     const step = Math.max(0, Math.min(wanted, this.reel?.steps ?? 0));
     const onwards = step === this.step + 1;
     this.step = step;
-    const lines = this.#show();
+    const lines = this.#show(onwards);
     if (onwards) for (const line of lines) speak(line());
   }
 
@@ -96,7 +97,7 @@ export class Projector {
   }
 
   /** Until the step's frame has come, the last one stays. Returns the step's lines. */
-  #show() {
+  #show(onwards = false) {
     const [{ reel, room, seat, step }, frames] = [this, this.#frames.get(this.seat) ?? []];
     redraw();
     if (!reel || !frames[step]) return [];
@@ -111,6 +112,7 @@ export class Projector {
       lines = boardOf(room)?.narrate(room) ?? [];
       room.log.push(...lines.map((line, index) => ({ key: 100 * number + index, line })));
     }
+    stageFrames(room, frames.slice(0, step + 1), onwards);
     return lines;
   }
 }

@@ -1,14 +1,17 @@
 // A replay's screen.
 
-import { h, joined } from "./dom.js";
+import { h } from "./dom.js";
 import { interruptedVerdict } from "./endings.js";
-import { brand, connecting } from "./home.js";
+import { brand, connecting } from "./screens/gate.js";
 import { button, Cast, closeDialog, icon, iconButton, openDialog, pawn } from "./parts.js";
 import { Projector } from "./projector.js";
 import { keepsakes } from "./proof.js";
 import { go, playOn, route } from "./route.js";
-import { shell, showRules } from "./shell.js";
-import { boardOf, logPanel } from "./table.js";
+import { alerts, roomTitle, shell } from "./shell.js";
+import { rulesButton } from "./ui/rules.js";
+import { boardOf } from "./games/boards.js";
+import { tableWith } from "./table.js";
+import { drawerButton } from "./ui/drawer.js";
 import { failure, say, text } from "./texts.js";
 
 /** @type {Projector | null} */
@@ -80,12 +83,12 @@ export function replay(shown) {
   const dock = h(
     "section.dock.replay",
     { "aria-label": text("do.replay") },
-    room.state.result && (!hands || interruptedVerdict(room)) && h("h2", null, board.verdict(room)),
+    alerts(),
+    room.state.result && !room.stage?.isPlaying && (!hands || interruptedVerdict(room)) && h("h2", null, board.verdict(room)),
     hands,
     transport(shown, reel),
     h(".row", null, hands && eyes(shown, reel), button(".primary.grow", say("replay.play_on"), !room.state.result && (() => takeOver(shown, reel)))),
   );
-  const start = [iconButton("home", "web.home", () => go()), h(".grow.title.busy", null, h("h1", null, say(`game.${reel.game}`)), h("p.muted", null, joined(board.facts(room), " · ")))];
-  const tools = [iconButton("share", "replay.share", () => openDialog(() => say("replay.share"), () => keepsakes(shown.digest, reel.game))), iconButton("rules", "do.rules", () => showRules(reel.game))];
-  return shell(start, tools, h(`main.table.${reel.game}.replayed`, null, h(".play", null, h(".stage", null, board.stage(room)), dock), h(".side", null, logPanel(room))));
+  const tools = [drawerButton(room), iconButton("share", "replay.share", () => openDialog(() => say("replay.share"), () => keepsakes(shown.digest, reel.game))), rulesButton(reel.game, reel.options)];
+  return shell(roomTitle(reel.game, board.facts(room)), tools, tableWith(room, board, dock), true);
 }

@@ -23,6 +23,8 @@ export class Room {
   isReplay = false;
   /** Whether the server has gone back to a backup, and the player has yet to be told. */
   wentBack = false;
+  /** @type {import("./ui/stage.js").Stage<any> | null} For a game whose events are played as scenes. */
+  stage = null;
   /** @type {import("./fairness.js").Check | null} Of the last finished game's deal. */
   check = null;
   /** @type {Witness | null} */
@@ -161,6 +163,7 @@ export class Room {
   take(message) {
     if (message.type === "room") [this.info, this.infoAt] = [message, performance.now()];
     else if (message.type === "state") {
+      if (this.#isExpectedAnew || (this.state?.result && !message.result)) this.stage = null;
       if (this.#isExpectedAnew) this.#takeAnew(message);
       [this.state, this.#stateAt] = [message, performance.now()];
       this.#witness?.see(message, this.info);

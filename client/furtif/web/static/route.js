@@ -21,6 +21,8 @@ export const route = {
   /** Why the room cannot be entered: an error's code, or the `why` of a `left`. */
   barred: "",
   needsName: false,
+  /** @type {P.PublicRoom | null} What the room is, for somebody who has yet to give a name. */
+  invitation: null,
   /** Whether to wait in the queue if no seat is free. */
   queues: false,
 };
@@ -89,19 +91,19 @@ export function follow(asked = false) {
   if (before?.whole && before.code !== query.get("room")) turnAwayFrom(before);
   if (route.barred) amendExit(route.code, { dismissed: true });
   const queues = query.has("sit") && !isScreen;
-  Object.assign(route, { code: query.get("room") ?? "", replay: query.get("replay") ?? "", watching: !queues && (isScreen || query.has("watch")), queues, barred: "" });
+  Object.assign(route, { code: query.get("room") ?? "", replay: query.get("replay") ?? "", watching: !queues && (isScreen || query.has("watch")), queues, barred: "", invitation: null });
   route.needsName = Boolean(route.code) && !saved.named && !isScreen && !saved.token;
   [isAsked, shownAddress] = [asked, location.href];
   dropReport();
   closeDialog();
   scrollTo(0, 0);
-  if (!route.needsName) connect();
+  connect();
   if (connection.online) arrive();
 }
 
 /** The room that the address names cannot be shown. @param {string} why */
 export function bar(why) {
-  route.barred = why;
+  [route.barred, route.needsName] = [why, false];
   closeDialog();
   look();
 }
@@ -123,6 +125,7 @@ export async function arrive() {
   const member = code === created || session.rooms.has(code) || session.welcome?.rooms?.includes(code);
   route.needsName = Boolean(code) && !route.barred && !member && !saved.named && !isScreen;
   look();
+  if (route.needsName && !route.replay) await readInvitation(code);
   if (!code || route.barred || route.replay || route.needsName) return redraw();
   const unasked = !isAsked;
   isAsked = false;
@@ -132,6 +135,17 @@ export async function arrive() {
   if (hasPlace) settleAt(code);
   else await enterRoom(code, unasked);
   redraw();
+}
+
+/** A wrong code is refused before a name is asked. @param {string} code */
+async function readInvitation(code) {
+  try {
+    const { invitation } = await connection.request("invitation", { room: code });
+    if (route.code === code) route.invitation = invitation ?? null;
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    if (route.code === code) bar(error.code);
+  }
 }
 
 /** Whether the player already has what the address asks for. @param {string} code */
@@ -159,7 +173,7 @@ function settleAt(room) {
   shownAddress = location.href;
 }
 
-/** @param {string} game @param {object} options @param {{bot?: boolean, start?: boolean}} [then] */
+/** @param {string} game @param {object} options @param {{bots?: string[], start?: boolean}} [then] */
 export const create = (game, options, then = {}) => oneAtATime(() => openRoom(game, options, then));
 
 let isOpening = false;
@@ -171,12 +185,12 @@ async function oneAtATime(open) {
   await open().finally(() => (isOpening = false));
 }
 
-/** @param {string} game @param {object} options @param {{bot?: boolean, start?: boolean}} then */
+/** @param {string} game @param {object} options @param {{bots?: string[], start?: boolean}} then */
 async function openRoom(game, options, then) {
   const room = (await ask("create", { game, options, pledge: pledge() }))?.room;
   if (!room) return;
   created = room;
-  if (then.bot) await ask("add_bot", { room, level: "normal" });
+  for (const level of then.bots ?? []) await ask("add_bot", { room, level });
   if (then.start) await ask("start", { room });
   go(`room=${room}`);
 }

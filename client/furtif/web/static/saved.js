@@ -19,6 +19,8 @@ const fresh = {
   theme: "",
   sound: false,
   vibration: true,
+  /** What "Play a bot" opens. */
+  practice: { level: "normal", opponents: 1 },
   /** @type {string[]} The explanations that were read. */
   tips: [],
   /** @type {Record<string, string>} Pledged entropy, by its hash. */

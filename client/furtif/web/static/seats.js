@@ -5,8 +5,8 @@ import { askToLeave } from "./going.js";
 import { button, copyable, iconButton, named, openDialog, pawn } from "./parts.js";
 import { isMuted, personButton, spectators } from "./people.js";
 import { invitation, isUnreachable, session } from "./session.js";
-import { choice } from "./shell.js";
-import { boardOf } from "./table.js";
+import { choice, showSettings } from "./shell.js";
+import { boardOf } from "./games/boards.js";
 import { counted, has, pick, say, text } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room */
@@ -29,6 +29,11 @@ export function invite(room) {
     h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
     h("a.button", { href: `?room=${room.code}&screen`, target: "_blank" }, say("web.open_screen")),
   );
+}
+
+/** For a TV. @param {Room} room */
+export function joinPanel(room) {
+  return h("section.panel.join", null, qrCode(room), h("p.code", null, room.code), h("p.muted", null, invitation(room.code).replace(/^\w+:..|\/\?.*/g, "")));
 }
 
 /** @param {Room} room @param {P.Seat} seat */
@@ -76,7 +81,7 @@ export const leaveButton = (room) => button(".harm", say("do.leave"), () => askT
 
 /** @param {Room} room */
 export function showRoom(room) {
-  const body = () => [seats(room), boardOf(room)?.extras(room), leaveButton(room), invite(room), options(room)];
+  const body = () => [seats(room), boardOf(room)?.extras(room), button("", say("web.settings"), showSettings), leaveButton(room), invite(room), options(room)];
   openDialog(() => [say("do.room"), " · ", room.code], body);
 }
 

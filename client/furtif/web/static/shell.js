@@ -1,13 +1,14 @@
 // What is around every screen: the bar, the banners, the settings and the rules.
 
-import { yourTurn } from "./alerts.js";
+import { canVibrate, yourTurn } from "./alerts.js";
 import { showCarrying } from "./carrying.js";
-import { h } from "./dom.js";
-import { notices } from "./notices.js";
-import { button, dialog, icon, iconButton, openDialog } from "./parts.js";
+import { h, joined } from "./dom.js";
+import { awaitedElsewhere, notices } from "./notices.js";
+import { button, dialog, hasDialog, icon, openDialog } from "./parts.js";
+import { go } from "./route.js";
 import { save, saved } from "./saved.js";
 import { connection, isScreen, session } from "./session.js";
-import { has, language, loadTexts, say, text } from "./texts.js";
+import { language, loadTexts, say, text } from "./texts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -20,20 +21,39 @@ function outage() {
   return [say("room.offline", {}, connection.stopped && "stopped"), waiting && [" ", h("strong", null, say(waiting))]];
 }
 
-/** @param {Child} start @param {Child} tools @param {Child} main */
-export function shell(start, tools, main) {
+/** A lost connection, and the last refusal. They are shown where the finger is: in the dialog, if one is open. */
+export function alerts(isInDialog = false) {
   const dismiss = button(".bare", icon("close"), () => (session.complaint = ""), { "aria-label": text("do.close") });
+  const lines = isInDialog === hasDialog() && [
+    connection.lost && h("p.banner.offline", null, outage()),
+    session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
+  ];
+  return h(".banners", { role: "alert" }, lines);
+}
+
+/** The start of the bar, in a room or a replay. @param {string} game @param {Child[]} facts */
+export function roomTitle(game, facts) {
+  const awaited = awaitedElsewhere();
+  const label = [text("web.home"), awaited && text("room.elsewhere", { code: awaited.code })].filter(Boolean).join(". ");
+  const mark = awaited && h("span.unread", null, "!");
+  const home = button(".bare.goes-home", [icon("home"), mark], () => go(), { "aria-label": label, title: label });
+  const told = facts.filter(Boolean).map((fact) => h("span.fact", null, fact));
+  const line = h("p.muted", null, joined(told, h("span.between", null, " · ")));
+  return [isScreen ? logo() : home, h(".grow.title", null, h("h1", null, say(`game.${game}`)), line)];
+}
+
+export const showSettings = () => openDialog(() => say("web.settings"), settings);
+
+/** A table shows alerts in its dock. @param {Child} start @param {Child} tools @param {Child} main */
+export function shell(start, tools, main, isTable = false) {
+  const label = text("web.settings");
+  const settingsButton = button(".bare.settings", icon("settings"), showSettings, { "aria-label": label, title: label });
   return [
-    h("header.bar", null, start, tools, iconButton("settings", "web.settings", () => openDialog(() => say("web.settings"), settings))),
-    h(
-      ".banners",
-      { role: "alert" },
-      connection.lost && h("p.banner.offline", null, outage()),
-      session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
-    ),
-    notices(),
+    h("header.bar", { is: { "at-table": isTable } }, start, tools, settingsButton),
+    !isTable && alerts(),
+    notices(isTable),
     main,
-    dialog(),
+    dialog(alerts(true)),
   ];
 }
 
@@ -61,16 +81,7 @@ function settings() {
     choice(say("web.language"), language, [["fr", "Français"], ["en", "English"]], (value) => (save({ language: value }), loadTexts())),
     choice(say("web.theme"), saved.theme, themes, (theme) => (save({ theme }), applyTheme())),
     choice(say("web.sound"), saved.sound, switches, (sound) => (save({ sound }), yourTurn())),
-    choice(say("web.vibration"), saved.vibration, switches, (vibration) => save({ vibration })),
+    canVibrate && choice(say("web.vibration"), saved.vibration, switches, (vibration) => save({ vibration })),
     !isScreen && button("", say("carry.title"), showCarrying),
   ];
-}
-
-/** @param {string} game */
-export function showRules(game) {
-  const sections = () => {
-    const keys = Array.from({ length: 20 }, (_, index) => `${game}.rules.${index + 1}`).filter((key) => has(`${key}.title`));
-    return keys.map((key) => h("section", null, h("h3", null, say(`${key}.title`)), h("p.prose", null, say(`${key}.text`))));
-  };
-  openDialog(() => [say(`game.${game}`), " · ", say("do.rules")], sections);
 }

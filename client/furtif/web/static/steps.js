@@ -8,7 +8,7 @@ import { quickMatch, replaceRoute, route } from "./route.js";
 import { showRoom } from "./seats.js";
 import { isScreen } from "./session.js";
 import { hasForfeited } from "./stakes.js";
-import { listed, say } from "./texts.js";
+import { listed, plural, say } from "./texts.js";
 
 /** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
 
@@ -110,8 +110,11 @@ function rematch(room) {
   const { info, me } = room;
   const { rated } = info.options;
   if (!me?.ready) {
+    const wishing = otherPeople(room).filter((seat) => seat.ready);
     const turnedRated = rated && !info.rated && !room.state.result?.called_off;
     return [
+      wishing.length > 0 &&
+        h("p.wants-rematch", null, say("room.wants_rematch", namesOf(wishing), plural(wishing.length))),
       turnedRated && note("room.rematch_is_rated"),
       button(".primary", say("do.rematch"), () => room.ask("rematch")),
     ];

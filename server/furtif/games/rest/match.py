@@ -35,7 +35,13 @@ _WHEN_ALL_HAVE_DECIDED: dict[Phase, Callable[[State], None]] = {
     "battle": _after_battle,
 }
 
-_SECONDS_TO_SHOW = {"dealt": 1.0, "moved": 1.5, "dodged": 0.8, "wounded": 1.5, "struck": 0.3}
+_SECONDS_TO_SHOW = {
+    "dealt": 1.0,
+    "moved": 1.4,
+    "wounded": 2.1,
+    **dict.fromkeys(("crossed", "dodged", "drew", "battle", "quick", "struck", "blocked"), 0.7),
+}
+"""As long as the browser's scene for each kind of event."""
 _SEALED = Step((), sealed=True)
 
 

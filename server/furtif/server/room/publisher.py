@@ -33,6 +33,7 @@ class Publisher:
         self._stopped_clocks: dict[int, tuple[timing.Timing, float]] = {}
         """By seat: the clock of its last sealed choice, and when that was made."""
         self._most_records = most_records
+        self._scenes = timing.Scenes()
         self.effects = RoomEffects()
         if state.match:
             self._time_prompts(hold=0)
@@ -183,8 +184,8 @@ class Publisher:
 
     def _time_prompts(self, hold: float) -> None:
         options, prompts = self.state.options, self.state.prompts.open.values()
-        starts = self.time.now + (hold if options.pace == "live" else 0)
-        self.timings = timing.follow(self.timings, prompts, options, starts, self.rng)
+        self._scenes.add(hold if options.pace == "live" else 0, self.time.now)
+        self.timings = timing.follow(self.timings, prompts, options, self._scenes, self.rng)
 
     def _states(self, events: Sequence[Event] = ()) -> messages.States:
         return messages.States(

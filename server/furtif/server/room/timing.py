@@ -10,6 +10,7 @@ from furtif.protocol.wire import Json
 from furtif.server.room.prompts import Prompt
 
 RACE_COUNTDOWN = 3.0
+LONGEST_BACKLOG = 4.0
 # A bot's delay is random: one that depended on its hand would give that away.
 BOT_THINKS = (0.5, 1.2)
 BOT_REACTS = (0.4, 0.95)
@@ -47,6 +48,19 @@ class Grace:
 
 
 @dataclass(slots=True)
+class Scenes:
+    """When the screens will have shown all that has happened. No new clock starts before then."""
+
+    end: float = 0
+    backlog: float = 0
+    """What was still to be shown when the last scene was added, since a player acted without watching."""
+
+    def add(self, seconds: float, now: float) -> None:
+        self.backlog = min(max(0, self.end - now), LONGEST_BACKLOG)
+        self.end = now + self.backlog + seconds
+
+
+@dataclass(slots=True)
 class Timing:
     starts: float
     allowed: float
@@ -78,12 +92,14 @@ class Timing:
 
 
 def follow(
-    timings: dict[int, Timing], prompts: Collection[Prompt], options: RoomOptions, starts: float, rng: Random
+    timings: dict[int, Timing], prompts: Collection[Prompt], options: RoomOptions, scenes: Scenes, rng: Random
 ) -> dict[int, Timing]:
     """The timings of the open prompts, by id: kept for those that had one, full for the others."""
 
     def fresh(race: bool) -> Timing:
         delay = rng.uniform(*(BOT_REACTS if race else BOT_THINKS)) if options.pace == "live" else 0
-        return Timing(starts + RACE_COUNTDOWN * race, options.timer or math.inf, delay)
+        # Outside a race, a bot waits only for the last scene: whoever skipped the others is waiting for it.
+        delay -= 0 if race else scenes.backlog
+        return Timing(scenes.end + RACE_COUNTDOWN * race, options.timer or math.inf, delay)
 
     return {prompt.id: timings.get(prompt.id) or fresh(prompt.decision.race) for prompt in prompts}

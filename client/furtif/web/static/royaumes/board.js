@@ -101,8 +101,8 @@ function cardPanel(room, reading, id, where) {
   );
 }
 
-/** @param {Room} room */
-export function stage(room) {
+/** @param {Room} room @param {Child} bubbles */
+export function stage(room, bubbles) {
   const [reading, mind, prompt] = [readingOf(room), mindOf(room), room.prompt];
   const { view } = reading;
   const ghosts = layout(reading, prompt?.legal[mind.layout]);
@@ -123,7 +123,7 @@ export function stage(room) {
   const cards = !mind.selected && view.revealed.length ? view.revealed.map((card) => cardPanel(room, reading, card, side(card))) : cardPanel(room, reading, mind.selected ?? view.resolving ?? here);
   const closable = !isScreen && (!room.me || room.state.result || (prompt && prompt.ms_left !== null));
   const story = !room.isReplay && mind.page && h("article.page", { tabindex: 0 }, mind.page(), closable && button("", say("do.close"), () => (mind.page = null)));
-  return [strip(room, reading), h(".scene", null, story || map(reading, scene)), !story && h(".leaves", null, cards)];
+  return [strip(room, reading), bubbles, h(".scene", null, story || map(reading, scene)), !story && h(".leaves", null, cards)];
 }
 
 /** @param {Room} room @param {P.Prompt} prompt */

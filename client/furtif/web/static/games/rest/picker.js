@@ -13,6 +13,8 @@ export class Picker {
   hint;
   /** @type {P.Action | null} */
   action = null;
+  /** Whether the player struck before the go of a race. */
+  falseStart = false;
 
   /** In the guided game, only what is being taught can be played. @param {P.Prompt} prompt */
   constructor(prompt) {
@@ -21,6 +23,9 @@ export class Picker {
     this.usable = new Set(this.legal.flatMap(itemsOf));
     /** The legal action that uses nothing: to yield, or to dodge nobody. */
     this.refusal = this.legal.find((action) => !itemsOf(action).length);
+    // A dodge starts with everybody picked.
+    if (prompt.kind === "dodge")
+      this.action = this.legal.find((action) => itemsOf(action).length === this.usable.size) ?? null;
   }
 
   get picked() {
@@ -36,7 +41,19 @@ export class Picker {
       const items = itemsOf(action);
       return items.length + wanted.length - 2 * items.filter((each) => wanted.includes(each)).length;
     };
-    const fitting = this.legal.filter((action) => (dropping ? wanted.length && !distance(action) : itemsOf(action).includes(item)));
+    const fitting = this.legal.filter((action) =>
+      dropping ? wanted.length && !distance(action) : itemsOf(action).includes(item),
+    );
     this.action = fitting.sort((a, b) => distance(a) - distance(b))[0] ?? null;
+  }
+
+  /** Takes the next legal action of that rank, round and round. Returns whether there is one. @param {string} rank */
+  cycle(rank) {
+    const ofRank = this.legal.filter(
+      (action) => String(itemsOf(action)[0])[0] === rank && action.type !== "dodge",
+    );
+    if (!ofRank.length) return false;
+    this.action = ofRank[((this.action ? ofRank.indexOf(this.action) : -1) + 1) % ofRank.length];
+    return true;
   }
 }

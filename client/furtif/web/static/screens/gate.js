@@ -1,0 +1,90 @@
+// The screens on the way into a room: the invitation, a refusal, and the server's password.
+
+import { h, joined } from "../dom.js";
+import { exitFrom } from "../exits.js";
+import { button, oneField } from "../parts.js";
+import { enterAs, go, replaceRoute, route } from "../route.js";
+import { comeInWith, session } from "../session.js";
+import { logo, shell } from "../shell.js";
+import { failure, has, say, text } from "../texts.js";
+
+export const NAME_FIELD = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
+
+export const brand = () => h("h1.brand.grow", null, logo(), "Furtif");
+
+/** @param {string} game */
+export const poster = (game) =>
+  h("img.poster", { src: new URL(`art/${game}.svg`, import.meta.url).href, alt: "" });
+
+/** @param {string} label @param {string} [classes] */
+export const submit = (label, classes = "") => h(`button${classes}`, { type: "submit" }, say(label));
+
+/** @param {string} typed A code, an invitation, or a replay's link. */
+export function followTyped(typed) {
+  const digest = /\b[0-9a-f]{64}\b/.exec(typed)?.[0];
+  go(digest ? `replay=${digest}` : `room=${encodeURIComponent(typed)}`);
+}
+
+export function askName() {
+  if (!route.invitation) return connecting();
+  const { game, host, players, max_seats, status } = route.invitation;
+  const form = oneField(
+    "name",
+    "web.name",
+    { ...NAME_FIELD, autofocus: true },
+    submit(route.watching ? "do.watch" : "do.sit", ".primary"),
+    enterAs,
+  );
+  const title = say(
+    "web.invited",
+    { host: h("bdi", null, host), game: say(`game.${game}`) },
+    route.watching && "watching",
+  );
+  const facts = joined(
+    [
+      say(`game.${game}.pitch`),
+      say("web.seats_taken", { players, max_seats }),
+      status === "playing" && say("status.playing"),
+    ],
+    " · ",
+  );
+  const body = h(".stack", null, h("h2", null, title), h("p.muted", null, facts), form);
+  return shell(brand(), null, h("main.gate", null, h(`section.game.${game}`, null, poster(game), body)));
+}
+
+export function barred() {
+  const { code: room } = route;
+  // A room that was closed is deleted, so that the server can only say that there is none.
+  const code = route.barred === "no_room" && exitFrom(room)?.why === "closed" ? "closed" : route.barred;
+  const isOut = ["removed", "banned", "closed"].includes(code);
+  const wait = code === "room_full" || code === "in_progress";
+  const why = has(`left.${code}`) ? text(`left.${code}`) : failure({ code, message: code });
+  const main = h(
+    "section.panel.stack",
+    null,
+    h("h2", null, why),
+    wait && button(".primary", say("web.watch_then_sit"), () => go(`room=${encodeURIComponent(room)}&sit`)),
+    !wait && !isOut && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), followTyped),
+    button(wait ? "" : ".primary", say("web.home"), () => go()),
+    code === "removed" &&
+      button("", say("going.back_in"), () =>
+        replaceRoute(`room=${encodeURIComponent(room)}&${route.watching ? "watch" : "sit"}`, true),
+      ),
+  );
+  return shell(brand(), null, h("main.gate", null, main));
+}
+
+export function shutOut() {
+  const field = { type: "password", maxlength: 200, autocomplete: "current-password", autofocus: true };
+  const form = oneField("password", "door.password", field, submit("door.enter", ".primary"), (password) =>
+    comeInWith({ password }),
+  );
+  const main =
+    session.shutOut === "barred"
+      ? h("h2", null, say("error.barred"))
+      : [h("h2", null, say("door.locked")), form];
+  return shell(brand(), null, h("main.gate", null, h("section.panel.stack", null, main)));
+}
+
+export const connecting = () =>
+  shell(brand(), null, h("main.gate", null, h("p.muted", null, say("web.connecting"))));

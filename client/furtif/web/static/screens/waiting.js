@@ -1,0 +1,34 @@
+// A room before its first game: the invitation, the seats, the options and the chat.
+
+import { h } from "../dom.js";
+import { seeking } from "../ladder.js";
+import { invite, joinPanel, leaveButton, options, seats } from "../seats.js";
+import { isScreen } from "../session.js";
+import { roomTitle, shell } from "../shell.js";
+import { nextStep } from "../steps.js";
+import { counted } from "../texts.js";
+import { bubbles, chatPanel } from "../ui/chat.js";
+import { rulesButton } from "../ui/rules.js";
+
+/** @param {import("../room.js").Room} room */
+export function waitingRoom(room) {
+  const { info } = room;
+  const title = roomTitle(info.game, [
+    room.code,
+    info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators),
+  ]);
+  if (isScreen) return shell(title, null, h("main.waiting.screen", null, joinPanel(room), seats(room)));
+  if (info.quick_match && room.me && info.status === "waiting") return shell(title, null, seeking(room));
+  const main = h(
+    "main.waiting",
+    null,
+    h(".stack", null, invite(room), seats(room), leaveButton(room)),
+    h(".stack", null, options(room), h(".panel", null, chatPanel(room))),
+  );
+  const rules = rulesButton(info.game, info.options);
+  const isTyping = document.activeElement?.id === "chat";
+  return shell(title, rules, [
+    main,
+    h("section.next-step", null, !isTyping && bubbles(room), nextStep(room)),
+  ]);
+}
