@@ -3,16 +3,16 @@
 const base = document.querySelector("script[type=module]").src;
 const load = (path) => import(new URL(path, base));
 
-const { draw } = await load("dom.js");
-const { Witness } = await load("fairness.js");
-const { Cast } = await load("parts.js");
-const { save } = await load("saved.js");
-const { hashOf, shuffler } = await load("shuffle.js");
-const { loadTexts } = await load("texts.js");
-const rest = await load("rest/story.js");
-const royaumes = await load("royaumes/story.js");
-const royaumesBoard = await load("royaumes/board.js");
-const { Reading } = await load("royaumes/reading.js");
+const { draw } = await load("ui/dom.js");
+const { Witness } = await load("net/fairness.js");
+const { Cast } = await load("ui/parts.js");
+const { save } = await load("net/saved.js");
+const { hashOf, shuffler } = await load("net/shuffle.js");
+const { loadTexts } = await load("ui/texts.js");
+const rest = await load("games/rest/story.js");
+const royaumes = await load("games/royaumes/story.js");
+const royaumesBoard = await load("games/royaumes/board.js");
+const { Reading } = await load("games/royaumes/reading.js");
 
 await loadTexts();
 

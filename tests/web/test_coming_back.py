@@ -219,7 +219,7 @@ async def is_settled(visitor):
     return await visitor.page.evaluate(
         """async () => {
             const base = document.querySelector("script[type=module]").src;
-            const { connection, session } = await import(new URL("session.js", base));
+            const { connection, session } = await import(new URL("net/session.js", base));
             await connection.request("ping");
             return session.welcome.name;
         }"""

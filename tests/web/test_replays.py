@@ -39,7 +39,7 @@ async def test_the_pages_hash_and_shuffle_are_the_servers(visitors):
     hashes, shuffles = await page.evaluate(
         """async (texts) => {
             const base = document.querySelector("script[type=module]").src;
-            const { hashOf, shuffler } = await import(new URL("shuffle.js", base));
+            const { hashOf, shuffler } = await import(new URL("net/shuffle.js", base));
             const shuffled = shuffler("seed");
             return [texts.map(hashOf), [shuffled(texts), shuffled(texts)]];
         }""",

@@ -100,7 +100,7 @@ class Visitor:
         return await self.page.evaluate(
             """async () => {
                 const base = document.querySelector("script[type=module]").src;
-                const { session } = await import(new URL("session.js", base));
+                const { session } = await import(new URL("net/session.js", base));
                 const room = session.rooms.get(new URLSearchParams(location.search).get("room"));
                 return room?.whole ? """
             + expression

@@ -1,35 +1,35 @@
 // Starts the page, and turns what the server says into the log, speech and alerts.
 
-import { speak, yourTurn } from "./alerts.js";
-import { draw, drawWith, h, redraw } from "./dom.js";
-import { forgetExit, noteExitsOf } from "./exits.js";
-import { takeLeft } from "./going.js";
-import { home } from "./home.js";
+import { speak, yourTurn } from "./ui/alerts.js";
+import { draw, drawWith, h, redraw } from "./ui/dom.js";
+import { forgetExit, noteExitsOf } from "./net/exits.js";
+import { takeLeft } from "./screens/going.js";
+import { home } from "./screens/home.js";
 import { askName, barred, connecting, shutOut } from "./screens/gate.js";
-import { followRating } from "./ladder.js";
-import { reportInterruption } from "./notices.js";
-import { Cast } from "./parts.js";
-import { isMuted } from "./people.js";
-import { rememberReplay } from "./proof.js";
-import { currentProjector, replay } from "./replay.js";
-import { arrive, follow, looking, route, takeHistoryMove } from "./route.js";
-import { session } from "./session.js";
-import { applyTheme } from "./shell.js";
-import { absentees } from "./stakes.js";
-import { table } from "./table.js";
+import { followRating } from "./screens/ladder.js";
+import { reportInterruption } from "./ui/notices.js";
+import { Cast } from "./ui/parts.js";
+import { isMuted } from "./ui/people.js";
+import { rememberReplay } from "./screens/proof.js";
+import { currentProjector, replay } from "./screens/replay.js";
+import { arrive, follow, looking, route, takeHistoryMove } from "./net/route.js";
+import { session } from "./net/session.js";
+import { applyTheme } from "./ui/shell.js";
+import { absentees } from "./ui/stakes.js";
+import { table } from "./screens/table.js";
 import { boardOf } from "./games/boards.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { announce } from "./ui/chat.js";
 import { pressKey, stageStep } from "./ui/staging.js";
-import { has, loadTexts, say, text } from "./texts.js";
-import { upgradeIfSafe } from "./upgrade.js";
+import { has, loadTexts, say, text } from "./ui/texts.js";
+import { upgradeIfSafe } from "./net/upgrade.js";
 
 function current() {
   const room = session.rooms.get(route.code);
   return room?.whole ? room : null;
 }
 
-/** @param {import("./room.js").Room} room */
+/** @param {import("./net/room.js").Room} room */
 function roomScreen(room) {
   const board = boardOf(room);
   return board ? table(room, board) : waitingRoom(room);
@@ -72,7 +72,7 @@ session.onWelcome = () => {
 };
 session.onMessage = (message, room) => {
   const here = room.code === route.code;
-  /** @param {() => import("./dom.js").Child} line */
+  /** @param {() => import("./ui/dom.js").Child} line */
   const tell = (line) => {
     room.note(line);
     if (here) speak(line());

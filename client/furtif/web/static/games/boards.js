@@ -1,9 +1,9 @@
 // The games that this page can show.
 
-import * as royaumes from "../royaumes/board.js";
 import * as rest from "./rest/board.js";
+import * as royaumes from "./royaumes/board.js";
 
-/** @typedef {import("../room.js").Room} Room @typedef {import("../dom.js").Child} Child */
+/** @typedef {import("../net/room.js").Room} Room @typedef {import("../ui/dom.js").Child} Child */
 /**
  * All that the screens know of a game. With a `director`, its events are played as scenes.
  * `press` takes a key, and returns whether it picked something.

@@ -1,12 +1,12 @@
 // The screens on the way into a room: the invitation, a refusal, and the server's password.
 
-import { h, joined } from "../dom.js";
-import { exitFrom } from "../exits.js";
-import { button, oneField } from "../parts.js";
-import { enterAs, go, replaceRoute, route } from "../route.js";
-import { comeInWith, session } from "../session.js";
-import { logo, shell } from "../shell.js";
-import { failure, has, say, text } from "../texts.js";
+import { exitFrom } from "../net/exits.js";
+import { enterAs, go, replaceRoute, route } from "../net/route.js";
+import { comeInWith, session } from "../net/session.js";
+import { h, joined } from "../ui/dom.js";
+import { button, oneField } from "../ui/parts.js";
+import { logo, shell } from "../ui/shell.js";
+import { failure, has, say, text } from "../ui/texts.js";
 
 export const NAME_FIELD = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
 

@@ -1,17 +1,17 @@
 // "Play a bot": one tap, with the level and the number of opponents that were last chosen.
 
-import { h, redraw } from "../dom.js";
-import { button } from "../parts.js";
-import { create } from "../route.js";
-import { save, saved } from "../saved.js";
-import { session } from "../session.js";
-import { counted, say, text } from "../texts.js";
+import { create } from "../net/route.js";
+import { save, saved } from "../net/saved.js";
+import { session } from "../net/session.js";
+import { h, redraw } from "../ui/dom.js";
+import { button } from "../ui/parts.js";
+import { counted, say, text } from "../ui/texts.js";
 
 const OPPONENTS = [1, 2, 3, 4];
 
 /**
  * @template {"level" | "opponents"} Key
- * @param {Key} key @param {(typeof saved.practice)[Key][]} values @param {(value: any) => import("../dom.js").Child} label
+ * @param {Key} key @param {(typeof saved.practice)[Key][]} values @param {(value: any) => import("../ui/dom.js").Child} label
  */
 function menu(key, values, label) {
   /** @param {{target: HTMLSelectElement}} event */

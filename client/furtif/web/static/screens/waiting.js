@@ -1,16 +1,16 @@
 // A room before its first game: the invitation, the seats, the options and the chat.
 
-import { h } from "../dom.js";
-import { seeking } from "../ladder.js";
-import { invite, joinPanel, leaveButton, options, seats } from "../seats.js";
-import { isScreen } from "../session.js";
-import { roomTitle, shell } from "../shell.js";
-import { nextStep } from "../steps.js";
-import { counted } from "../texts.js";
+import { isScreen } from "../net/session.js";
 import { bubbles, chatPanel } from "../ui/chat.js";
+import { h } from "../ui/dom.js";
 import { rulesButton } from "../ui/rules.js";
+import { roomTitle, shell } from "../ui/shell.js";
+import { counted } from "../ui/texts.js";
+import { seeking } from "./ladder.js";
+import { invite, joinPanel, leaveButton, options, seats } from "./seats.js";
+import { nextStep } from "./steps.js";
 
-/** @param {import("../room.js").Room} room */
+/** @param {import("../net/room.js").Room} room */
 export function waitingRoom(room) {
   const { info } = room;
   const title = roomTitle(info.game, [

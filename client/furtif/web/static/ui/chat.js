@@ -1,14 +1,14 @@
 // The chat: its lines, the way to write one, the bubbles that show them over the table, and what is unread.
 
-import { h, redraw } from "../dom.js";
-import { button, icon, named, oneField } from "../parts.js";
-import { heard, muteFromChat } from "../people.js";
-import { session } from "../session.js";
-import { say, text } from "../texts.js";
+import { session } from "../net/session.js";
+import { h, redraw } from "./dom.js";
 import { feed } from "./feed.js";
+import { button, icon, named, oneField } from "./parts.js";
+import { heard, muteFromChat } from "./people.js";
 import { play } from "./sounds.js";
+import { say, text } from "./texts.js";
 
-/** @typedef {import("../room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 const PHRASES = [
   "chat.well_played",

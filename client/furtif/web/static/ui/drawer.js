@@ -1,12 +1,12 @@
 // The log and the chat, in a drawer that opens over the table. The hand stays in reach.
 
-import { h, redraw, spoken } from "../dom.js";
-import { button, icon, iconButton } from "../parts.js";
-import { counted, say, text } from "../texts.js";
 import { chatPanel, hasCompany, unreadCount } from "./chat.js";
+import { h, redraw, spoken } from "./dom.js";
 import { feed } from "./feed.js";
+import { button, icon, iconButton } from "./parts.js";
+import { counted, say, text } from "./texts.js";
 
-/** @typedef {import("../room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 /** @type {WeakMap<Room, "room.chat" | "room.log">} The tab of each drawer that is open. */
 const opened = new WeakMap();

@@ -1,12 +1,12 @@
 // A list that follows its newest line, unless the reader has scrolled back.
 
-import { h } from "../dom.js";
-import { text } from "../texts.js";
+import { h } from "./dom.js";
+import { text } from "./texts.js";
 
 /** In pixels from the end. */
 const SCROLLED_BACK = 60;
 
-/** @param {string} label @param {import("../dom.js").Child[]} lines @param {unknown} newest */
+/** @param {string} label @param {import("./dom.js").Child[]} lines @param {unknown} newest */
 export function feed(label, lines, newest) {
   /** @param {HTMLElement} list */
   const after = (list) => {

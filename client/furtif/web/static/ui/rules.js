@@ -1,8 +1,8 @@
 // A game's rules, as they stand under a room's options.
 
-import { h } from "../dom.js";
-import { iconButton, openDialog } from "../parts.js";
-import { has, say } from "../texts.js";
+import { h } from "./dom.js";
+import { iconButton, openDialog } from "./parts.js";
+import { has, say } from "./texts.js";
 
 /** @typedef {P.RoomInfo["options"]} Options */
 

@@ -1,9 +1,9 @@
 // Plays a game's events in order, as a scene. A game supplies a `Director`, which turns events into beats.
 
-import { redraw } from "../dom.js";
+import { redraw } from "./dom.js";
 import { play } from "./sounds.js";
 
-/** @typedef {import("../parts.js").Cast} Cast @typedef {NonNullable<P.State["view"]>} View */
+/** @typedef {import("./parts.js").Cast} Cast @typedef {NonNullable<P.State["view"]>} View */
 /**
  * One moment of a scene: the table as it stands then, and how long it is shown.
  * @template Picture @typedef {{picture: Picture, seconds: number, sound?: Parameters<typeof play>[0]}} Beat

@@ -1,11 +1,11 @@
 // Keeps a room's stage in step with the game, live or in a replay, and passes keys on to its board.
 
-import { redraw } from "../dom.js";
 import { boardOf } from "../games/boards.js";
-import { Cast, hasDialog } from "../parts.js";
+import { redraw } from "./dom.js";
+import { Cast, hasDialog } from "./parts.js";
 import { Stage } from "./stage.js";
 
-/** @typedef {import("../room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 /** A race's countdown must be seen whole. */
 const RACE_COUNTDOWN_SECONDS = 3;

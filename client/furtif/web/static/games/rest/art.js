@@ -1,12 +1,12 @@
 // REST's drawings, from the sprite files in art/. A browser fetches each file when it is first shown.
 
-import { h } from "../../dom.js";
+import { h } from "../../ui/dom.js";
 
 /** @param {"fighters" | "signs" | "cards"} file @param {string} id */
 export const sprite = (file, id) =>
   h("use", { href: `${new URL(`art/${file}.svg`, import.meta.url)}#${id}` });
 
-/** A symbol scales itself to the element that shows it. @param {string} classes @param {import("../../dom.js").Child} symbol */
+/** A symbol scales itself to the element that shows it. @param {string} classes @param {import("../../ui/dom.js").Child} symbol */
 const drawing = (classes, symbol) => h(`svg${classes}`, { "aria-hidden": true, says: "" }, symbol);
 
 /** @param {number} seat @param {import("./picture.js").Pose} pose */

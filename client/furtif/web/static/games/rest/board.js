@@ -1,9 +1,9 @@
 // REST, as the game's screen sees it.
 
-import { h } from "../../dom.js";
-import { interruptedVerdict, noteInterruptions } from "../../endings.js";
-import { Cast } from "../../parts.js";
-import { plural, say } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { interruptedVerdict, noteInterruptions } from "../../ui/endings.js";
+import { Cast } from "../../ui/parts.js";
+import { plural, say } from "../../ui/texts.js";
 import { caption } from "./caption.js";
 import { RANKS, rankOf, written } from "./cards.js";
 import { chart } from "./chart.js";
@@ -17,7 +17,7 @@ import { story } from "./story.js";
 export { head as portrait } from "./art.js";
 export { director } from "./director.js";
 
-/** @typedef {import("../../room.js").Room} Room */
+/** @typedef {import("../../net/room.js").Room} Room */
 /**
  * All that is drawn. While a scene plays, `picture` is behind `view`, and `isPresent` is false.
  * @typedef {{
@@ -73,7 +73,7 @@ export function facts(room) {
   return [say("rest.turn", { turn }), showdown];
 }
 
-/** @param {Room} room @param {import("../../dom.js").Child} bubbles */
+/** @param {Room} room @param {import("../../ui/dom.js").Child} bubbles */
 export function stage(room, bubbles) {
   const table = tableOf(room);
   const isOver = table.isPresent && room.state.result;

@@ -1,7 +1,7 @@
 // The sentences under the rooftops: what has just happened, and why.
 
-import { h } from "../../dom.js";
-import { listed, say } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { listed, say } from "../../ui/texts.js";
 
 /** @typedef {import("./board.js").Table} Table */
 

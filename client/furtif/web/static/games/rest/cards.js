@@ -1,7 +1,7 @@
 // Cards, drawn. Stealth depends on the suit, so each of the four has its own colour, tint and large sign.
 
-import { h, joined } from "../../dom.js";
-import { text } from "../../texts.js";
+import { h, joined } from "../../ui/dom.js";
+import { text } from "../../ui/texts.js";
 import { sprite } from "./art.js";
 
 export const RANKS = "A23456789TJQK";
@@ -35,7 +35,7 @@ function suit(code, x, y, size) {
   return h("path", { d: SUITS[code[1]], transform: `translate(${x} ${y}) scale(${size / 24})` });
 }
 
-/** @param {string} code @param {number} height @param {import("../../dom.js").Child[]} marks */
+/** @param {string} code @param {number} height @param {import("../../ui/dom.js").Child[]} marks */
 function paper(code, height, ...marks) {
   const props = { key: code, viewBox: `0 0 60 ${height}`, role: "img", "aria-label": nameOf(code) };
   const sheet = h("rect.paper", { x: 0.5, y: 0.5, width: 59, height: height - 1, rx: 6 });

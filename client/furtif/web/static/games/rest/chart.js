@@ -1,7 +1,7 @@
 // A whole game in one picture: everyone's path along the rooftops, turn by turn, with the battles and the wounds.
 
-import { h } from "../../dom.js";
-import { say, text } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { say, text } from "../../ui/texts.js";
 import { head, sign } from "./art.js";
 import { SQUARES } from "./picture.js";
 
@@ -27,7 +27,7 @@ export function chart({ picture, cast }) {
   if (!history.length) return null;
   const seats = [...players.keys()];
   const firstTurn = picture.revealed - history.length + 1;
-  /** @param {string} classes @param {number} turn @param {number | null} square @param {import("../../dom.js").Child} mark */
+  /** @param {string} classes @param {number} turn @param {number | null} square @param {import("../../ui/dom.js").Child} mark */
   const point = (classes, turn, square, mark) =>
     square && h(`span.point${classes}`, { vars: { x: turn / history.length, y: heightOf(square) } }, mark);
 

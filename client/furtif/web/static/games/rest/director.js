@@ -1,14 +1,14 @@
 // Turns REST's events into beats: what the table shows at each, with its sentence and its sound.
 // The server holds clocks and bots back for as long as these beats last (games/rest/match.py).
 
-import { h } from "../../dom.js";
-import { interruption } from "../../endings.js";
-import { say } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { interruption } from "../../ui/endings.js";
+import { say } from "../../ui/texts.js";
 import { inHandOrder } from "./cards.js";
 import { copyOf, emptyTable, settle } from "./picture.js";
 import { Narrator } from "./story.js";
 
-/** @typedef {import("./picture.js").Picture} Picture @typedef {import("../../parts.js").Cast} Cast */
+/** @typedef {import("./picture.js").Picture} Picture @typedef {import("../../ui/parts.js").Cast} Cast */
 /** @typedef {import("../../ui/stage.js").Beat<Picture>} Beat */
 
 const BEAT_SECONDS = 0.7;

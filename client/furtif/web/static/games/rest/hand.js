@@ -1,8 +1,8 @@
 // The player's hand, and the buttons that play it.
 
-import { h, redraw } from "../../dom.js";
-import { button, iconButton } from "../../parts.js";
-import { listed, say } from "../../texts.js";
+import { h, redraw } from "../../ui/dom.js";
+import { button, iconButton } from "../../ui/parts.js";
+import { listed, say } from "../../ui/texts.js";
 import { head } from "./art.js";
 import { card, tile, written } from "./cards.js";
 import { itemsOf } from "./picker.js";

@@ -1,7 +1,7 @@
 // What a picked move would lead to, if the others did not move.
 
-import { h } from "../../dom.js";
-import { counted, listed, say } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { counted, listed, say } from "../../ui/texts.js";
 import { RANKS } from "./cards.js";
 import { SQUARES } from "./picture.js";
 
@@ -24,7 +24,7 @@ export function outlookOf(view, preview) {
   return { ...preview, crosses };
 }
 
-/** @param {P.RestView} view @param {Outlook} outlook @param {import("../../parts.js").Cast} cast */
+/** @param {P.RestView} view @param {Outlook} outlook @param {import("../../ui/parts.js").Cast} cast */
 export function outlookInWords(view, { square, momentum, ki, stealthy, crosses }, cast) {
   const isShowdown = view.showdown_in === 0;
   const move = say(momentum ? "rest.outlook.move" : "rest.outlook.stay", { square, momentum });

@@ -1,6 +1,6 @@
 // What the table of REST shows at one moment. A view gives the facts, and events add how they came about.
 
-/** @typedef {() => import("../../dom.js").Child} Wording A function, so that it follows the language. */
+/** @typedef {() => import("../../ui/dom.js").Child} Wording A function, so that it follows the language. */
 /** @typedef {"stand" | "crouch" | "dash" | "strike" | "guard" | "breathe" | "stagger" | "down" | "win"} Pose */
 /**
  * What lies on the table in front of a player. `count` is more than `cards` where some are face down.

@@ -1,8 +1,8 @@
 // The players, along the top of the table: who they are, their lives, their pyre, and the cards in front of them.
 
-import { h } from "../../dom.js";
-import { button, openDialog } from "../../parts.js";
-import { counted, say, text } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { button, openDialog } from "../../ui/parts.js";
+import { counted, say, text } from "../../ui/texts.js";
 import { head, sign } from "./art.js";
 import { card, cardBack, written } from "./cards.js";
 import { isOut, LIVES } from "./picture.js";
@@ -13,7 +13,7 @@ import { isOut, LIVES } from "./picture.js";
 function status({ room, view, isPresent }, seat) {
   const { result, waiting } = room.state;
   const sitting = room.info.seats.find((each) => each.seat === seat);
-  /** @param {string} tone @param {import("../../dom.js").Child} words */
+  /** @param {string} tone @param {import("../../ui/dom.js").Child} words */
   const tag = (tone, words) => h(`span.status.${tone}`, null, words);
   /** @param {string} tone @param {string} mark @param {string} key */
   const marked = (tone, mark, key) => tag(tone, h("span", { role: "img", "aria-label": text(key) }, mark));

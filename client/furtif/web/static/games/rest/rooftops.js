@@ -1,7 +1,7 @@
 // The ten rooftops: the fighters, the trails of their last moves, and where those crossed.
 
-import { h } from "../../dom.js";
-import { say, text } from "../../texts.js";
+import { h } from "../../ui/dom.js";
+import { say, text } from "../../ui/texts.js";
 import { figure, sign } from "./art.js";
 import { isOut, SQUARES } from "./picture.js";
 

@@ -1,11 +1,11 @@
 // Events as sentences that say why: for the log, and for the caption under the table.
 
-import { h, joined } from "../../dom.js";
-import { interruption } from "../../endings.js";
-import { counted, listed, say, text } from "../../texts.js";
+import { h, joined } from "../../ui/dom.js";
+import { interruption } from "../../ui/endings.js";
+import { counted, listed, say, text } from "../../ui/texts.js";
 import { written } from "./cards.js";
 
-/** @typedef {import("../../dom.js").Child} Child @typedef {import("../../parts.js").Cast} Cast */
+/** @typedef {import("../../ui/dom.js").Child} Child @typedef {import("../../ui/parts.js").Cast} Cast */
 
 /** Words the events of one state. A sentence may draw on several of them. */
 export class Narrator {

@@ -1,16 +1,16 @@
 // What moves a room on when no prompt does: taking a seat, agreeing, starting, or asking for a rematch.
 
-import { h } from "./dom.js";
+import { quickMatch, replaceRoute, route } from "../net/route.js";
+import { isScreen } from "../net/session.js";
+import { h } from "../ui/dom.js";
+import { button, named } from "../ui/parts.js";
+import { myPlaceInQueue, showPerson } from "../ui/people.js";
+import { hasForfeited } from "../ui/stakes.js";
+import { listed, plural, say } from "../ui/texts.js";
 import { askToLeave, leaveQuietly } from "./going.js";
-import { button, named } from "./parts.js";
-import { myPlaceInQueue, showPerson } from "./people.js";
-import { quickMatch, replaceRoute, route } from "./route.js";
 import { showRoom } from "./seats.js";
-import { isScreen } from "./session.js";
-import { hasForfeited } from "./stakes.js";
-import { listed, plural, say } from "./texts.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("../net/room.js").Room} Room @typedef {import("../ui/dom.js").Child} Child */
 
 /** @param {string} key @param {Record<string, Child>} [values] */
 const note = (key, values) => h("p.muted", null, say(key, values));

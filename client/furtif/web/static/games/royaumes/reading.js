@@ -1,10 +1,10 @@
 // A view, put into words: its cards and its gear.
 
-import { h, joined } from "../dom.js";
-import { named } from "../parts.js";
-import { pick, say, text } from "../texts.js";
+import { h, joined } from "../../ui/dom.js";
+import { named } from "../../ui/parts.js";
+import { pick, say, text } from "../../ui/texts.js";
 
-/** @typedef {import("../dom.js").Child} Child */
+/** @typedef {import("../../ui/dom.js").Child} Child */
 
 /** @param {string} tone @param {Child} label */
 const tag = (tone, label) => h(`span.tag.${tone}`, null, label);

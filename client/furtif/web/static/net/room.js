@@ -1,6 +1,6 @@
 // One room, as the page follows it.
 
-import { redraw } from "./dom.js";
+import { redraw } from "../ui/dom.js";
 import { pledge, Witness } from "./fairness.js";
 import { Log } from "./log.js";
 
@@ -23,7 +23,7 @@ export class Room {
   isReplay = false;
   /** Whether the server has gone back to a backup, and the player has yet to be told. */
   wentBack = false;
-  /** @type {import("./ui/stage.js").Stage<any> | null} For a game whose events are played as scenes. */
+  /** @type {import("../ui/stage.js").Stage<any> | null} For a game whose events are played as scenes. */
   stage = null;
   /** @type {import("./fairness.js").Check | null} Of the last finished game's deal. */
   check = null;
@@ -108,7 +108,7 @@ export class Room {
     redraw();
   }
 
-  /** @param {() => import("./dom.js").Child} line */
+  /** @param {() => import("../ui/dom.js").Child} line */
   note(line) {
     this.story.note(line);
   }

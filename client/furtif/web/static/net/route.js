@@ -1,13 +1,13 @@
 // Which screen the address asks for, and the way into its room.
 
-import { redraw } from "./dom.js";
+import { redraw } from "../ui/dom.js";
 import { amendExit } from "./exits.js";
 import { pledge } from "./fairness.js";
-import { askBeforeGoing, gameInHand, turnAwayFrom } from "./going.js";
-import { fetchLadder } from "./ladder.js";
-import { dropReport } from "./notices.js";
-import { closeDialog } from "./parts.js";
-import { myPlaceInQueue } from "./people.js";
+import { askBeforeGoing, gameInHand, turnAwayFrom } from "../screens/going.js";
+import { fetchLadder } from "../screens/ladder.js";
+import { dropReport } from "../ui/notices.js";
+import { closeDialog } from "../ui/parts.js";
+import { myPlaceInQueue } from "../ui/people.js";
 import { saved } from "./saved.js";
 import { ask, connect, connection, isScreen, session } from "./session.js";
 import { Refused } from "./socket.js";

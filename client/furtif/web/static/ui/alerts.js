@@ -1,8 +1,8 @@
 // Reaching a player who is not looking: speech, sound and vibration.
 
+import { saved } from "../net/saved.js";
 import { spoken } from "./dom.js";
-import { saved } from "./saved.js";
-import { keepAlive, play } from "./ui/sounds.js";
+import { keepAlive, play } from "./sounds.js";
 
 /** Screen readers follow this one region, so each line is read once and the table is never read again. @param {import("./dom.js").Child} line */
 export function speak(line) {

@@ -1,8 +1,8 @@
 // The kingdom's map. It pans by scrolling or dragging, zooms by pinch, wheel or buttons, and follows the hero.
 
-import { h, redraw, spoken } from "../dom.js";
-import { button, iconButton, pawn } from "../parts.js";
-import { pick, text } from "../texts.js";
+import { h, redraw, spoken } from "../../ui/dom.js";
+import { button, iconButton, pawn } from "../../ui/parts.js";
+import { pick, text } from "../../ui/texts.js";
 
 /** @typedef {[number, number]} Spot */
 /**

@@ -73,7 +73,7 @@ export const named = (seat, name) => h(`bdi.name.seat${seat}`, { is: { long: spo
 
 /** The names of a game's seats, as one reader sees them. */
 export class Cast {
-  /** @param {import("./room.js").Room} room */
+  /** @param {import("../net/room.js").Room} room */
   constructor(room) {
     this.names = room.info.lineup;
     this.me = room.isReplay ? null : room.seat;

@@ -1,12 +1,12 @@
 // A finished game: what the check of its deal found, and the ways to its replay.
 
-import { h } from "./dom.js";
-import { button, copyable, openDialog } from "./parts.js";
-import { latest, save } from "./saved.js";
-import { isScreen, linkTo } from "./session.js";
-import { listed, say, text } from "./texts.js";
+import { h } from "../ui/dom.js";
+import { button, copyable, openDialog } from "../ui/parts.js";
+import { latest, save } from "../net/saved.js";
+import { isScreen, linkTo } from "../net/session.js";
+import { listed, say, text } from "../ui/texts.js";
 
-/** @typedef {import("./room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 const REPLAYS_KEPT = 5;
 const SIGNS = { fair: "✓", partial: "✓", redealt: "⚠", failed: "✗" };

@@ -1,14 +1,14 @@
 // One replay being watched: its frames, whose eyes they are seen through, and the step that is shown.
 
-import { speak } from "./alerts.js";
-import { redraw } from "./dom.js";
-import { withInterruptions } from "./endings.js";
-import { Room } from "./room.js";
-import { go } from "./route.js";
-import { ask, complain, connection } from "./session.js";
-import { Refused } from "./socket.js";
-import { boardOf } from "./games/boards.js";
-import { stageFrames } from "./ui/staging.js";
+import { speak } from "../ui/alerts.js";
+import { redraw } from "../ui/dom.js";
+import { withInterruptions } from "../ui/endings.js";
+import { Room } from "../net/room.js";
+import { go } from "../net/route.js";
+import { ask, complain, connection } from "../net/session.js";
+import { Refused } from "../net/socket.js";
+import { boardOf } from "../games/boards.js";
+import { stageFrames } from "../ui/staging.js";
 
 const STEPS_IN_THE_LOG = 80;
 const UPLOAD_PART = 2500;
@@ -104,7 +104,7 @@ export class Projector {
     this.frame = frames[step];
     room.info = /** @type {any} */ ({ game: reel.game, options: reel.options, lineup: reel.lineup, seats: [] });
     room.log = [];
-    /** @type {(() => import("./dom.js").Child)[]} */
+    /** @type {(() => import("../ui/dom.js").Child)[]} */
     let lines = [];
     for (let number = Math.max(0, step - STEPS_IN_THE_LOG); number <= step; number++) {
       const result = number === reel.steps ? withInterruptions(reel.result, frames.flatMap((frame) => frame.events)) : null;

@@ -1,7 +1,7 @@
 // Who the page says that it is. Tabs share what is saved, and devices share the name that the server keeps.
 
+import { text } from "../ui/texts.js";
 import { isScreen, latest, save, saved } from "./saved.js";
-import { text } from "./texts.js";
 
 const TOKEN = isScreen ? "screenToken" : "token";
 

@@ -3,18 +3,18 @@
 // Home, Back and a closed tab only make a player *away*, and they keep their seat. Leave gives it up.
 // docs/leaving.md has what follows from each.
 
-import { h, redraw } from "./dom.js";
-import { amendExit, noteExit } from "./exits.js";
-import { report } from "./notices.js";
-import { button, closeDialog, openDialog } from "./parts.js";
-import { myPlaceInQueue } from "./people.js";
-import { bar, replaceRoute, route } from "./route.js";
-import { connection, session } from "./session.js";
-import { Refused } from "./socket.js";
-import { isAtStake } from "./stakes.js";
-import { say } from "./texts.js";
+import { amendExit, noteExit } from "../net/exits.js";
+import { bar, replaceRoute, route } from "../net/route.js";
+import { connection, session } from "../net/session.js";
+import { Refused } from "../net/socket.js";
+import { h, redraw } from "../ui/dom.js";
+import { report } from "../ui/notices.js";
+import { button, closeDialog, openDialog } from "../ui/parts.js";
+import { myPlaceInQueue } from "../ui/people.js";
+import { isAtStake } from "../ui/stakes.js";
+import { say } from "../ui/texts.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("../net/room.js").Room} Room @typedef {import("../ui/dom.js").Child} Child */
 
 /** @type {Map<string, string>} By room, the outcome of a `leave` that was sent. Empty if it goes unsaid. */
 const leaving = new Map();

@@ -1,11 +1,11 @@
 // The heroes: a strip over the map, and the sheet from which items change hands.
 
-import { h } from "../dom.js";
-import { button, openDialog, pawn } from "../parts.js";
-import { counted, pick, say, text } from "../texts.js";
+import { h } from "../../ui/dom.js";
+import { button, openDialog, pawn } from "../../ui/parts.js";
+import { counted, pick, say, text } from "../../ui/texts.js";
 import { Reading } from "./reading.js";
 
-/** @typedef {import("../room.js").Room} Room */
+/** @typedef {import("../../net/room.js").Room} Room */
 
 /** @param {P.HeroView} hero */
 function hearts({ hearts, max_hearts }) {

@@ -1,12 +1,12 @@
 // A room's log. The story of the game is the server's: the page adds each step as it comes, and asks for
 // those that it may have missed. Notices, such as who sat down, are only the page's.
 
-import { speak } from "./alerts.js";
-import { redraw } from "./dom.js";
-import { Cast } from "./parts.js";
-import { language } from "./texts.js";
+import { speak } from "../ui/alerts.js";
+import { redraw } from "../ui/dom.js";
+import { Cast } from "../ui/parts.js";
+import { language } from "../ui/texts.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {() => import("./dom.js").Child} Wording */
+/** @typedef {import("./room.js").Room} Room @typedef {() => import("../ui/dom.js").Child} Wording */
 /** @typedef {{key: string | number, line: Wording, seq?: number, isNotice?: boolean}} Line */
 /** @typedef {Pick<P.StoryStep, "seq" | "events" | "stand_in">} Step */
 /** @typedef {(room: Room, events: P.Event[], isPast: boolean) => Wording[]} Narrator */
@@ -158,7 +158,7 @@ function isPlayedFor(seat, { stand_in, events }) {
 
 /** The whole log is drawn at each tick of a clock. @param {Wording} line @returns {Wording} */
 function oncePerLanguage(line) {
-  /** @type {Record<string, import("./dom.js").Child>} */
+  /** @type {Record<string, import("../ui/dom.js").Child>} */
   const worded = {};
   return () => (worded[language] ??= line());
 }

@@ -1,15 +1,15 @@
 // The room between games: how to join it, who sits where, and its options.
 
-import { h, joined } from "./dom.js";
+import { h, joined } from "../ui/dom.js";
 import { askToLeave } from "./going.js";
-import { button, copyable, iconButton, named, openDialog, pawn } from "./parts.js";
-import { isMuted, personButton, spectators } from "./people.js";
-import { invitation, isUnreachable, session } from "./session.js";
-import { choice, showSettings } from "./shell.js";
-import { boardOf } from "./games/boards.js";
-import { counted, has, pick, say, text } from "./texts.js";
+import { button, copyable, iconButton, named, openDialog, pawn } from "../ui/parts.js";
+import { isMuted, personButton, spectators } from "../ui/people.js";
+import { invitation, isUnreachable, session } from "../net/session.js";
+import { choice, showSettings } from "../ui/shell.js";
+import { boardOf } from "../games/boards.js";
+import { counted, has, pick, say, text } from "../ui/texts.js";
 
-/** @typedef {import("./room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 /** @param {Room} room */
 export function qrCode(room) {

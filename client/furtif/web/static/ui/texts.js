@@ -1,7 +1,7 @@
 // The catalogue that the terminal uses too. A key's variants, such as `key.you` or `key.one`, fall back on it.
 
 import { joined, redraw, spoken } from "./dom.js";
-import { saved } from "./saved.js";
+import { saved } from "../net/saved.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -21,7 +21,7 @@ function wantedLanguage() {
 export async function loadTexts() {
   const wanted = wantedLanguage();
   const read = (/** @type {Response} */ response) => (response.ok ? response.json() : null);
-  const texts = await fetch(new URL(`${wanted}.json`, import.meta.url)).then(read).catch(() => null);
+  const texts = await fetch(new URL(`../${wanted}.json`, import.meta.url)).then(read).catch(() => null);
   if (!texts) await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_AFTER));
   if (wanted !== wantedLanguage()) return;
   if (!texts) return loadTexts();

@@ -1,18 +1,18 @@
 // The home page.
 
-import { h, joined } from "./dom.js";
+import { create, go, quickMatch } from "../net/route.js";
+import { latest, saved } from "../net/saved.js";
+import { connect, session } from "../net/session.js";
+import { h, joined } from "../ui/dom.js";
+import { button, oneField, openDialog } from "../ui/parts.js";
+import { rulesButton } from "../ui/rules.js";
+import { shell } from "../ui/shell.js";
+import { counted, say } from "../ui/texts.js";
+import { brand, followTyped, NAME_FIELD, poster, submit } from "./gate.js";
 import { ladderPanel } from "./ladder.js";
 import { myGames, myRooms } from "./mygames.js";
-import { button, oneField, openDialog } from "./parts.js";
+import { practice } from "./practice.js";
 import { openFile } from "./projector.js";
-import { create, go, quickMatch } from "./route.js";
-import { latest, saved } from "./saved.js";
-import { brand, followTyped, NAME_FIELD, poster, submit } from "./screens/gate.js";
-import { practice } from "./screens/practice.js";
-import { connect, session } from "./session.js";
-import { shell } from "./shell.js";
-import { counted, say } from "./texts.js";
-import { rulesButton } from "./ui/rules.js";
 
 /** Others are about to see the player's name, so a guest is asked for one. @param {string} title @param {string} label @param {() => unknown} then */
 function onceNamed(title, label, then) {
@@ -27,7 +27,7 @@ function onceNamed(title, label, then) {
   openDialog(() => say(title), form);
 }
 
-/** @param {string} game @param {import("./dom.js").Child[]} ways */
+/** @param {string} game @param {import("../ui/dom.js").Child[]} ways */
 function gameTile(game, ...ways) {
   const title = h(
     ".grow",
@@ -47,7 +47,7 @@ function gameTile(game, ...ways) {
   );
 }
 
-/** @param {string} game @param {string} code @param {import("./dom.js").Child[]} facts @param {import("./dom.js").Child} buttons */
+/** @param {string} game @param {string} code @param {import("../ui/dom.js").Child[]} facts @param {import("../ui/dom.js").Child} buttons */
 function roomRow(game, code, facts, buttons) {
   const title = h("strong", null, say(`game.${game}`), " · ", code);
   return h(

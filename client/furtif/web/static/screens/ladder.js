@@ -1,14 +1,14 @@
 // The ladder, and the quick match that leads onto it.
 
-import { h, redraw } from "./dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { leaveQuietly } from "./going.js";
-import { button, openDialog } from "./parts.js";
-import { replaceRoute } from "./route.js";
-import { latest, save } from "./saved.js";
-import { ask, session } from "./session.js";
-import { say } from "./texts.js";
+import { button, openDialog } from "../ui/parts.js";
+import { replaceRoute } from "../net/route.js";
+import { latest, save } from "../net/saved.js";
+import { ask, session } from "../net/session.js";
+import { say } from "../ui/texts.js";
 
-/** @typedef {import("./room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 const SHOWN_AT_HOME = 5;
 /** @type {P.Rating[]} */

@@ -1,22 +1,22 @@
 // A game's screen. It never scrolls: the table takes what the bar and the dock leave.
 
-import { h } from "./dom.js";
-import { cause } from "./endings.js";
+import { isScreen } from "../net/session.js";
+import { bubbles } from "../ui/chat.js";
+import { h } from "../ui/dom.js";
+import { drawer, drawerButton, showsChat } from "../ui/drawer.js";
+import { cause } from "../ui/endings.js";
+import { Cast, iconButton, named, pawn } from "../ui/parts.js";
+import { rulesButton } from "../ui/rules.js";
+import { alerts, roomTitle, shell } from "../ui/shell.js";
+import { hasForfeited, warnings } from "../ui/stakes.js";
+import { counted, listed, say } from "../ui/texts.js";
 import { ratingLine } from "./ladder.js";
-import { Cast, iconButton, named, pawn } from "./parts.js";
 import { afterword } from "./proof.js";
 import { joinPanel, showRoom } from "./seats.js";
-import { isScreen } from "./session.js";
-import { alerts, roomTitle, shell } from "./shell.js";
-import { hasForfeited, warnings } from "./stakes.js";
 import { nextStep } from "./steps.js";
-import { counted, listed, say } from "./texts.js";
-import { bubbles } from "./ui/chat.js";
-import { drawer, drawerButton, showsChat } from "./ui/drawer.js";
-import { rulesButton } from "./ui/rules.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
-/** @typedef {import("./games/boards.js").Board} Board */
+/** @typedef {import("../net/room.js").Room} Room @typedef {import("../ui/dom.js").Child} Child */
+/** @typedef {import("../games/boards.js").Board} Board */
 
 const HURRY_SECONDS = 5;
 

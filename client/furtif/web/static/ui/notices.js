@@ -1,16 +1,16 @@
 // What the player must know of the rooms that are not on screen. It is shown under the bar, and covers nothing.
 
+import { amendExit, unreadExits } from "../net/exits.js";
+import { go, route } from "../net/route.js";
+import { session } from "../net/session.js";
 import { speak } from "./alerts.js";
 import { h, redraw } from "./dom.js";
 import { interruption } from "./endings.js";
-import { amendExit, unreadExits } from "./exits.js";
 import { button, Cast, iconButton } from "./parts.js";
-import { go, route } from "./route.js";
-import { session } from "./session.js";
 import { countdown } from "./stakes.js";
 import { say } from "./texts.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("../net/room.js").Room} Room @typedef {import("./dom.js").Child} Child */
 
 /** @type {{code: string, line: () => Child, mayReturn: boolean} | null} What came of the last going. */
 let outcome = null;

@@ -1,18 +1,18 @@
 // A replay's screen.
 
-import { h } from "./dom.js";
-import { interruptedVerdict } from "./endings.js";
-import { brand, connecting } from "./screens/gate.js";
-import { button, Cast, closeDialog, icon, iconButton, openDialog, pawn } from "./parts.js";
+import { h } from "../ui/dom.js";
+import { interruptedVerdict } from "../ui/endings.js";
+import { brand, connecting } from "./gate.js";
+import { button, Cast, closeDialog, icon, iconButton, openDialog, pawn } from "../ui/parts.js";
 import { Projector } from "./projector.js";
 import { keepsakes } from "./proof.js";
-import { go, playOn, route } from "./route.js";
-import { alerts, roomTitle, shell } from "./shell.js";
-import { rulesButton } from "./ui/rules.js";
-import { boardOf } from "./games/boards.js";
+import { go, playOn, route } from "../net/route.js";
+import { alerts, roomTitle, shell } from "../ui/shell.js";
+import { rulesButton } from "../ui/rules.js";
+import { boardOf } from "../games/boards.js";
 import { tableWith } from "./table.js";
-import { drawerButton } from "./ui/drawer.js";
-import { failure, say, text } from "./texts.js";
+import { drawerButton } from "../ui/drawer.js";
+import { failure, say, text } from "../ui/texts.js";
 
 /** @type {Projector | null} */
 let projector = null;

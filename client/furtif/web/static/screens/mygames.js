@@ -1,22 +1,22 @@
 // The home page's list of the rooms where the player has a seat or waits for one, and what happens there meanwhile.
 
-import { h, joined } from "./dom.js";
-import { boardOf } from "./games/boards.js";
+import { boardOf } from "../games/boards.js";
+import { go } from "../net/route.js";
+import { session } from "../net/session.js";
+import { h, joined } from "../ui/dom.js";
+import { button, icon } from "../ui/parts.js";
+import { myPlaceInQueue } from "../ui/people.js";
+import { hasForfeited, isAtStake } from "../ui/stakes.js";
+import { say, text } from "../ui/texts.js";
 import { askToDelete, askToLeave, whileAway } from "./going.js";
-import { button, icon } from "./parts.js";
-import { myPlaceInQueue } from "./people.js";
-import { go } from "./route.js";
-import { session } from "./session.js";
-import { hasForfeited, isAtStake } from "./stakes.js";
-import { say, text } from "./texts.js";
 
-/** @typedef {import("./room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 export function myRooms() {
   return [...session.rooms.values()].filter((room) => room.whole && (room.me || myPlaceInQueue(room)));
 }
 
-/** @param {Room} room @returns {import("./dom.js").Child} */
+/** @param {Room} room @returns {import("../ui/dom.js").Child} */
 function meanwhile(room) {
   const { info, me } = room;
   if (!me) return say("room.queued", { place: myPlaceInQueue(room) });

@@ -1,17 +1,17 @@
 // 4 Royaumes: its map, its questions and its choices, each with its cost beforehand.
 
-import { h, joined } from "../dom.js";
-import { calledOff, interruption } from "../endings.js";
-import { button, Cast, closeDialog, confirm } from "../parts.js";
-import { isScreen } from "../session.js";
-import { counted, pick, say } from "../texts.js";
+import { h, joined } from "../../ui/dom.js";
+import { calledOff, interruption } from "../../ui/endings.js";
+import { button, Cast, closeDialog, confirm } from "../../ui/parts.js";
+import { isScreen } from "../../net/session.js";
+import { counted, pick, say } from "../../ui/texts.js";
 import { fragments, showSheets, strip } from "./heroes.js";
 import { map } from "./map.js";
 import { Reading } from "./reading.js";
 import { opening, page, told } from "./story.js";
 import { learnt, tip, tipFor } from "./tips.js";
 
-/** @typedef {import("../room.js").Room} Room @typedef {import("../dom.js").Child} Child */
+/** @typedef {import("../../net/room.js").Room} Room @typedef {import("../../ui/dom.js").Child} Child */
 /** @typedef {{prompt: string, layout: number, selected?: string, page: (() => Child) | null, opened: boolean}} Mind */
 
 /** @type {Record<string, string>} */

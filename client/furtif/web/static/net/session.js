@@ -1,11 +1,11 @@
 // The player on this server: their rooms, the lobby, and their requests.
 
-import { redraw } from "./dom.js";
+import { redraw } from "../ui/dom.js";
 import { becomePlayer, credentials, forgetToken, guestName, refreshIdentity } from "./identity.js";
 import { Room } from "./room.js";
 import { isScreen, save, saved } from "./saved.js";
 import { Connection, Refused } from "./socket.js";
-import { failure, text } from "./texts.js";
+import { failure, text } from "../ui/texts.js";
 
 export { isScreen };
 

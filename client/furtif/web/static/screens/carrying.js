@@ -1,9 +1,9 @@
 // Carrying one's identity, and with it one's games and rating, to another device or address.
 
-import { h, redraw } from "./dom.js";
-import { button, closeDialog, oneField, openDialog } from "./parts.js";
-import { ask, comeInWith, session } from "./session.js";
-import { failure, say } from "./texts.js";
+import { ask, comeInWith, session } from "../net/session.js";
+import { h, redraw } from "../ui/dom.js";
+import { button, closeDialog, oneField, openDialog } from "../ui/parts.js";
+import { failure, say } from "../ui/texts.js";
 
 const FIELD = { maxlength: 32, autocapitalize: "characters", spellcheck: "false" };
 

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { Cast } from "./parts.js";
 import { counted } from "./texts.js";
 
-/** @typedef {import("./room.js").Room} Room */
+/** @typedef {import("../net/room.js").Room} Room */
 
 const TIMEOUTS_TO_FORFEIT = 3;
 

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { Cast } from "./parts.js";
 import { say } from "./texts.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("../net/room.js").Room} Room @typedef {import("./dom.js").Child} Child */
 
 /** The sentence for one of these events; null for any other. @param {Cast} cast @param {P.Event} event */
 export function interruption(cast, event) {

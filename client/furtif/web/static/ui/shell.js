@@ -1,18 +1,18 @@
 // What is around every screen: the bar, the banners, the settings and the rules.
 
 import { canVibrate, yourTurn } from "./alerts.js";
-import { showCarrying } from "./carrying.js";
+import { showCarrying } from "../screens/carrying.js";
 import { h, joined } from "./dom.js";
 import { awaitedElsewhere, notices } from "./notices.js";
 import { button, dialog, hasDialog, icon, openDialog } from "./parts.js";
-import { go } from "./route.js";
-import { save, saved } from "./saved.js";
-import { connection, isScreen, session } from "./session.js";
+import { go } from "../net/route.js";
+import { save, saved } from "../net/saved.js";
+import { connection, isScreen, session } from "../net/session.js";
 import { language, loadTexts, say, text } from "./texts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
-export const logo = () => h("img.logo", { src: new URL("icon.svg", import.meta.url), alt: "" });
+export const logo = () => h("img.logo", { src: new URL("../icon.svg", import.meta.url), alt: "" });
 
 /** Why there is no connection, and what waits for it. */
 function outage() {

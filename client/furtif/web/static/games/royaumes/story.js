@@ -1,9 +1,9 @@
 // Events as lines of the log, and as the pages of story between chapters.
 
-import { h } from "../dom.js";
-import { listed, pick, say } from "../texts.js";
+import { h } from "../../ui/dom.js";
+import { listed, pick, say } from "../../ui/texts.js";
 
-/** @typedef {import("../dom.js").Child} Child @typedef {import("./reading.js").Reading} Reading */
+/** @typedef {import("../../ui/dom.js").Child} Child @typedef {import("./reading.js").Reading} Reading */
 
 /** @param {Reading} reading @param {P.Event} event @returns {Child} */
 export function told(reading, event) {

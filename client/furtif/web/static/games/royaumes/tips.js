@@ -1,9 +1,9 @@
 // Each thing is explained when it first appears, until the player has acted on it or put it away.
 
-import { h } from "../dom.js";
-import { iconButton } from "../parts.js";
-import { save, saved } from "../saved.js";
-import { say } from "../texts.js";
+import { h } from "../../ui/dom.js";
+import { iconButton } from "../../ui/parts.js";
+import { save, saved } from "../../net/saved.js";
+import { say } from "../../ui/texts.js";
 
 /** @param {P.RoyaumesView} view @param {P.Prompt} prompt */
 export function tipFor(view, prompt) {

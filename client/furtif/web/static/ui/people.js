@@ -1,12 +1,12 @@
 // The people in a room: its spectators and their queue, muting, and the host's power to remove.
 
+import { latest, save } from "../net/saved.js";
+import { isScreen, session } from "../net/session.js";
 import { h, joined } from "./dom.js";
 import { button, closeDialog, icon, named, openDialog } from "./parts.js";
-import { latest, save } from "./saved.js";
-import { isScreen, session } from "./session.js";
 import { say, text } from "./texts.js";
 
-/** @typedef {import("./room.js").Room} Room @typedef {{player: string, name: string}} Person */
+/** @typedef {import("../net/room.js").Room} Room @typedef {{player: string, name: string}} Person */
 
 const MUTED_KEPT = 200;
 
