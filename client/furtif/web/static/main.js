@@ -1,36 +1,43 @@
 // Starts the page, and turns what the server says into the log, speech and alerts.
 
-import { speak, yourTurn } from "./ui/alerts.js";
-import { draw, drawWith, h, redraw } from "./ui/dom.js";
+import { boardOf } from "./games/boards.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
+import { arrive, follow, looking, route, takeHistoryMove } from "./net/route.js";
+import { session } from "./net/session.js";
+import { upgradeIfSafe } from "./net/upgrade.js";
+import { askName, barred, connecting, shutOut } from "./screens/gate.js";
 import { takeLeft } from "./screens/going.js";
 import { home } from "./screens/home.js";
-import { askName, barred, connecting, shutOut } from "./screens/gate.js";
 import { followRating } from "./screens/ladder.js";
+import { rememberReplay } from "./screens/proof.js";
+import { currentProjector, replay } from "./screens/replay.js";
+import { applyTheme } from "./screens/settings.js";
+import { table } from "./screens/table.js";
+import { waitingRoom } from "./screens/waiting.js";
+import { speak, yourTurn } from "./ui/alerts.js";
+import { announce } from "./ui/chat.js";
+import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { reportInterruption } from "./ui/notices.js";
 import { Cast } from "./ui/parts.js";
 import { isMuted } from "./ui/people.js";
-import { rememberReplay } from "./screens/proof.js";
-import { currentProjector, replay } from "./screens/replay.js";
-import { arrive, follow, looking, route, takeHistoryMove } from "./net/route.js";
-import { session } from "./net/session.js";
-import { applyTheme } from "./ui/shell.js";
-import { absentees } from "./ui/stakes.js";
-import { table } from "./screens/table.js";
-import { boardOf } from "./games/boards.js";
-import { waitingRoom } from "./screens/waiting.js";
-import { announce } from "./ui/chat.js";
 import { pressKey, stageStep } from "./ui/staging.js";
+import { absentees } from "./ui/stakes.js";
 import { has, loadTexts, say, text } from "./ui/texts.js";
-import { upgradeIfSafe } from "./net/upgrade.js";
 
 function current() {
   const room = session.rooms.get(route.code);
   return room?.whole ? room : null;
 }
 
-/** @param {import("./net/room.js").Room} room */
-function roomScreen(room) {
+/** @param {import("./net/room.js").Room | null} room */
+function screen(room) {
+  const projector = currentProjector();
+  if (session.shutOut) return shutOut();
+  if (projector) return replay(projector);
+  if (!route.code) return home();
+  if (route.needsName) return askName();
+  if (route.barred) return barred();
+  if (!room) return connecting();
   const board = boardOf(room);
   return board ? table(room, board) : waitingRoom(room);
 }
@@ -40,13 +47,13 @@ let wasPlaying = false;
 
 function render() {
   const room = current();
-  const projector = currentProjector();
-  const page = session.shutOut ? shutOut() : projector ? replay(projector) : !route.code ? home() : route.needsName ? askName() : route.barred ? barred() : room ? roomScreen(room) : connecting();
   const focused = document.activeElement;
-  draw(/** @type {Element} */ (document.getElementById("app")), page);
+  draw(/** @type {Element} */ (document.getElementById("app")), screen(room));
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
   if (focused && !focused.isConnected && document.activeElement === document.body) {
-    const next = ["dialog button", ".dock .direct", ".dock .primary", ".next-step .primary", "main .primary"].map((each) => document.querySelector(each)).find(Boolean);
+    const next = ["dialog button", ".dock .direct", ".dock .primary", ".next-step .primary", "main .primary"]
+      .map((each) => document.querySelector(each))
+      .find(Boolean);
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
   const playing = room?.info.status === "playing";
@@ -59,7 +66,10 @@ function render() {
   // The question is spoken after the lines that lead to it.
   if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
     announced = room.promptKey;
-    speak([prompt.advice && [say(`lesson.${prompt.advice.step}`), " "], boardOf(room)?.question(room, prompt)]);
+    speak([
+      prompt.advice && [say(`lesson.${prompt.advice.step}`), " "],
+      boardOf(room)?.question(room, prompt),
+    ]);
     // Not for the next step of one's own turn, which needs no calling back.
     if (!room.state.events.some((event) => "hero" in event && event.hero === prompt.hero)) yourTurn();
   }
@@ -100,20 +110,31 @@ session.onMessage = (message, room) => {
     forgetExit(room.code);
     for (const { what, name } of message.notices) {
       // A forfeit has its own line in the story.
-      if (what !== "forfeited" && has(`notice.${what}`)) tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
+      if (what !== "forfeited" && has(`notice.${what}`))
+        tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
     }
   }
 };
 
 // A held Enter or Space presses once.
-addEventListener("keydown", (event) => event.repeat && event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key) && event.preventDefault());
+addEventListener(
+  "keydown",
+  (event) =>
+    event.repeat &&
+    event.target instanceof HTMLButtonElement &&
+    ["Enter", " "].includes(event.key) &&
+    event.preventDefault(),
+);
 addEventListener("keydown", (event) => pressKey(event, current()));
 addEventListener("popstate", takeHistoryMove);
 setInterval(() => {
   const prompt = current()?.prompt;
   if (prompt && (prompt.ms_left !== null || prompt.race)) redraw();
 }, 100);
-setInterval(() => [...session.rooms.values()].some((room) => room.whole && absentees(room).length) && redraw(), 250);
+setInterval(
+  () => [...session.rooms.values()].some((room) => room.whole && absentees(room).length) && redraw(),
+  250,
+);
 
 applyTheme();
 await loadTexts();

@@ -63,7 +63,11 @@ export class Room {
 
   /** Whether the player has only house bots against them, in a game that is not rated. */
   get isPractice() {
-    return Boolean(this.me) && !this.info.options.rated && this.info.seats.every((seat) => seat.bot || seat === this.me);
+    return (
+      Boolean(this.me) &&
+      !this.info.options.rated &&
+      this.info.seats.every((seat) => seat.bot || seat === this.me)
+    );
   }
 
   /** The prompt that can be answered now. */
@@ -131,7 +135,8 @@ export class Room {
 
   /** Returns whether the line is news. @param {P.ChatLine} said */
   #takeChat(said) {
-    const isSame = (/** @type {P.ChatLine} */ each) => each.line === said.line && each.player === said.player && each.text === said.text;
+    const isSame = (/** @type {P.ChatLine} */ each) =>
+      each.line === said.line && each.player === said.player && each.text === said.text;
     if (this.chat.some(isSame)) return false;
     // A number that comes again with other words was given out again, after a backup was restored.
     this.chat = [...this.chat.filter((each) => each.line < said.line).slice(-LINES_KEPT), said];
@@ -140,7 +145,8 @@ export class Room {
 
   /** @param {string | null | undefined} player */
   pledgeIfNeeded(player) {
-    if (this.info.seats.some((seat) => seat.player === player && seat.online && !seat.pledged)) this.#tell("pledge", { pledge: pledge() });
+    if (this.info.seats.some((seat) => seat.player === player && seat.online && !seat.pledged))
+      this.#tell("pledge", { pledge: pledge() });
   }
 
   /** @param {P.Deal} deal */
@@ -174,7 +180,10 @@ export class Room {
     else if (message.type === "committed") {
       const { state } = this;
       if (message.seq <= state.seq) return false;
-      Object.assign(state, { seq: message.seq, waiting: state.waiting.filter((seat) => seat !== message.seat) });
+      Object.assign(state, {
+        seq: message.seq,
+        waiting: state.waiting.filter((seat) => seat !== message.seat),
+      });
       if (state.view?.game === "rest") state.view.players[message.seat].committed = true;
     } else if (message.type === "chat") return this.#takeChat(message);
     return this.whole;

@@ -1,13 +1,13 @@
 // Which screen the address asks for, and the way into its room.
 
-import { redraw } from "../ui/dom.js";
-import { amendExit } from "./exits.js";
-import { pledge } from "./fairness.js";
 import { askBeforeGoing, gameInHand, turnAwayFrom } from "../screens/going.js";
 import { fetchLadder } from "../screens/ladder.js";
+import { redraw } from "../ui/dom.js";
 import { dropReport } from "../ui/notices.js";
 import { closeDialog } from "../ui/parts.js";
 import { myPlaceInQueue } from "../ui/people.js";
+import { amendExit } from "./exits.js";
+import { pledge } from "./fairness.js";
 import { saved } from "./saved.js";
 import { ask, connect, connection, isScreen, session } from "./session.js";
 import { Refused } from "./socket.js";
@@ -91,7 +91,14 @@ export function follow(asked = false) {
   if (before?.whole && before.code !== query.get("room")) turnAwayFrom(before);
   if (route.barred) amendExit(route.code, { dismissed: true });
   const queues = query.has("sit") && !isScreen;
-  Object.assign(route, { code: query.get("room") ?? "", replay: query.get("replay") ?? "", watching: !queues && (isScreen || query.has("watch")), queues, barred: "", invitation: null });
+  Object.assign(route, {
+    code: query.get("room") ?? "",
+    replay: query.get("replay") ?? "",
+    watching: !queues && (isScreen || query.has("watch")),
+    queues,
+    barred: "",
+    invitation: null,
+  });
   route.needsName = Boolean(route.code) && !saved.named && !isScreen && !saved.token;
   [isAsked, shownAddress] = [asked, location.href];
   dropReport();
@@ -158,7 +165,11 @@ async function holdsPlaceIn(code) {
 async function enterRoom(code, unasked) {
   const fields = route.watching ? {} : { pledge: pledge(), queue: route.queues };
   try {
-    const { room } = await connection.request(route.watching ? "watch" : "join", { room: code, unasked, ...fields });
+    const { room } = await connection.request(route.watching ? "watch" : "join", {
+      room: code,
+      unasked,
+      ...fields,
+    });
     if (room && route.code === code) settleAt(room);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;

@@ -1,12 +1,12 @@
 // The ladder, and the quick match that leads onto it.
 
-import { h, redraw } from "../ui/dom.js";
-import { leaveQuietly } from "./going.js";
-import { button, openDialog } from "../ui/parts.js";
 import { replaceRoute } from "../net/route.js";
 import { latest, save } from "../net/saved.js";
 import { ask, session } from "../net/session.js";
+import { h, redraw } from "../ui/dom.js";
+import { button, openDialog } from "../ui/parts.js";
 import { say } from "../ui/texts.js";
+import { leaveQuietly } from "./going.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 
@@ -45,16 +45,31 @@ const isMine = (rating) => rating.player === session.welcome?.player;
 /** @param {P.Rating[]} ratings */
 function table(ratings) {
   const rows = ratings.map((each) => {
-    const name = each.player === null ? say("ladder.house", { level: say(`level.${each.name}`) }) : [h("bdi", null, each.name), " ", each.program && h("span.tag.plain", null, say("room.program"))];
-    return h("tr", { is: { mine: isMine(each) } }, h("td", null, each.rank), h("th", { scope: "row" }, name), [each.rating, each.games, each.wins].map((figure) => h("td", null, figure)));
+    const name =
+      each.player === null
+        ? say("ladder.house", { level: say(`level.${each.name}`) })
+        : [h("bdi", null, each.name), " ", each.program && h("span.tag.plain", null, say("room.program"))];
+    return h(
+      "tr",
+      { is: { mine: isMine(each) } },
+      h("td", null, each.rank),
+      h("th", { scope: "row" }, name),
+      [each.rating, each.games, each.wins].map((figure) => h("td", null, figure)),
+    );
   });
-  const heads = ["ladder.rank", "ladder.player", "ladder.rating", "ladder.games", "ladder.wins"].map((key) => h("th", { scope: "col" }, say(key)));
+  const heads = ["ladder.rank", "ladder.player", "ladder.rating", "ladder.games", "ladder.wins"].map((key) =>
+    h("th", { scope: "col" }, say(key)),
+  );
   return h("table.ladder", null, h("thead", null, h("tr", null, heads)), h("tbody", null, rows));
 }
 
 export function ladderPanel() {
   const best = ladder.filter((each, index) => index < SHOWN_AT_HOME || isMine(each));
-  const showAll = () => openDialog(() => say("ladder.title"), () => table(ladder));
+  const showAll = () =>
+    openDialog(
+      () => say("ladder.title"),
+      () => table(ladder),
+    );
   return h(
     "section.panel.stack",
     null,
@@ -69,7 +84,11 @@ export function ratingLine(room) {
   const after = ratingsAfter.get(room);
   if (!after || after.digest !== room.state.proof?.digest) return null;
   const { digest, change } = latest("lastRated");
-  const figure = h(change < 0 ? "span.harm" : "span.gain", null, `${change < 0 ? "−" : "+"}${Math.abs(change)}`);
+  const figure = h(
+    change < 0 ? "span.harm" : "span.gain",
+    null,
+    `${change < 0 ? "−" : "+"}${Math.abs(change)}`,
+  );
   const values = { rating: h("strong", null, after.rating.rating), change: figure, rank: after.rating.rank };
   return h("p", null, say("ladder.yours", values, digest !== after.digest && "plain"));
 }
@@ -77,11 +96,22 @@ export function ratingLine(room) {
 /** A quick match with nobody to play yet. @param {Room} room */
 export function seeking(room) {
   const levels = session.welcome?.games?.[room.info.game]?.levels ?? [];
-  const bots = levels.map((level) => button(".grow", say(`level.${level}`), () => room.ask("add_bot", { level })));
+  const bots = levels.map((level) =>
+    button(".grow", say(`level.${level}`), () => room.ask("add_bot", { level })),
+  );
   const stop = async () => (await leaveQuietly(room)) && replaceRoute("");
   return h(
     "main.gate",
     null,
-    h("section.panel.stack", null, h("h2", null, say("match.looking")), h("p", null, say("match.nobody")), h("p.muted", null, say("room.is_rated")), h("h3", null, say("match.bot")), h(".row", null, bots), button("", say("match.stop"), stop)),
+    h(
+      "section.panel.stack",
+      null,
+      h("h2", null, say("match.looking")),
+      h("p", null, say("match.nobody")),
+      h("p.muted", null, say("room.is_rated")),
+      h("h3", null, say("match.bot")),
+      h(".row", null, bots),
+      button("", say("match.stop"), stop),
+    ),
   );
 }

@@ -1,13 +1,13 @@
 // One replay being watched: its frames, whose eyes they are seen through, and the step that is shown.
 
-import { speak } from "../ui/alerts.js";
-import { redraw } from "../ui/dom.js";
-import { withInterruptions } from "../ui/endings.js";
+import { boardOf } from "../games/boards.js";
 import { Room } from "../net/room.js";
 import { go } from "../net/route.js";
 import { ask, complain, connection } from "../net/session.js";
 import { Refused } from "../net/socket.js";
-import { boardOf } from "../games/boards.js";
+import { speak } from "../ui/alerts.js";
+import { redraw } from "../ui/dom.js";
+import { withInterruptions } from "../ui/endings.js";
 import { stageFrames } from "../ui/staging.js";
 
 const STEPS_IN_THE_LOG = 80;
@@ -57,7 +57,8 @@ export class Projector {
   play() {
     const next = () => {
       this.#moveTo(this.step + 1);
-      const seconds = 0.4 + (this.room.stage?.secondsLeft ?? Math.min(1.8, 0.5 * (this.frame?.events.length ?? 0)));
+      const seconds =
+        0.4 + (this.room.stage?.secondsLeft ?? Math.min(1.8, 0.5 * (this.frame?.events.length ?? 0)));
       this.#timer = this.step < (this.reel?.steps ?? 0) ? setTimeout(next, 1000 * seconds) : 0;
     };
     if (this.step === this.reel?.steps) this.step = -1;
@@ -85,7 +86,9 @@ export class Projector {
     this.#frames.set(seat, frames);
     while (!this.refusal && frames.length <= (this.reel?.steps ?? 0)) {
       try {
-        this.reel = (await connection.request("replay", { replay: this.digest, seat, start: frames.length })).reel ?? null;
+        this.reel =
+          (await connection.request("replay", { replay: this.digest, seat, start: frames.length })).reel ??
+          null;
         frames.push(...(this.reel?.frames ?? []));
       } catch (error) {
         if (!(error instanceof Refused)) throw error;
@@ -102,13 +105,33 @@ export class Projector {
     redraw();
     if (!reel || !frames[step]) return [];
     this.frame = frames[step];
-    room.info = /** @type {any} */ ({ game: reel.game, options: reel.options, lineup: reel.lineup, seats: [] });
+    room.info = /** @type {any} */ ({
+      game: reel.game,
+      options: reel.options,
+      lineup: reel.lineup,
+      seats: [],
+    });
     room.log = [];
     /** @type {(() => import("../ui/dom.js").Child)[]} */
     let lines = [];
     for (let number = Math.max(0, step - STEPS_IN_THE_LOG); number <= step; number++) {
-      const result = number === reel.steps ? withInterruptions(reel.result, frames.flatMap((frame) => frame.events)) : null;
-      room.state = { type: "state", room: room.code, seq: number, seat, ...frames[number], prompt: null, paused: false, result };
+      const result =
+        number === reel.steps
+          ? withInterruptions(
+              reel.result,
+              frames.flatMap((frame) => frame.events),
+            )
+          : null;
+      room.state = {
+        type: "state",
+        room: room.code,
+        seq: number,
+        seat,
+        ...frames[number],
+        prompt: null,
+        paused: false,
+        result,
+      };
       lines = boardOf(room)?.narrate(room) ?? [];
       room.log.push(...lines.map((line, index) => ({ key: 100 * number + index, line })));
     }
@@ -121,11 +144,15 @@ export class Projector {
 export async function openFile(file) {
   if (file.size > 4 * MAX_UPLOAD_BYTES) return complain({ code: "bad_replay", message: "" });
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8";
   const characters = [...new TextDecoder(encoding).decode(bytes)];
   for (let part = 0; ; part++) {
     const end = (part + 1) * UPLOAD_PART;
-    const reply = await ask("upload", { text: characters.slice(end - UPLOAD_PART, end).join(""), part, last: end >= characters.length });
+    const reply = await ask("upload", {
+      text: characters.slice(end - UPLOAD_PART, end).join(""),
+      part,
+      last: end >= characters.length,
+    });
     if (reply?.replay) go(`replay=${reply.replay}`);
     if (!reply || reply.replay) return;
   }

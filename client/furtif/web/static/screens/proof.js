@@ -1,9 +1,9 @@
 // A finished game: what the check of its deal found, and the ways to its replay.
 
-import { h } from "../ui/dom.js";
-import { button, copyable, openDialog } from "../ui/parts.js";
 import { latest, save } from "../net/saved.js";
 import { isScreen, linkTo } from "../net/session.js";
+import { h } from "../ui/dom.js";
+import { button, copyable, openDialog } from "../ui/parts.js";
 import { listed, say, text } from "../ui/texts.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
@@ -14,9 +14,19 @@ const SIGNS = { fair: "✓", partial: "✓", redealt: "⚠", failed: "✗" };
 /** @param {string} digest @param {string} game */
 export function keepsakes(digest, game) {
   /** @param {string} label @param {string} value */
-  const field = (label, value) => h(".field", null, h("p", null, h("strong", null, say(label)), h("span.muted", null, " · ", say(`${label}.help`))), copyable(label, value));
+  const field = (label, value) =>
+    h(
+      ".field",
+      null,
+      h("p", null, h("strong", null, say(label)), h("span.muted", null, " · ", say(`${label}.help`))),
+      copyable(label, value),
+    );
   const name = `furtif-${game}-${digest.slice(0, 8)}.json`;
-  return [field("replay.link", linkTo(`replay=${digest}`)), field("replay.digest", digest), h("a.button", { href: `replays/${digest}.json`, download: name }, say("replay.save"))];
+  return [
+    field("replay.link", linkTo(`replay=${digest}`)),
+    field("replay.digest", digest),
+    h("a.button", { href: `replays/${digest}.json`, download: name }, say("replay.save")),
+  ];
 }
 
 /** @param {Room} room */
@@ -34,18 +44,31 @@ export function afterword(room) {
     h("p", null, say(`deal.${check?.verdict}.why`, {}, variant)),
     names && h("p.warning", null, say("deal.left_out", { names })),
     h("p.muted", null, say("deal.limit")),
-    proof && [h("p.muted", null, say("deal.seed", { seed: h("code", null, proof.seed) })), keepsakes(proof.digest, game)],
+    proof && [
+      h("p.muted", null, say("deal.seed", { seed: h("code", null, proof.seed) })),
+      keepsakes(proof.digest, game),
+    ],
   ];
   // A deal that somebody was left out of is drawn as a warning, like one that was made twice.
   const look = names ? "redealt" : check?.verdict;
   const buttons = h(
     ".row.afterword",
     null,
-    look && button(`.grow.${look}`, [h("span", { "aria-hidden": true }, SIGNS[look]), label()], () => openDialog(label, details)),
+    look &&
+      button(`.grow.${look}`, [h("span", { "aria-hidden": true }, SIGNS[look]), label()], () =>
+        openDialog(label, details),
+      ),
     // In a tab of its own, so that the player keeps their seat for the rematch.
-    proof && !isScreen && h("a.button.grow", { href: `?replay=${proof.digest}`, target: "_blank" }, say("do.replay")),
+    proof &&
+      !isScreen &&
+      h("a.button.grow", { href: `?replay=${proof.digest}`, target: "_blank" }, say("do.replay")),
   );
-  const why = names && [say("deal.left_out", { names }), " ", say("deal.two_decks"), lostItsRating && [" ", say("room.unrated")]];
+  const why = names && [
+    say("deal.left_out", { names }),
+    " ",
+    say("deal.two_decks"),
+    lostItsRating && [" ", say("room.unrated")],
+  ];
   return [why && h("p.warning", null, why), buttons];
 }
 

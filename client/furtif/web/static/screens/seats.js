@@ -1,29 +1,45 @@
 // The room between games: how to join it, who sits where, and its options.
 
-import { h, joined } from "../ui/dom.js";
-import { askToLeave } from "./going.js";
-import { button, copyable, iconButton, named, openDialog, pawn } from "../ui/parts.js";
-import { isMuted, personButton, spectators } from "../ui/people.js";
-import { invitation, isUnreachable, session } from "../net/session.js";
-import { choice, showSettings } from "../ui/shell.js";
 import { boardOf } from "../games/boards.js";
+import { invitation, isUnreachable, session } from "../net/session.js";
+import { h, joined } from "../ui/dom.js";
+import { button, choice, copyable, iconButton, named, openDialog, pawn } from "../ui/parts.js";
+import { isMuted, personButton, spectators } from "../ui/people.js";
 import { counted, has, pick, say, text } from "../ui/texts.js";
+import { askToLeave } from "./going.js";
+import { showSettings } from "./settings.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 
 /** @param {Room} room */
 export function qrCode(room) {
-  return h("img.qr", { src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`, alt: text("web.qr") });
+  return h("img.qr", {
+    src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`,
+    alt: text("web.qr"),
+  });
 }
 
 /** @param {Room} room */
 export function invite(room) {
   const link = invitation(room.code);
-  const advice = ["loopback", "same_network", "firewall"].map((key) => h("li", null, say(`web.trouble.${key}`)));
+  const advice = ["loopback", "same_network", "firewall"].map((key) =>
+    h("li", null, say(`web.trouble.${key}`)),
+  );
   return h(
     "section.panel.stack",
     null,
-    h(".invite", null, qrCode(room), h(".grow", null, h("h2", null, say("web.invite")), h("p.muted", null, say("web.scan")), h("p.code", null, room.code))),
+    h(
+      ".invite",
+      null,
+      qrCode(room),
+      h(
+        ".grow",
+        null,
+        h("h2", null, say("web.invite")),
+        h("p.muted", null, say("web.scan")),
+        h("p.code", null, room.code),
+      ),
+    ),
     copyable("web.link", link),
     isUnreachable() && h("p.warning", null, say("web.unreachable")),
     h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
@@ -33,22 +49,40 @@ export function invite(room) {
 
 /** For a TV. @param {Room} room */
 export function joinPanel(room) {
-  return h("section.panel.join", null, qrCode(room), h("p.code", null, room.code), h("p.muted", null, invitation(room.code).replace(/^\w+:..|\/\?.*/g, "")));
+  return h(
+    "section.panel.join",
+    null,
+    qrCode(room),
+    h("p.code", null, room.code),
+    h("p.muted", null, invitation(room.code).replace(/^\w+:..|\/\?.*/g, "")),
+  );
 }
 
 /** @param {Room} room @param {P.Seat} seat */
 function seatRow(room, seat) {
   const { info } = room;
   const playing = info.status === "playing";
-  const facts = { you: seat === room.me, "room.host": seat.seat === info.host, "room.program": seat.program, "room.away": !seat.online, "room.stand_in": seat.stand_in, "room.ready": seat.ready && info.status === "over", "room.forfeited": playing && seat.forfeited, "people.muted": isMuted(seat.player) };
+  const facts = {
+    you: seat === room.me,
+    "room.host": seat.seat === info.host,
+    "room.program": seat.program,
+    "room.away": !seat.online,
+    "room.stand_in": seat.stand_in,
+    "room.ready": seat.ready && info.status === "over",
+    "room.forfeited": playing && seat.forfeited,
+    "people.muted": isMuted(seat.player),
+  };
   // The host gives their word by starting.
   const isAsked = info.options.rated && info.status === "waiting" && !seat.bot && seat.seat !== info.host;
-  const word = isAsked && (seat.agreed ? h("span.gain", null, say("room.agreed")) : h("span.harm", null, say("room.not_agreed")));
+  const word =
+    isAsked &&
+    (seat.agreed ? h("span.gain", null, say("room.agreed")) : h("span.harm", null, say("room.not_agreed")));
   const tags = Object.entries(facts).map(([key, holds]) => holds && say(key));
   const bot = seat.bot && say("room.bot", { level: say(`level.${seat.bot}`) });
   const theirs = room.isHost && seat !== room.me && !(playing && info.rated);
   const remove = () => room.ask("remove", { seat: seat.seat });
-  const awaited = playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
+  const awaited =
+    playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
   return h(
     "li.row",
     { key: seat.seat },
@@ -65,12 +99,28 @@ export function seats(room) {
   const { info } = room;
   const levels = session.welcome?.games?.[info.game]?.levels ?? [];
   const free = info.max_seats - info.seats.length;
-  const bots = levels.map((level) => button(".grow", ["+ ", say("room.bot", { level: say(`level.${level}`) })], () => room.ask("add_bot", { level }), { repeats: true }));
+  const bots = levels.map((level) =>
+    button(
+      ".grow",
+      ["+ ", say("room.bot", { level: say(`level.${level}`) })],
+      () => room.ask("add_bot", { level }),
+      { repeats: true },
+    ),
+  );
   return h(
     "section.panel.stack",
     null,
-    h(".row", null, h("h2.grow", null, say("web.players")), h("span.muted", null, `${info.seats.length}/${info.max_seats}`)),
-    h("ul.seats", null, info.seats.map((seat) => seatRow(room, seat))),
+    h(
+      ".row",
+      null,
+      h("h2.grow", null, say("web.players")),
+      h("span.muted", null, `${info.seats.length}/${info.max_seats}`),
+    ),
+    h(
+      "ul.seats",
+      null,
+      info.seats.map((seat) => seatRow(room, seat)),
+    ),
     room.isHost && free > 0 && info.status !== "playing" && h(".row.wrap", null, bots),
     spectators(room),
   );
@@ -81,7 +131,14 @@ export const leaveButton = (room) => button(".harm", say("do.leave"), () => askT
 
 /** @param {Room} room */
 export function showRoom(room) {
-  const body = () => [seats(room), boardOf(room)?.extras(room), button("", say("web.settings"), showSettings), leaveButton(room), invite(room), options(room)];
+  const body = () => [
+    seats(room),
+    boardOf(room)?.extras(room),
+    button("", say("web.settings"), showSettings),
+    leaveButton(room),
+    invite(room),
+    options(room),
+  ];
   openDialog(() => [say("do.room"), " · ", room.code], body);
 }
 
@@ -102,17 +159,34 @@ export function options(room) {
   /** @param {string} name */
   const label = (name) => [say(`option.${name}`), h("span.muted", null, " · ", say(`option.${name}.help`))];
   /** @param {string} name */
-  const change = (name) => may && ((/** @type {unknown} */ value) => room.ask("configure", { options: { [name]: value } }));
+  const change = (name) =>
+    may && ((/** @type {unknown} */ value) => room.ask("configure", { options: { [name]: value } }));
   const rows = Object.entries(games[info.game]?.choices ?? {}).map(([name, offered]) => {
     const values = [...new Set([...offered, info.options[name]])];
-    return choice(label(name), info.options[name], values.map((value) => [value, shown(name, value)]), change(name));
+    return choice(
+      label(name),
+      info.options[name],
+      values.map((value) => [value, shown(name, value)]),
+      change(name),
+    );
   });
   return h(
     "section.panel.stack",
     null,
     h("h2", null, say("do.options")),
-    choice(label("game"), info.game, Object.keys(games).map((game) => [game, say(`game.${game}`)]), may && ((game) => room.ask("configure", { game }))),
-    packs.length > 0 && choice(label("pack"), info.options.pack, packs.map((pack) => [pack.id, pick(pack.title)]), change("pack")),
+    choice(
+      label("game"),
+      info.game,
+      Object.keys(games).map((game) => [game, say(`game.${game}`)]),
+      may && ((game) => room.ask("configure", { game })),
+    ),
+    packs.length > 0 &&
+      choice(
+        label("pack"),
+        info.options.pack,
+        packs.map((pack) => [pack.id, pick(pack.title)]),
+        change("pack"),
+      ),
     packs.map((pack) => pack.id === info.options.pack && h("p.muted", null, pick(pack.credit))),
     rows,
   );

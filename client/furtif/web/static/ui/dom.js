@@ -27,12 +27,18 @@ export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
   const { is = {}, ...rest } = props ?? {};
   classes.push(...Object.keys(is).filter((name) => is[name]));
-  return { tag: tag || "div", props: { ...rest, class: classes.join(" ") || null, selector }, children: flat(children) };
+  return {
+    tag: tag || "div",
+    props: { ...rest, class: classes.join(" ") || null, selector },
+    children: flat(children),
+  };
 }
 
 /** @param {Child} child @returns {string} */
 export function spoken(child) {
-  return flat([child]).map((each) => (typeof each === "string" ? each : each.props.says ?? spoken(each.children))).join("");
+  return flat([child])
+    .map((each) => (typeof each === "string" ? each : (each.props.says ?? spoken(each.children))))
+    .join("");
 }
 
 /** @param {readonly Child[]} parts @param {Child} between @returns {Child[]} */
@@ -77,12 +83,14 @@ function update(element, node) {
     const value = node.props[name];
     if (["key", "selector", "after", "says"].includes(name)) continue;
     // A listener that returned false would cancel its event.
-    if (name.startsWith("on")) Object.assign(element, { [name]: (/** @type {Event} */ event) => void value?.(event) });
+    if (name.startsWith("on"))
+      Object.assign(element, { [name]: (/** @type {Event} */ event) => void value?.(event) });
     else if (name === "vars") for (const key in value) element.style.setProperty(`--${key}`, value[key]);
     else if (value == null || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
     else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
   }
-  if (!(isTranslated && childrenBefore && drawAroundTranslation(element, childrenBefore, node.children))) draw(element, node.children);
+  if (!(isTranslated && childrenBefore && drawAroundTranslation(element, childrenBefore, node.children)))
+    draw(element, node.children);
   node.props.after?.(element);
 }
 
@@ -91,12 +99,15 @@ function update(element, node) {
  * @param {Element} parent @param {VNode["children"]} before @param {VNode["children"]} children
  */
 function drawAroundTranslation(parent, before, children) {
-  const outline = (/** @type {VNode["children"]} */ nodes) => JSON.stringify(nodes.map((each) => (typeof each === "string" ? each : [identity(each)])));
+  const outline = (/** @type {VNode["children"]} */ nodes) =>
+    JSON.stringify(nodes.map((each) => (typeof each === "string" ? each : [identity(each)])));
   const wanted = children.filter((child) => typeof child !== "string");
   const ours = [...parent.children].filter((each) => drawn.has(each));
-  const isInPlace = ours.length === wanted.length && ours.every((each, index) => identityOf(each) === identity(wanted[index]));
+  const isInPlace =
+    ours.length === wanted.length &&
+    ours.every((each, index) => identityOf(each) === identity(wanted[index]));
   if (!isInPlace || outline(before) !== outline(children)) return false;
-  ours.forEach((each, index) => update(/** @type {HTMLElement} */ (each), wanted[index]));
+  for (const [index, each] of ours.entries()) update(/** @type {HTMLElement} */ (each), wanted[index]);
   return true;
 }
 
@@ -104,14 +115,23 @@ let isTranslated = false;
 let due = false;
 let mending = 0;
 const strangers = new MutationObserver(() => {
-  mending ||= setTimeout(() => ((mending = 0), redraw()), MEND_AFTER);
+  if (mending) return;
+  mending = setTimeout(() => {
+    mending = 0;
+    redraw();
+  }, MEND_AFTER);
 });
 let page = () => {};
 
 /** @param {() => void} render */
 export function drawWith(render) {
   page = render;
-  strangers.observe(document.documentElement, { subtree: true, childList: true, characterData: true, attributes: true });
+  strangers.observe(document.documentElement, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+  });
   redraw();
 }
 

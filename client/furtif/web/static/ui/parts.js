@@ -17,7 +17,11 @@ export function button(classes, label, press, props = {}) {
     if (press && (event.detail < 2 || "aria-pressed" in props || props.repeats)) press();
     redraw();
   };
-  return h(`button${classes}`, { type: "button", "aria-disabled": !press, ...props, repeats: null, onclick }, label);
+  return h(
+    `button${classes}`,
+    { type: "button", "aria-disabled": !press, ...props, repeats: null, onclick },
+    label,
+  );
 }
 
 const ICONS = {
@@ -44,7 +48,8 @@ const ICONS = {
 };
 
 /** @param {keyof typeof ICONS} name */
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
 
 /** @param {keyof typeof ICONS} name @param {string} key @param {() => unknown} press @param {boolean} [repeats] */
 export function iconButton(name, key, press, repeats = false) {
@@ -62,14 +67,20 @@ const SHAPES = [
 /** A seat has a shape and an initial as well as a colour. @param {number} seat @param {string} name */
 export function pawn(seat, name) {
   const initial = h("text", { x: 16, y: 21.5 }, [...name][0]?.toUpperCase());
-  return h(`svg.pawn.seat${seat}`, { viewBox: "-1 -1 34 34", "aria-hidden": true, says: "" }, h("path", { d: SHAPES[seat] }), initial);
+  return h(
+    `svg.pawn.seat${seat}`,
+    { viewBox: "-1 -1 34 34", "aria-hidden": true, says: "" },
+    h("path", { d: SHAPES[seat] }),
+    initial,
+  );
 }
 
 /** In characters. A longer name is cut short where room is scarce. */
 const LONG_NAME = 9;
 
 /** @param {number | null} seat @param {Child} name */
-export const named = (seat, name) => h(`bdi.name.seat${seat}`, { is: { long: spoken(name).length > LONG_NAME } }, name);
+export const named = (seat, name) =>
+  h(`bdi.name.seat${seat}`, { is: { long: spoken(name).length > LONG_NAME } }, name);
 
 /** The names of a game's seats, as one reader sees them. */
 export class Cast {
@@ -120,14 +131,31 @@ export function dialog(alerts) {
     onclick: (/** @type {Event} */ event) => event.target === event.currentTarget && closeDialog(),
   };
   if (!opened) return null;
-  const heading = h(".row", null, h("h2.grow", { id: "dialog-title" }, opened.title()), iconButton("close", "do.close", closeDialog));
+  const heading = h(
+    ".row",
+    null,
+    h("h2.grow", { id: "dialog-title" }, opened.title()),
+    iconButton("close", "do.close", closeDialog),
+  );
   return h("dialog", props, h(".stack", null, heading, alerts, opened.body()));
 }
 
 /** @param {string} question @param {string} answer @param {() => unknown} then */
 export function confirm(question, answer, then) {
-  const agree = () => (closeDialog(), then());
-  openDialog(() => say(question), () => h(".row", null, button(".grow", say("do.back"), closeDialog), button(".danger.grow", say(answer), agree)));
+  const agree = () => {
+    closeDialog();
+    then();
+  };
+  openDialog(
+    () => say(question),
+    () =>
+      h(
+        ".row",
+        null,
+        button(".grow", say("do.back"), closeDialog),
+        button(".danger.grow", say(answer), agree),
+      ),
+  );
 }
 
 let copied = "";
@@ -140,8 +168,18 @@ export function copyable(label, value) {
     input?.select();
     copied = document.execCommand("copy") ? value : "";
   };
-  const props = { readonly: true, value, "aria-label": text(label), after: (/** @type {HTMLInputElement} */ element) => (input = element) };
-  return h(".row", null, h("input.link.grow", props), button("", say(copied === value ? "web.copied" : "web.copy"), copy));
+  const props = {
+    readonly: true,
+    value,
+    "aria-label": text(label),
+    after: (/** @type {HTMLInputElement} */ element) => (input = element),
+  };
+  return h(
+    ".row",
+    null,
+    h("input.link.grow", props),
+    button("", say(copied === value ? "web.copied" : "web.copy"), copy),
+  );
 }
 
 /** A form of one field. @param {string} id @param {string} label @param {Record<string, any>} field @param {Child} submit @param {(value: string, input: HTMLInputElement) => unknown} then */
@@ -153,5 +191,21 @@ export function oneField(id, label, field, submit, then) {
     if (input.value.trim()) then(input.value.trim(), input);
   };
   const input = h("input.grow", { id, autocomplete: "off", required: true, ...field });
-  return h("form.field", { key: id, onsubmit }, h("label", { for: id }, say(label)), h(".row", null, input, submit));
+  return h(
+    "form.field",
+    { key: id, onsubmit },
+    h("label", { for: id }, say(label)),
+    h(".row", null, input, submit),
+  );
+}
+
+/**
+ * A row of buttons of which one is pressed.
+ * @template T @param {Child} label @param {T} current @param {[T, Child][]} values @param {((value: T) => unknown) | false} choose
+ */
+export function choice(label, current, values, choose) {
+  const buttons = values.map(([value, name]) =>
+    button("", name, choose && (() => choose(value)), { "aria-pressed": value === current }),
+  );
+  return h("fieldset.choice", null, h("legend", null, label), h(".segments", null, buttons));
 }

@@ -1,7 +1,7 @@
 // The catalogue that the terminal uses too. A key's variants, such as `key.you` or `key.one`, fall back on it.
 
-import { joined, redraw, spoken } from "./dom.js";
 import { saved } from "../net/saved.js";
+import { joined, redraw, spoken } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -21,7 +21,9 @@ function wantedLanguage() {
 export async function loadTexts() {
   const wanted = wantedLanguage();
   const read = (/** @type {Response} */ response) => (response.ok ? response.json() : null);
-  const texts = await fetch(new URL(`../${wanted}.json`, import.meta.url)).then(read).catch(() => null);
+  const texts = await fetch(new URL(`../${wanted}.json`, import.meta.url))
+    .then(read)
+    .catch(() => null);
   if (!texts) await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_AFTER));
   if (wanted !== wantedLanguage()) return;
   if (!texts) return loadTexts();
@@ -40,7 +42,9 @@ export const has = (key) => key in catalogue;
 /** @param {string} key @param {Record<string, Child>} [values] @param {string | false | null} [variant] @returns {Child[]} */
 export function say(key, values = {}, variant) {
   const template = catalogue[`${key}.${variant}`] ?? catalogue[key] ?? key;
-  return typeset(template).split(/\{(\w+)\}/).map((part, index) => (index % 2 ? values[part] : part));
+  return typeset(template)
+    .split(/\{(\w+)\}/)
+    .map((part, index) => (index % 2 ? values[part] : part));
 }
 
 /** As `say`, for an attribute. @param {Parameters<typeof say>} what */
@@ -54,7 +58,9 @@ export const counted = (key, count) => say(key, { count }, plural(count));
 
 /** @param {Child[]} items @returns {Child} */
 export function listed(items) {
-  return items.length < 2 ? items : say("and", { first: joined(items.slice(0, -1), ", "), last: items.at(-1) });
+  return items.length < 2
+    ? items
+    : say("and", { first: joined(items.slice(0, -1), ", "), last: items.at(-1) });
 }
 
 /** A pack's own words. @param {P.Name | null | undefined} wording */

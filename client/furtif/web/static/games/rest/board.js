@@ -3,6 +3,7 @@
 import { h } from "../../ui/dom.js";
 import { interruptedVerdict, noteInterruptions } from "../../ui/endings.js";
 import { Cast } from "../../ui/parts.js";
+import { play } from "../../ui/sounds.js";
 import { plural, say } from "../../ui/texts.js";
 import { caption } from "./caption.js";
 import { RANKS, rankOf, written } from "./cards.js";
@@ -28,6 +29,15 @@ export { director } from "./director.js";
 
 /** @type {WeakMap<Room, {key: string, picker: Picker}>} That of the latest prompt. It lasts whatever the others do meanwhile. */
 const pickers = new WeakMap();
+
+/** @type {WeakSet<Element>} */
+const sounded = new WeakSet();
+
+/** Plays when an element is first drawn. @param {"tick" | "go"} sound */
+const sounding = (sound) => (/** @type {Element} */ element) => {
+  if (!sounded.has(element)) play(sound);
+  sounded.add(element);
+};
 
 export const isScored = true;
 export const extras = () => null;
@@ -98,8 +108,11 @@ export function verdict(room) {
 export function question(room, prompt) {
   const { battle, showdown_in } = /** @type {P.RestView} */ (room.state.view);
   const wait = Math.ceil(room.clock.startsIn);
-  if (prompt.race && !wait) return h("span.go", null, say("rest.ask.go"));
-  if (prompt.race) return say("rest.ask.countdown", { count: h("span.count", { key: wait }, wait) });
+  if (prompt.race && !wait) return h("span.go", { after: sounding("go") }, say("rest.ask.go"));
+  if (prompt.race)
+    return say("rest.ask.countdown", {
+      count: h("span.count", { key: wait, after: sounding("tick") }, wait),
+    });
   const [toBeat, first] = [battle?.to_beat ?? [], prompt.legal[0].type];
   let key = prompt.kind === "move" && showdown_in === 0 ? "showdown" : prompt.kind;
   if (battle && first !== "strike") key = first === "block" ? "block" : toBeat.length ? "yield" : "empty";
