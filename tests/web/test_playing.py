@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from furtif.games import GAMES
@@ -131,7 +132,7 @@ async def test_a_quick_fight_counts_down_and_the_reveal_is_animated_without_hold
     await zoe.sees("wait for the go")
     await zoe.card("TD").click()
     await zoe.sees("GO!")
-    assert set(await zoe.page.evaluate("[...seen]")) >= {"flip", "left", "stretch", "pop"}
+    assert set(await zoe.page.evaluate("[...seen]")) >= {"flip", "leap", "stretch", "pop"}
     await zoe.confirm.click()
     await zoe.room("room.ask('sync')")
     site.clock.advance(10)
@@ -166,6 +167,23 @@ async def test_the_first_load_is_small_and_the_second_comes_from_the_cache(visit
     await zoe.page.goto(f"{visitors.address}/?again")
     await zoe.sees("Play a bot")
     assert {size for kind, size in await zoe.page.evaluate(measure) if kind == "resource"} == {0}
+
+
+@pytest.mark.parametrize("game", ["rest", "royaumes"])
+async def test_a_games_files_come_with_the_game_and_are_small(site, visitors, game):
+    zoe = await visitors.arrive()
+    await zoe.sees("Play a bot")
+    names = await zoe.page.evaluate("performance.getEntries().map((each) => each.name)")
+    assert not [name for name in names if f"/games/{game}/" in name]
+    files = [name for name in site.settings.site if name.startswith(f"games/{game}/")]
+    weigh = """async (files) => {
+        const base = document.querySelector("script[type=module]").src;
+        await Promise.all(files.map(async (file) => (await fetch(new URL(file, base))).text()));
+        return files.map((file) => performance.getEntriesByName(new URL(file, base).href)[0].transferSize);
+    }"""
+    sizes = await zoe.page.evaluate(weigh, files)
+    print(f"{game} adds {sum(sizes):,} bytes.")
+    assert 0 < min(sizes) < sum(sizes) < 150_000
 
 
 async def test_the_language_and_the_theme_are_switched_and_remembered(visitors):

@@ -32,10 +32,10 @@ async def test_the_way_in(site, visitors, size, look):
     await zoe.sees(LONG)
     await zoe.is_presentable("waiting")
 
-    guest = await visitors.arrive("?room=ZZZZZZ", size, **look)
+    guest = await visitors.arrive(f"?room={zoe.code}", size, **look)
     await guest.page.locator("#name").fill("Bob")
     await guest.is_presentable("invited")
-    await guest.page.keyboard.press("Enter")
+    await guest.page.goto(f"{visitors.address}/?room=ZZZZZZ")
     await guest.page.locator("#code").wait_for()
     await guest.is_presentable("no-room")
 
@@ -63,8 +63,10 @@ async def test_rest_with_five_players_long_names_and_fifteen_cards(site, visitor
     for peer in peers[2:]:
         await peer.act()
     await zoe.confirm.click()
-    await zoe.page.locator(".threat").first.click()
+    await zoe.page.locator(".threat").first.wait_for()
     await zoe.is_presentable("dodge")
+    for threat in (await zoe.page.locator(".threat").all())[1:]:
+        await threat.click()
     await zoe.confirm.click()
     prompt = await zoe.until("room.prompt?.kind === 'quick' && room.prompt")
     await zoe.answer_rest(prompt, prompt["legal"][0])
@@ -72,7 +74,9 @@ async def test_rest_with_five_players_long_names_and_fifteen_cards(site, visitor
     await zoe.until("room.state.view.battle?.to_beat.length")
     await zoe.is_presentable("battle")
     await screen.is_presentable("screen")
-    await zoe.page.locator(".bar .bare").nth(2).click()
+    await zoe.page.locator(".opens-drawer").click()
+    await zoe.is_presentable("drawer")
+    await zoe.page.locator(".bar .bare:not(.settings)").last.click()
     await zoe.is_presentable("room")
 
 
@@ -106,7 +110,7 @@ async def test_a_phone_on_its_side_shows_the_table_beside_the_hand(visitors):
     zoe = await visitors.arrive(size={"width": 700, "height": 360})
     await zoe.tap("Play a bot")
     await zoe.page.locator(".held-card").first.click()
-    track, dock = [await zoe.page.locator(each).bounding_box() for each in (".track", ".dock")]
+    track, dock = [await zoe.page.locator(each).bounding_box() for each in (".rooftops", ".dock")]
     assert track["x"] + track["width"] <= dock["x"]
     assert track["y"] + track["height"] <= 360
     await zoe.is_presentable("landscape")

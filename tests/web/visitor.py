@@ -118,13 +118,16 @@ class Visitor:
     async def spoken(self):
         return await self.page.locator("#speech p").all_text_contents()
 
+    async def skips_the_scene(self):
+        await self.page.locator(".caption").click()
+
     async def answer_rest(self, prompt, action):
+        """A dodge is of everybody, or of nobody."""
+        await self.skips_the_scene()
         if action["type"] == "yield" or action.get("seats") == []:
             await self.page.locator(".refuse").click()
         else:
-            if action["type"] == "dodge":
-                await self.page.locator(".threat").first.click()
-            else:
+            if action["type"] != "dodge":
                 await self.card(action.get("card") or action["cards"][0]).click()
             await self.confirm.click()
         await self.until(f"room.state.prompt?.id !== {prompt['id']}")

@@ -1,6 +1,7 @@
 """The browser client: ES modules with no build step, which the server hands out as they are."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -15,13 +16,22 @@ def site() -> dict[str, bytes]:
         f"{language}.json": (files("furtif.texts") / f"{language}.json").read_bytes()
         for language in LANGUAGES
     }
-    # Named up front, the modules load side by side instead of one level of imports after another.
-    preloads = (
-        f'<link rel="modulepreload" href="static/VERSION/{name}">' for name in found if name.endswith(".js")
-    )
-    head = "\n".join([f'<meta name="repeatable" content="{" ".join(REPEATABLE)}">', *preloads])
+    head = "\n".join([f'<meta name="repeatable" content="{" ".join(REPEATABLE)}">', *_code_tags(found)])
     found["index.html"] = found["index.html"].replace(b"<!-- generated -->", head.encode())
     return found
+
+
+def _code_tags(names: Iterable[str]) -> Iterator[str]:
+    """Named up front, modules load side by side. A game's own are only listed, and load with the game."""
+    of_games = defaultdict(list)
+    for name in names:
+        match name.split("/"):
+            case ["games", game, file] if file.endswith((".js", ".css")):
+                of_games[game].append(f"static/VERSION/{name}")
+            case _ if name.endswith(".js"):
+                yield f'<link rel="modulepreload" href="static/VERSION/{name}">'
+    for game, paths in of_games.items():
+        yield f'<meta name="files of {game}" content="{" ".join(paths)}">'
 
 
 def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:

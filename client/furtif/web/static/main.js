@@ -1,11 +1,11 @@
 // Starts the page, and turns what the server says into the log, speech and alerts.
 
-import { boardOf } from "./games/boards.js";
+import { boardOf, loadBoard } from "./games/boards.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
 import { arrive, follow, looking, route, takeHistoryMove } from "./net/route.js";
 import { session } from "./net/session.js";
 import { upgradeIfSafe } from "./net/upgrade.js";
-import { askName, barred, connecting, shutOut } from "./screens/gate.js";
+import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.js";
 import { takeLeft } from "./screens/going.js";
 import { home } from "./screens/home.js";
 import { followRating } from "./screens/ladder.js";
@@ -20,7 +20,7 @@ import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { reportInterruption } from "./ui/notices.js";
 import { Cast } from "./ui/parts.js";
 import { isMuted } from "./ui/people.js";
-import { pressKey, stageStep } from "./ui/staging.js";
+import { pressKey, stageOf, stageStep } from "./ui/staging.js";
 import { absentees } from "./ui/stakes.js";
 import { has, loadTexts, say, text } from "./ui/texts.js";
 
@@ -38,8 +38,10 @@ function screen(room) {
   if (route.needsName) return askName();
   if (route.barred) return barred();
   if (!room) return connecting();
-  const board = boardOf(room);
-  return board ? table(room, board) : waitingRoom(room);
+  const board = loadBoard(room.state.view?.game ?? room.info.game);
+  if (!room.state.view) return waitingRoom(room);
+  stageOf(room);
+  return typeof board === "object" ? table(room, board) : notLoaded(board);
 }
 
 let announced = "";
@@ -61,7 +63,7 @@ function render() {
   wasPlaying = playing;
   const prompt = room?.stage?.isPlaying ? null : room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
-  room?.story.catchUp(() => boardOf(room)?.narrate);
+  if (room && (!room.state.view || boardOf(room))) room.story.catchUp(() => boardOf(room)?.narrate);
   upgradeIfSafe(room, !route.code && !route.replay);
   // The question is spoken after the lines that lead to it.
   if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
@@ -89,6 +91,8 @@ session.onMessage = (message, room) => {
   };
   /** @param {number} seq @param {P.Event[]} events */
   const tellStep = (seq, events) => {
+    // What comes before the game's files is told from the story, once they are there.
+    if (room.state.view && !boardOf(room)) room.story.doubt();
     stageStep(room, events, here);
     for (const { line } of room.story.add(seq, events, boardOf(room)?.narrate)) if (here) speak(line());
   };

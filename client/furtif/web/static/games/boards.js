@@ -1,7 +1,7 @@
-// The games that this page can show.
+// The games that this page can show. Each is fetched when a room or a replay first needs it.
 
-import * as rest from "./rest/board.js";
-import * as royaumes from "./royaumes/board.js";
+import { mustReloadFirst } from "../net/upgrade.js";
+import { redraw } from "../ui/dom.js";
 
 /** @typedef {import("../net/room.js").Room} Room @typedef {import("../ui/dom.js").Child} Child */
 /**
@@ -16,8 +16,56 @@ import * as royaumes from "./royaumes/board.js";
  * }} Board
  */
 
-/** @type {Record<string, Board>} */
-export const BOARDS = { rest, royaumes };
+/** @type {Record<string, () => Promise<Board>>} */
+const BOARDS = {
+  rest: () => import("./rest/board.js"),
+  royaumes: () => import("./royaumes/board.js"),
+};
 
-/** @param {Room} room @returns {Board | undefined} */
-export const boardOf = (room) => BOARDS[room.state.view?.game ?? ""];
+/** @type {Map<string, Promise<void>>} */
+const fetching = new Map();
+/** @type {Map<string, Board | "failed">} */
+const loaded = new Map();
+
+/** @param {string} href @returns {Promise<unknown> | undefined} For a style sheet, until it applies. */
+function link(href) {
+  const isStyle = href.endsWith(".css");
+  const element = Object.assign(document.createElement("link"), {
+    href,
+    rel: isStyle ? "stylesheet" : "modulepreload",
+  });
+  document.head.append(element);
+  return isStyle ? new Promise((onload, onerror) => Object.assign(element, { onload, onerror })) : undefined;
+}
+
+/** The page lists each game's files, so that they load side by side. @param {string} game */
+async function fetchFiles(game) {
+  const files =
+    document.querySelector(`meta[name="files of ${game}"]`)?.getAttribute("content")?.split(" ") ?? [];
+  try {
+    const styles = files.map(link);
+    const [board] = await Promise.all([BOARDS[game](), ...styles]);
+    loaded.set(game, board);
+  } catch {
+    loaded.set(game, "failed");
+  }
+  redraw();
+}
+
+/** Settles once the game has loaded, or failed to. @param {string} game */
+export function fetchBoard(game) {
+  if (!fetching.has(game) && !mustReloadFirst()) fetching.set(game, fetchFiles(game));
+  return fetching.get(game);
+}
+
+/** Starts to fetch it, if need be. @param {string} game @returns {Board | "loading" | "failed"} */
+export function loadBoard(game) {
+  fetchBoard(game);
+  return loaded.get(game) ?? "loading";
+}
+
+/** None while the room has no game to show, or its files have yet to come. @param {Room} room */
+export function boardOf(room) {
+  const board = room.state.view ? loadBoard(room.state.view.game) : undefined;
+  return typeof board === "object" ? board : undefined;
+}

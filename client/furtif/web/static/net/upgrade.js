@@ -25,10 +25,20 @@ function canSpare({ me, info, state }) {
   return !state.prompt || (state.prompt.ms_left === null && !state.prompt.race);
 }
 
+const isOutdated = () => connection.version !== "" && connection.version !== OWN_VERSION;
+
+/** Files fetched now would be the new version's, and may not fit this page. If so, it reloads. */
+export function mustReloadFirst() {
+  if (!isReloading && isOutdated() && isStored()) {
+    isReloading = true;
+    location.reload();
+  }
+  return isReloading;
+}
+
 /** @param {import("./room.js").Room | null} room The one that is shown. @param {boolean} isHome */
 export function upgradeIfSafe(room, isHome) {
-  const isOutdated = connection.version !== "" && connection.version !== OWN_VERSION;
-  if (!isOutdated || isReloading || !connection.isIdle) return;
+  if (!isOutdated() || isReloading || !connection.isIdle) return;
   // Where storage is refused, a reload would forget who the player is.
   if (!(room ? canSpare(room) : isHome) || isBusy() || !isStored()) return;
   isReloading = true;

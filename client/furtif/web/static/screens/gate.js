@@ -88,3 +88,14 @@ export function shutOut() {
 
 export const connecting = () =>
   shell(brand(), null, h("main.gate", null, h("p.muted", null, say("web.connecting"))));
+
+/** In place of a game whose files are not there. @param {"loading" | "failed"} why */
+export function notLoaded(why) {
+  if (why === "loading") return connecting();
+  const again = button(".primary", say("web.reload"), () => location.reload());
+  return shell(
+    brand(),
+    null,
+    h("main.gate", null, h("section.panel.stack", null, h("h2", null, say("web.not_loaded")), again)),
+  );
+}

@@ -1,6 +1,6 @@
 // One replay being watched: its frames, whose eyes they are seen through, and the step that is shown.
 
-import { boardOf } from "../games/boards.js";
+import { boardOf, fetchBoard } from "../games/boards.js";
 import { Room } from "../net/room.js";
 import { go } from "../net/route.js";
 import { ask, complain, connection } from "../net/session.js";
@@ -90,6 +90,7 @@ export class Projector {
           (await connection.request("replay", { replay: this.digest, seat, start: frames.length })).reel ??
           null;
         frames.push(...(this.reel?.frames ?? []));
+        if (this.reel) await fetchBoard(this.reel.game);
       } catch (error) {
         if (!(error instanceof Refused)) throw error;
         if (error.code === "rate_limited") await new Promise((resolve) => setTimeout(resolve, 300));

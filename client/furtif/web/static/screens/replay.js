@@ -1,15 +1,16 @@
 // A replay's screen.
 
-import { boardOf } from "../games/boards.js";
+import { loadBoard } from "../games/boards.js";
 import { go, playOn, route } from "../net/route.js";
 import { h } from "../ui/dom.js";
 import { drawerButton } from "../ui/drawer.js";
 import { interruptedVerdict } from "../ui/endings.js";
-import { button, Cast, closeDialog, icon, iconButton, openDialog, pawn } from "../ui/parts.js";
+import { button, Cast, icon, iconButton, openDialog, pawn } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { alerts, roomTitle, shell } from "../ui/shell.js";
+import { stageOf } from "../ui/staging.js";
 import { failure, say, text } from "../ui/texts.js";
-import { brand, connecting } from "./gate.js";
+import { brand, connecting, notLoaded } from "./gate.js";
 import { Projector } from "./projector.js";
 import { keepsakes } from "./proof.js";
 import { tableWith } from "./table.js";
@@ -109,8 +110,10 @@ export function replay(shown) {
         ),
       ),
     );
-  const board = frame && boardOf(room);
-  if (!reel || !frame || !board) return connecting();
+  if (!reel || !frame) return connecting();
+  const board = loadBoard(reel.game);
+  if (typeof board !== "object") return notLoaded(board);
+  stageOf(room);
   const hands = board.hands(room, frame);
   const dock = h(
     "section.dock.replay",

@@ -118,9 +118,10 @@ export function table(room, board) {
   const { info } = room;
   const isPlaying = info.status === "playing";
   const watching = info.spectators > 0 && !isScreen && counted("room.spectators", info.spectators);
+  const [first, ...facts] = board.facts(room);
   const title = roomTitle(info.game, [
-    ...board.facts(room),
-    isPlaying && info.rated && say("room.rated"),
+    [first, isPlaying && info.rated && [" · ", say("room.rated")]],
+    ...facts,
     watching,
   ]);
   const hasPace = info.options.timer > 0 || info.seats.filter((seat) => !seat.bot).length > 1;

@@ -19,10 +19,15 @@ function secondsFree({ state: { prompt } }) {
 /** On each step of a live game. @param {Room} room @param {P.Event[]} events @param {boolean} isShown */
 export function stageStep(room, events, isShown) {
   const { view } = room.state;
-  const director = boardOf(room)?.director;
-  if (!view || !director) return;
-  room.stage ??= new Stage(director, view);
-  room.stage.play(events, view, new Cast(room), isShown && !document.hidden ? secondsFree(room) : 0);
+  if (view)
+    stageOf(room)?.play(events, view, new Cast(room), isShown && !document.hidden ? secondsFree(room) : 0);
+}
+
+/** None for a game that has no scenes. @param {Room} room */
+export function stageOf(room) {
+  const [{ view }, director] = [room.state, boardOf(room)?.director];
+  if (view && director) room.stage ??= new Stage(director, view);
+  return room.stage;
 }
 
 /** In a replay. Only a step onwards is played. @param {Room} room @param {P.Frame[]} frames Up to the one shown. @param {boolean} onwards */

@@ -8,7 +8,9 @@ import { isOut, SQUARES } from "./picture.js";
 /** @typedef {import("./board.js").Table} Table @typedef {import("./picture.js").Pose} Pose */
 
 /** In squares: how far apart fighters stand when they share a roof. */
-const ELBOW_ROOM = 0.6;
+const ELBOW_ROOM = 0.55;
+/** How far from the middle of the first or last roof they can stand, and still be on the table. */
+const OVERHANG = 0.2;
 
 /** The pose of a fighter to whom nothing is happening. @param {Table} table @param {number} seat @returns {Pose} */
 function restingPose({ room, picture, view, isPresent }, seat) {
@@ -28,7 +30,7 @@ function places({ picture }) {
     if (square === null) return null;
     const sharing = [...squares.keys()].filter((other) => squares[other] === square);
     const spread = (sharing.length - 1) * ELBOW_ROOM;
-    const first = Math.min(Math.max(square - spread / 2, 1), SQUARES.length - spread);
+    const first = Math.min(Math.max(square - spread / 2, 1 - OVERHANG), SQUARES.length + OVERHANG - spread);
     return first + sharing.indexOf(seat) * ELBOW_ROOM;
   });
 }

@@ -123,7 +123,7 @@ export function stage(room, bubbles) {
   const cards = !mind.selected && view.revealed.length ? view.revealed.map((card) => cardPanel(room, reading, card, side(card))) : cardPanel(room, reading, mind.selected ?? view.resolving ?? here);
   const closable = !isScreen && (!room.me || room.state.result || (prompt && prompt.ms_left !== null));
   const story = !room.isReplay && mind.page && h("article.page", { tabindex: 0 }, mind.page(), closable && button("", say("do.close"), () => (mind.page = null)));
-  return [strip(room, reading), bubbles, h(".scene", null, story || map(reading, scene)), !story && h(".leaves", null, cards)];
+  return [strip(room, reading), bubbles, h(".scene", null, story || map(reading, scene)), !story && h(".leaves", { tabindex: 0 }, cards)];
 }
 
 /** @param {Room} room @param {P.Prompt} prompt */
