@@ -17,9 +17,14 @@ def words(text):
 def pack_with(cards=None, items=None, bonuses=None, **fields):
     """The four kingdoms are alike."""
 
+    def option(given):
+        luck = [{"text": words("luck"), **outcome} for outcome in given.get("luck", [])]
+        return {"label": words("option"), **given, "luck": luck}
+
     def card(name):
         given = dict((cards or {}).get(name, {}))
         given["luck"] = [{"text": words("luck"), **outcome} for outcome in given.get("luck", [])]
+        given["choices"] = [option(each) for each in given.get("choices", [])]
         return {"title": words(f"Card {name}"), "text": words(f"Text {name}"), **given}
 
     def gear(table):
@@ -92,6 +97,12 @@ class Quest:
             (seat,) = self.match.decisions
             self.events += [event.public for event in self.match.apply(seat, self.legal[action]).events]
         return self
+
+    def told(self, kind):
+        return [event for event in self.events if event["type"] == kind]
+
+    def tile(self, card):
+        return next(tile for tile in view_of(self.match, 0)["tiles"] if tile["id"] == card)
 
     def cost(self, action):
         return self.prompt["costs"][list(self.legal).index(action)]

@@ -4,7 +4,18 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from furtif.protocol.adventure import AdventureCard, Box, CardId, Gear, Harm, HeroId, KingdomId, Name, Prose
+from furtif.protocol.adventure import (
+    KINGDOM_IDS,
+    AdventureCard,
+    Box,
+    CardId,
+    Gear,
+    Harm,
+    HeroId,
+    KingdomId,
+    Name,
+    Prose,
+)
 from furtif.protocol.limits import MAX_TIMER_SECONDS
 from furtif.protocol.options import GameModels, RoomOptions
 from furtif.protocol.wire import Outgoing
@@ -98,23 +109,58 @@ class ChooseBonus(Outgoing):
     bonus: str
 
 
-RoyaumesAction = Explore | Skip | Place | Go | Wait | Give | Take | Revive | Split | Award | ChooseBonus
+class Choose(Outgoing):
+    type: Literal["choose"] = "choose"
+    option: int = Field(description="An index into the card's `choices`.")
+
+
+class UseItem(Outgoing):
+    type: Literal["use"] = "use"
+    item: str
+
+
+RoyaumesAction = (
+    Explore | Skip | Place | Go | Wait | Give | Take | Revive | Split | Award | ChooseBonus | Choose | UseItem
+)
+
+
+class Payment(Outgoing):
+    """One hero's part of a price."""
+
+    hero: int | None = Field(description="Null for what the two will be asked to split, at its cheapest.")
+    least: int
+    most: int
+    spares: int = Field(description="Hearts of this chapter's `spares` that it uses up, at most.")
 
 
 class Cost(Outgoing):
-    """What a `go` or a `split` would take, before any healing."""
+    """What a `go`, a `choose` or a `split` would take, before any healing."""
 
-    least: int
+    least: int = Field(description="From both heroes if `shared`; for a `split`, from the one who decides.")
     most: int = Field(description="More than `least` when luck has a say.")
     ally: int = Field(description="For a `split`, what the other hero loses.")
     fatal: bool = Field(description="Whether a hero would fall, at worst.")
     blocked: bool = Field(description="The card's condition would fail.")
     shared: bool = Field(description="Counted with the other hero, who will be there too.")
+    pays: list[Payment] = Field([], description="Only those who lose a heart or use up a protection.")
+    choice: bool = Field(False, description="The card will then ask a choice, which has its own prices.")
+    together: "Cost | None" = Field(None, description="If the other hero, yet to choose, ends there too.")
+
+
+class Placing(Outgoing):
+    """Where a `place` would put one card."""
+
+    card: CardId
+    side: Side
+    x: int
+    y: int
+    cost: Cost = Field(description="Of stepping onto it, as things stand.")
 
 
 class RoyaumesPromptFields(Outgoing):
     hero: int | None = Field(None, description="4 Royaumes: whose decision this is.")
     costs: list[Cost | None] = Field([], description="4 Royaumes: one for each legal action.")
+    layouts: list[list[Placing]] = Field([], description="4 Royaumes: one for each legal `place`.")
 
 
 class HeroView(Outgoing):
@@ -143,6 +189,10 @@ class Tile(Outgoing):
     needed: bool = Field(description="It is the ace, or still holds something that the ace depends on.")
     passed: bool = Field(description="Its condition was met, and stays so.")
     given: list[Reward] = Field(description="What it will not give again.")
+    given_to: list[HeroId] = Field([], description="The heroes who have had their own reward from it.")
+    chosen: int | None = Field(
+        None, description="The option that settled its choice, which is asked no more."
+    )
 
 
 class KingdomView(Outgoing):
@@ -165,7 +215,9 @@ class RoyaumesView(Outgoing):
     turn: int
     first: int = Field(description="The hero who is first this turn.")
     active: int | None = Field(description="The hero who must decide.")
-    resolving: CardId | None = Field(description="The card that a `split` or an `award` is about.")
+    resolving: CardId | None = Field(
+        description="The card that a `split`, an `award` or a `choice` is about."
+    )
     heroes: list[HeroView]
     tiles: list[Tile]
     deck: int
@@ -176,6 +228,9 @@ class RoyaumesView(Outgoing):
     turns_left: int | None = Field(description="Before a stalled chapter is lost; null until the warning.")
     boxes: list[Box]
     gear: dict[str, Gear] = Field(description="Every item and bonus that the view names.")
+    kingdoms: list[KingdomId] = Field(list(KINGDOM_IDS), description="The pack's, each with one fragment.")
+    remembered: list[str] = Field([], description="What the heroes' choices have had to `remember`.")
+    labels: dict[str, Name] = Field({}, description="For each id in a `needs_choice`, its option's label.")
 
 
 class ChapterBegan(Outgoing):
@@ -198,6 +253,7 @@ class Went(Outgoing):
     way: Way | Literal["wait", "back"]
     card: CardId
     title: Name
+    to_start: bool = Field(False, description="With `back`: sent to card 0.")
 
 
 class Harmed(Outgoing):
@@ -228,6 +284,32 @@ class Helped(Outgoing):
 class Lucked(Outgoing):
     type: Literal["luck"]
     text: Prose
+
+
+class Chose(Outgoing):
+    type: Literal["chose"]
+    hero: int
+    card: CardId
+    option: int
+    label: Name
+    text: Prose | None
+
+
+class Used(Outgoing):
+    type: Literal["used"]
+    hero: int
+    name: Name
+    heal: int
+    tunnel: bool
+
+
+class Parted(Outgoing):
+    """A hero lost items to a card, or paid an option with them."""
+
+    type: Literal["parted"]
+    hero: int
+    items: list[Name]
+    spent: bool
 
 
 class Gained(Outgoing):
@@ -272,6 +354,9 @@ class AdventureEnded(Outgoing):
     type: Literal["ended"]
     won: bool
     text: Prose | None
+    title: Name | None = Field(None, description="Of this ending.")
+    ending: int = Field(1, description="Which of the pack's endings this is, from 1.")
+    endings: int = Field(1, description="How many the pack has.")
 
 
 RoyaumesEvent = (
@@ -282,6 +367,9 @@ RoyaumesEvent = (
     | Tested
     | Helped
     | Lucked
+    | Chose
+    | Used
+    | Parted
     | Gained
     | BonusWon
     | Traded

@@ -65,6 +65,7 @@ def test_rule_13_neither_takes_more_than_they_have_while_the_other_could():
         "fatal": True,
         "blocked": False,
         "shared": True,
+        "pays": [{"hero": who, "least": lost, "most": lost, "spares": 0} for who, lost in enumerate((1, 3))],
     }
     assert Quest("0AM 2", {"2": {"combat": 9}}, hearts=[1, 4]).do("right 2", "right 2").lost == ["fallen"]
 

@@ -94,7 +94,7 @@ def test_however_it_is_saved_it_loads_as_the_clean_one(saved):
             "coeur.cards.0.title.de: unknown key; expected one of: en, fr",
         ),
         ("[trefle]", "[trèfle]", "this is not valid TOML: a key with 'è' must be in quotes"),
-        ("format = 1", "format = 2", "format: this pack needs a newer Furtif"),
+        ("format = 1", "format = 3", "format: this pack needs a newer Furtif"),
         ("solo = { start = 7", "solo = { start = 12", "solo.start: this is more than max, 10"),
         (
             "snow = true",

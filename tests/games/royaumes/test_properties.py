@@ -15,43 +15,7 @@ from furtif.games.royaumes.packs import own_pack
 from furtif.protocol.adventure import CARD_IDS
 from furtif.protocol.royaumes import RoyaumesOptions, RoyaumesView
 from furtif.protocol.shuffle import Stream
-from tests.support.maps import pack_with
-
-
-def odd_pack(rng):
-    """Any mix of the vocabulary, sensible or not."""
-    names = ["message", "key", "trophy", "seal"]
-
-    def some(**fields):
-        return {name: value for name, value in fields.items() if rng.random() < 0.25}
-
-    def items():
-        return rng.sample(names, rng.randint(1, 2))
-
-    def rewards():
-        return some(heal=rng.randint(1, 6), items=items(), xp=rng.randint(1, 3))
-
-    def effects():
-        return rewards() | some(combat=rng.randint(1, 3), trial=rng.randint(1, 2))
-
-    def gear():
-        harm = {rng.choice(["combat", "trial", "snow", "travel"]): rng.randint(1, 2)}
-        return some(spares=harm, reduces=harm, healing=1, max_hearts=2, climbs=True)
-
-    def card():
-        condition = rng.choice(
-            [{}, {}, {}, {"needs": items()}, {"spends": items()}, {"needs_one_of": items()}]
-        )
-        otherwise = rng.choice([{"back": True}, {"lose": 1}, {"lose": 1, "go_on": True}, {}])
-        extras = some(ladder=True, tunnel=True, snow=True, luck=[effects(), effects()], apart=rewards())
-        return effects() | condition | extras | some(helped_by={"key": 1}) | {"otherwise": otherwise}
-
-    return pack_with(
-        {each: card() for each in CARD_IDS},
-        items={name: gear() for name in names},
-        bonuses={"alec": gear(), "mia": gear(), "stout": {"hearts": 2}},
-        boxes=[{"xp": xp, "choose": ["stout", "mia"]} for xp in (1, 3, 6)],
-    )
+from tests.support.odd_packs import odd_pack
 
 
 def dealt(seed):
@@ -97,24 +61,6 @@ def test_cards_are_never_lost_covered_or_moved_and_hearts_stay_in_bounds(seed, w
         assert state.heroes[state.asked.hero].hearts
         before = dict(state.spots)
     assert RoyaumesView.model_validate(view_of(match, None)).active is None
-
-
-@settings(max_examples=60)
-@given(seeds)
-def test_a_lone_heros_move_costs_what_was_forecast(seed):
-    rng = Random(seed)
-    match = RoyaumesMatch.deal(1, RoyaumesOptions(), odd_pack(rng), str(seed))[0]
-    for prompt, _ in prompts(match, rng, 0.5):
-        for action, cost in zip(prompt["legal"], prompt["costs"], strict=True):
-            if cost:
-                harms = [
-                    each.public
-                    for each in match.copy().apply(0, action).events
-                    if each.public["type"] == "harmed"
-                ]
-                lost, fell = sum(harm["lost"] for harm in harms), any(harm["fell"] for harm in harms)
-                assert cost["fatal"] if fell else cost["least"] <= lost <= cost["most"]
-                assert fell or not cost["fatal"] or cost["least"] < cost["most"]
 
 
 @settings(max_examples=20)

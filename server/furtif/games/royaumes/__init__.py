@@ -12,7 +12,6 @@ from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
 from furtif.games.royaumes.packs.model import Pack
-from furtif.games.royaumes.packs.problems import Problem
 from furtif.games.royaumes.packs.tidying import tidy
 from furtif.protocol.errors import Refusal
 from furtif.protocol.options import RoomOptions
@@ -63,7 +62,7 @@ class Royaumes(Game):
             return False
         # The model alone lets through what reading a file does not: missing cards, and control characters.
         fields = pack.model_dump()
-        problems: list[Problem] = []
+        problems = checking.absent(fields)
         return tidy(fields, Pack, (), problems) == fields and not problems and not checking.mistakes(pack)
 
     def deal(

@@ -1,6 +1,7 @@
 """Rule 4: revealing cards, and placing them."""
 
 from furtif.games.royaumes.state import Spot, State
+from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Side
 from furtif.protocol.wire import Json
 
@@ -34,11 +35,16 @@ def explore(state: State, hero: int, action: Json) -> None:
     state.ask(hero, "place", legal, (_place, hero))
 
 
+def layout(state: State, hero: int, action: Json) -> list[tuple[CardId, Side | None]]:
+    """Where a `place` puts each revealed card. One with no side goes back face up."""
+    cards = sorted(state.revealed, key=lambda card: card != action["card"])
+    sides = sorted(free_places(state, hero), key=lambda side: side != action["side"])
+    return list(zip(cards, [*sides, None], strict=False))
+
+
 def _place(state: State, hero: int, action: Json) -> None:
     places = free_places(state, hero)
-    cards = sorted(state.revealed, key=lambda card: card != action["card"])
-    sides = sorted(places, key=lambda side: side != action["side"])
-    for card, side in zip(cards, [*sides, None], strict=False):
+    for card, side in layout(state, hero, action):
         if side:
             state.spots[card] = places[side]
         else:

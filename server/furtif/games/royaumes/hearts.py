@@ -1,11 +1,25 @@
 """Losing and gaining hearts, with what a hero carries."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from furtif.games.royaumes.packs.model import Hearts
 from furtif.games.royaumes.state import Hero, State
 from furtif.protocol.adventure import Gear, Harm
 from furtif.protocol.wire import Json
+
+
+class Defence(NamedTuple):
+    """What one hero has against one kind of harm."""
+
+    hearts: int
+    reduces: int
+    spares: int
+
+    def against(self, amount: int) -> tuple[int, int]:
+        """The `spares` that some damage would use, and the hearts that it would cost with hearts enough."""
+        left = max(0, amount - self.reduces)
+        return min(self.spares, left), max(0, left - self.spares)
 
 
 def gear_of(state: State, hero: Hero) -> list[Gear]:
@@ -20,31 +34,19 @@ def max_hearts(state: State, hero: Hero) -> int:
     return allowance(state).max + sum(gear.max_hearts for gear in gear_of(state, hero))
 
 
-def spares_left(state: State, hero: Hero, harm: Harm) -> int:
-    spares: int = sum(getattr(gear.spares, harm, 0) for gear in gear_of(state, hero))
-    return max(0, spares - hero.spared.get(harm, 0))
-
-
-def _reduction(state: State, hero: Hero, harm: Harm) -> int:
-    reduction: int = sum(getattr(gear.reduces, harm, 0) for gear in gear_of(state, hero))
-    return reduction
-
-
-def protection(state: State, hero: Hero, harm: Harm) -> int:
-    """How much of the next such damage costs the hero nothing."""
-    return _reduction(state, hero, harm) + spares_left(state, hero, harm)
-
-
-def loss(state: State, hero: Hero, harm: Harm, amount: int) -> int:
-    """What some damage would cost a hero, had they hearts enough."""
-    return max(0, amount - protection(state, hero, harm)) if amount else 0
+def defence(state: State, hero: Hero, harm: Harm) -> Defence:
+    reduces = spares = 0
+    for gear in gear_of(state, hero):
+        reduces += getattr(gear.reduces, harm, 0)
+        spares += getattr(gear.spares, harm, 0)
+    return Defence(hero.hearts, reduces, max(0, spares - hero.spared.get(harm, 0)))
 
 
 def hurt(state: State, who: int, harm: Harm, amount: int) -> None:
     if amount:
         hero = state.heroes[who]
-        due = loss(state, hero, harm, amount)
-        hero.spared[harm] = hero.spared.get(harm, 0) + max(0, amount - _reduction(state, hero, harm)) - due
+        spared, due = defence(state, hero, harm).against(amount)
+        hero.spared[harm] = hero.spared.get(harm, 0) + spared
         lost = min(due, hero.hearts)
         hero.hearts -= lost
         state.tell("harmed", hero=who, harm=harm, lost=lost, spared=amount - due, fell=not hero.hearts)
@@ -69,7 +71,11 @@ def share(state: State, bearers: Sequence[int], harm: Harm, amount: int) -> None
     if len(standing) == 1:
         hurt(state, standing[0], harm, amount)
     elif standing and amount:
-        state.ask(standing[0], "split", _splits(state, standing[0], harm, amount), (split, standing[0], harm))
+        me, ally = (defence(state, state.heroes[who], harm) for who in standing)
+        legal = [
+            {"type": "split", "own": own, "ally": amount - own} for own in splits(state, me, ally, amount)
+        ]
+        state.ask(standing[0], "split", legal, (split, standing[0], harm))
 
 
 def split(state: State, who: int, harm: Harm, action: Json) -> None:
@@ -77,10 +83,21 @@ def split(state: State, who: int, harm: Harm, action: Json) -> None:
     hurt(state, 1 - who, harm, action["ally"])
 
 
-def _splits(state: State, who: int, harm: Harm, amount: int) -> list[Json]:
-    """Neither takes more than they have while the other could. Past both, there is nothing to choose."""
-    me, ally = state.heroes[who], state.heroes[1 - who]
-    i_bear, ally_bears = (hero.hearts + protection(state, hero, harm) for hero in (me, ally))
-    parts = [own for own in range(amount, -1, -1) if own <= i_bear and amount - own <= ally_bears]
-    parts = parts or [min(amount, i_bear)]
-    return [{"type": "split", "own": own, "ally": amount - own} for own in parts]
+def splits(state: State, me: Defence, ally: Defence, amount: int) -> Sequence[int]:
+    """The parts that the first hero may take. Neither takes more than they have while the other could.
+
+    Past both, there is nothing to choose. A pack that shares fairly asks only when somebody must fall.
+    """
+    i_bear, ally_bears = sum(me), sum(ally)
+    if state.pack.sharing == "fair" and amount <= i_bear + ally_bears - 2:
+        return [cheapest_split(me, ally, amount)]
+    return range(min(amount, i_bear), max(0, amount - ally_bears) - 1, -1) or [i_bear]
+
+
+def cheapest_split(me: Defence, ally: Defence, amount: int) -> int:
+    """The first hero's part: lasting protections are used first, then `spares`, then hearts, to even them."""
+    own, left = 0, amount
+    for mine, theirs in ((me.reduces, ally.reduces), (me.spares, ally.spares)):
+        own += min(left, mine)
+        left = max(0, left - mine - theirs)
+    return own + max(0, min((left + me.hearts - ally.hearts + 1) // 2, left, me.hearts))

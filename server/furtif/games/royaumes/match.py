@@ -50,7 +50,8 @@ class RoyaumesMatch:
             (pack.solo if len(ids) == 1 else pack.duo).start,
             tuple(dict.fromkeys(pack.start_items)),
         )
-        heroes = [Hero(id, n % seats, hearts, items, (pack.heroes[id].bonus,)) for n, id in enumerate(ids)]
+        bonuses = {id: (hero.bonus,) if hero.bonus else () for id, hero in pack.heroes.items()}
+        heroes = [Hero(id, n % seats, hearts, items, bonuses[id]) for n, id in enumerate(ids)]
         retries = chapters.RETRIES[options.difficulty]
         match = cls(State(pack, heroes, retries, Stream(seed, "deck"), Stream(seed, "luck")))
         chapters.begin(match.state)
@@ -98,8 +99,7 @@ class RoyaumesMatch:
         return {"seat": seat}
 
     def explain(self, seat: int) -> Json:
-        assert self.state.asked
-        return {"hero": self.state.asked.hero, "costs": forecast.costs(self.state)}
+        return forecast.explain(self.state)
 
     def copy(self) -> Self:
         return type(self)(self.state.copy())

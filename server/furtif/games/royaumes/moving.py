@@ -1,13 +1,15 @@
-"""Rules 5, 10, 11 and 14: choosing moves, the free actions before them, and making them."""
+"""Rules 5, 10, 11, 14 and 17: choosing moves, the free actions before them, and making them."""
 
 from furtif.games.royaumes import exploring, hearts
 from furtif.games.royaumes.resolving import resolve_arrivals, tell_went
 from furtif.games.royaumes.state import State
+from furtif.protocol.adventure import Use
 from furtif.protocol.wire import Json
 
 MEETING_POINTS = ("0", "1", "9", "ace")
 CHECKPOINTS = ("0", "1")
 TOLL = {"tunnel": 1, "exit": 1}
+WAIT = {"type": "wait"}
 
 
 def ask_for_moves(state: State) -> None:
@@ -16,12 +18,11 @@ def ask_for_moves(state: State) -> None:
     if hero is not None:
         explore = [exploring.EXPLORE] if state.explorer == hero else []
         state.next((ask_for_moves,))
-        state.ask(
-            hero, "move", [*explore, *_moves(state, hero), *_free_actions(state, hero)], (_chosen, hero)
-        )
+        legal = [*explore, *moves(state, hero), *_helps(state, hero), *_uses(state, hero)]
+        state.ask(hero, "move", legal, (_chosen, hero))
 
 
-def _moves(state: State, who: int) -> list[Json]:
+def moves(state: State, who: int) -> list[Json]:
     hero = state.heroes[who]
     card, (x, y) = state.cards[hero.at], state.spots[hero.at]
     steps = {"right": (x + 1, y), "down": (x, y + 1)}
@@ -29,12 +30,12 @@ def _moves(state: State, who: int) -> list[Json]:
         steps["up"] = (x, y - 1)
     ways = [(way, state.card_at(spot)) for way, spot in steps.items()]
     ways += [("exit", to) for to in state.spots if to in CHECKPOINTS]
-    ways += [("tunnel", to) for to in state.spots if card.tunnel and to != hero.at]
-    moves: list[Json] = [{"type": "go", "way": way, "to": to} for way, to in ways if to]
-    return [*moves, {"type": "wait"}] if state.ally_of(who) and hero.at in MEETING_POINTS else moves
+    ways += [("tunnel", to) for to in state.spots if (card.tunnel or hero.digs) and to != hero.at]
+    goes: list[Json] = [{"type": "go", "way": way, "to": to} for way, to in ways if to]
+    return [*goes, WAIT] if state.ally_of(who) and hero.at in MEETING_POINTS else goes
 
 
-def _free_actions(state: State, who: int) -> list[Json]:
+def _helps(state: State, who: int) -> list[Json]:
     hero, ally = state.heroes[who], state.ally_of(who)
     if ally is None or ally.at != hero.at:
         return []
@@ -45,6 +46,18 @@ def _free_actions(state: State, who: int) -> list[Json]:
     return [*revivals, *({"type": kind, "item": item} for item in items)]
 
 
+def _uses(state: State, who: int) -> list[Json]:
+    """Only of items that would do something now."""
+    hero = state.heroes[who]
+
+    def serves(use: Use) -> bool:
+        opens = use.tunnel and len(state.spots) > 1 and not (hero.digs or state.cards[hero.at].tunnel)
+        return bool(opens or (use.heal and hero.hearts < hearts.max_hearts(state, hero)))
+
+    uses = ((item, state.pack.items[item].use) for item in hero.items)
+    return [{"type": "use", "item": item} for item, use in uses if use and serves(use)]
+
+
 def _chosen(state: State, who: int, action: Json) -> None:
     hero = state.heroes[who]
     match action["type"]:
@@ -53,6 +66,8 @@ def _chosen(state: State, who: int, action: Json) -> None:
             exploring.explore(state, who, action)
         case "give" | "take":
             _trade(state, who if action["type"] == "take" else 1 - who, action["item"])
+        case "use":
+            _use(state, who, action["item"])
         case "revive":
             hero.hearts -= action["hearts"]
             state.heroes[1 - who].hearts = action["hearts"]
@@ -68,11 +83,20 @@ def _trade(state: State, to: int, item: str) -> None:
     state.tell("traded", hero=to, name=state.plain_gear(item)["name"])
 
 
+def _use(state: State, who: int, item: str) -> None:
+    hero, use = state.heroes[who], state.pack.items[item].use
+    assert use
+    hearts.part_with(state, hero, [item])
+    hero.digs |= use.tunnel
+    healed = hearts.heal(state, hero, use.heal)
+    state.tell("used", hero=who, name=state.plain_gear(item)["name"], heal=healed, tunnel=use.tunnel)
+
+
 def make_moves(state: State) -> None:
     arrived = []
     for who in state.standing():
         hero = state.heroes[who]
-        plan, hero.plan = hero.plan, None
+        plan, hero.plan, hero.digs = hero.plan, None, False
         assert plan
         if plan["type"] == "wait":
             tell_went(state, who, "wait")

@@ -1,12 +1,13 @@
-"""Rules 6, 7, 12 and 13: what a card does to those who reach it."""
+"""Rules 6, 7, 12, 13 and 16: what a card does to those who reach it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from furtif.games.royaumes import chapters, hearts, rewards
-from furtif.games.royaumes.packs.model import has_condition, items_needed, meets_condition
-from furtif.games.royaumes.state import Hero, State
-from furtif.protocol.adventure import AdventureCard, CardId, Effects
+from furtif.games.royaumes.packs.model import Party, has_condition, items_needed, meets_condition, settles
+from furtif.games.royaumes.state import Hero, State, Task
+from furtif.protocol.adventure import AdventureCard, CardId, Effects, Encounter, Outcome, Setbacks
+from furtif.protocol.wire import Json
 
 
 class Visit(NamedTuple):
@@ -15,9 +16,9 @@ class Visit(NamedTuple):
     """Those who arrive, the turn's first before the other."""
 
 
-def tell_went(state: State, who: int, way: str) -> None:
+def tell_went(state: State, who: int, way: str, **more: bool) -> None:
     card = state.heroes[who].at
-    state.tell("went", hero=who, way=way, card=card, title=state.plain_card(card)["title"])
+    state.tell("went", hero=who, way=way, card=card, title=state.plain_card(card)["title"], **more)
 
 
 def resolve_arrivals(state: State, arrived: Sequence[int]) -> None:
@@ -30,44 +31,34 @@ def resolve_arrivals(state: State, arrived: Sequence[int]) -> None:
     state.next(*((_resolve, visit) for visit in visits))
 
 
-def passes(state: State, card: CardId, present: Sequence[Hero]) -> bool:
-    return card in state.passed or meets_condition(
-        state.cards[card], items_of(present), max(hero.xp for hero in present)
-    )
+def passes(state: State, card: CardId, party: Party) -> bool:
+    return card in state.passed or meets_condition(state.cards[card], party)
 
 
-def items_of(heroes: Iterable[Hero]) -> set[str]:
-    return {item for hero in heroes for item in hero.items}
+def open_options(state: State, card: CardId, party: Party) -> list[int]:
+    options = [] if card in state.chosen else state.cards[card].choices
+    return [index for index, option in enumerate(options) if meets_condition(option, party)]
 
 
-def damage(card: AdventureCard, luck: Effects | None, items: set[str]) -> tuple[int, int]:
-    """Combat and trial, once the items that help on this card have counted."""
-    combat, trial = card.combat + (luck.combat if luck else 0), card.trial + (luck.trial if luck else 0)
-    helped = sum(amount for item, amount in card.helped_by.items() if item in items)
-    return max(0, combat - helped), max(0, trial - max(0, helped - combat))
+def damages(encounter: Encounter, items: set[str]) -> list[tuple[int, int]]:
+    """Combat and trial for each way that the luck can go, once the items that help here have counted."""
+    helped = sum(amount for item, amount in encounter.helped_by.items() if item in items)
+    blows = [(encounter.combat + luck.combat, encounter.trial + luck.trial) for luck in encounter.luck]
+    return [
+        (max(0, combat - helped), max(0, trial - max(0, helped - combat)))
+        for combat, trial in blows or [(encounter.combat, encounter.trial)]
+    ]
 
 
-def damages(card: AdventureCard, items: set[str]) -> list[tuple[int, int]]:
-    """For each way that the luck can go."""
-    return [damage(card, luck, items) for luck in card.luck] or [damage(card, None, items)]
+def effects_for(card: AdventureCard, hero: Hero) -> Effects | None:
+    return card.for_hero.alec if hero.id == "alec" else card.for_hero.mia
 
 
-def _resolve(state: State, visit: Visit) -> None:
-    state.resolving = visit.card
-    state.next(
-        (hearts.share, visit.heroes, "snow", int(state.cards[visit.card].snow)), (_try_condition, visit)
-    )
-
-
-def _present(state: State, visit: Visit) -> list[Hero]:
+def present(state: State, visit: Visit) -> list[Hero]:
     return [hero for hero in state.heroes if hero.at == visit.card]
 
 
-def _standing(state: State, visit: Visit) -> list[int]:
-    return [who for who in visit.heroes if state.heroes[who].hearts]
-
-
-def _bearers(state: State, visit: Visit) -> tuple[int, ...]:
+def bearers(state: State, visit: Visit) -> tuple[int, ...]:
     """Those who arrive, then one who was already there."""
     there = (
         who for who, hero in enumerate(state.heroes) if hero.at == visit.card and who not in visit.heroes
@@ -75,59 +66,134 @@ def _bearers(state: State, visit: Visit) -> tuple[int, ...]:
     return (*visit.heroes, *there)
 
 
+def _standing(state: State, visit: Visit) -> list[int]:
+    return [who for who in visit.heroes if state.heroes[who].hearts]
+
+
+def _resolve(state: State, visit: Visit) -> None:
+    state.resolving = visit.card
+    chapters.pick_text(state, visit.card)
+    state.next(
+        (hearts.share, visit.heroes, "snow", int(state.cards[visit.card].snow)), (_try_condition, visit)
+    )
+
+
 def _try_condition(state: State, visit: Visit) -> None:
     if not _standing(state, visit):
         return
-    card, present = state.cards[visit.card], _present(state, visit)
+    card = state.cards[visit.card]
     if visit.card in state.passed or not has_condition(card):
         state.next((_take_effects, visit, False))
         return
-    held, passed = items_of(present), passes(state, visit.card, present)
-    one_of = card.needs_one_of if held.isdisjoint(card.needs_one_of) else []
-    named = card.spends if passed else [item for item in (*items_needed(card), *one_of) if item not in held]
-    title, names = state.plain_card(visit.card)["title"], [state.plain_gear(item)["name"] for item in named]
-    state.tell("tested", card=visit.card, title=title, passed=passed, items=names)
+    party = state.party(present(state, visit))
+    passed = meets_condition(card, party)
+    named = state.names_of(card.spends) if passed else _lacking(state, card, party)
+    state.tell(
+        "tested", card=visit.card, title=state.plain_card(visit.card)["title"], passed=passed, items=named
+    )
     if passed or card.otherwise.go_on:
         state.next((_take_effects, visit, passed))
     if passed:
         state.passed.add(visit.card)
     else:
         state.next(
-            (hearts.share, _bearers(state, visit), "penalty", card.otherwise.lose), (_send_back, visit)
+            (hearts.share, bearers(state, visit), "penalty", card.otherwise.lose),
+            (_set_back, visit, [card.otherwise], card.otherwise.back),
         )
 
 
-def _send_back(state: State, visit: Visit) -> None:
-    if state.cards[visit.card].otherwise.back:
-        for who in _standing(state, visit):
-            hero = state.heroes[who]
-            hero.at, hero.came_from = hero.came_from, hero.at
-            tell_went(state, who, "back")
+def _lacking(state: State, card: AdventureCard, party: Party) -> list[Json]:
+    one_of = card.needs_one_of if party.items.isdisjoint(card.needs_one_of) else []
+    return state.names_of(item for item in (*items_needed(card), *one_of) if item not in party.items)
 
 
 def _take_effects(state: State, visit: Visit, spends: bool) -> None:
     if not _standing(state, visit):
         return
-    card, held, luck = state.cards[visit.card], items_of(_present(state, visit)), None
-    if card.luck:
-        drawn = state.luck.below(len(card.luck))
-        luck = card.luck[drawn]
-        state.tell("luck", text=state.plain_card(visit.card)["luck"][drawn]["text"])
-    combat, trial = damage(card, luck, held)
-    if helped := sum(damage(card, luck, set())) - combat - trial:
-        names = [state.plain_gear(item)["name"] for item in card.helped_by if item in held]
-        state.tell("helped", items=names, hearts=helped)
-    bearers = _bearers(state, visit)
+    card = state.cards[visit.card]
+    luck, blows = _draw_damage(state, visit, card, state.plain_card(visit.card))
+    own = [(who, each) for who in _standing(state, visit) if (each := effects_for(card, state.heroes[who]))]
+    for who, each in own:
+        hearts.hurt(state, who, "combat", each.combat)
+        hearts.hurt(state, who, "trial", each.trial if state.heroes[who].hearts else 0)
     state.next(
-        (hearts.share, bearers, "combat", combat),
-        (hearts.share, bearers, "trial", trial),
+        *blows,
         *([(_spend, visit)] if spends else []),
-        (rewards.offer, visit.card, visit.heroes, luck),
+        (rewards.of_card, visit.card, visit.heroes, luck),
+        *((rewards.of_hero, visit.card, who, each) for who, each in own),
+        (_offer_choice, visit),
+        (_set_back, visit, [card, luck] if luck else [card], False),
         *([(chapters.win,)] if visit.card == "ace" else []),
     )
 
 
+def _draw_damage(
+    state: State, visit: Visit, encounter: Encounter, plain: Json
+) -> tuple[Outcome | None, list[Task]]:
+    """Tells the luck and the items that help. Returns that luck, and the blows to share."""
+    held, luck, drawn = state.party(present(state, visit)).items, None, 0
+    if encounter.luck:
+        drawn = state.luck.below(len(encounter.luck))
+        luck = encounter.luck[drawn]
+        state.tell("luck", text=plain["luck"][drawn]["text"])
+    combat, trial = damages(encounter, held)[drawn]
+    if helped := sum(damages(encounter, set())[drawn]) - combat - trial:
+        names = state.names_of(item for item in encounter.helped_by if item in held)
+        state.tell("helped", items=names, hearts=helped)
+    sharing = bearers(state, visit)
+    return luck, [(hearts.share, sharing, "combat", combat), (hearts.share, sharing, "trial", trial)]
+
+
 def _spend(state: State, visit: Visit) -> None:
     """After the damage, so that an item still helps on the card that takes it."""
-    for hero in _present(state, visit):
+    for hero in present(state, visit):
         hearts.part_with(state, hero, state.cards[visit.card].spends)
+
+
+def _offer_choice(state: State, visit: Visit) -> None:
+    if state.cards[visit.card].choices and (standing := _standing(state, visit)):
+        options = open_options(state, visit.card, state.party(present(state, visit)))
+        if legal := [{"type": "choose", "option": index} for index in options]:
+            state.ask(standing[0], "choice", legal, (_take_option, visit))
+
+
+def _take_option(state: State, visit: Visit, action: Json) -> None:
+    index, who = action["option"], _standing(state, visit)[0]
+    option, plain = state.cards[visit.card].choices[index], state.plain_card(visit.card)["choices"][index]
+    state.tell("chose", hero=who, card=visit.card, option=index, label=plain["label"], text=plain.get("text"))
+    luck, blows = _draw_damage(state, visit, option, plain)
+    state.next(*blows, (_settle, visit, index, [option, luck] if luck else [option]))
+
+
+def _settle(state: State, visit: Visit, index: int, parts: list[Encounter | Outcome]) -> None:
+    """Those who fell to an option pay nothing more and gain nothing, and the choice stays open."""
+    if not _standing(state, visit):
+        return
+    option = state.cards[visit.card].choices[index]
+    for who in bearers(state, visit):
+        _take_from(state, who, option.spends, spent=True)
+    if settles(option):
+        state.chosen[visit.card], state.idle_turns = index, 0
+    if option.remember and option.remember not in state.remembered:
+        state.remembered += (option.remember,)
+    state.next((rewards.offer, visit.heroes, rewards.total(parts)), (_set_back, visit, parts, option.back))
+
+
+def _set_back(state: State, visit: Visit, parts: Sequence[Setbacks], back: bool) -> None:
+    """Last, and for those who came and still stand: lost items, then the way back."""
+    to_start = any(each.to_start for each in parts)
+    for who in _standing(state, visit):
+        hero = state.heroes[who]
+        _take_from(state, who, [item for each in parts for item in each.lose_items], spent=False)
+        if to_start and hero.at != "0":
+            hero.at, hero.came_from = "0", "0"
+            tell_went(state, who, "back", to_start=True)
+        elif back:
+            hero.at, hero.came_from = hero.came_from, hero.at
+            tell_went(state, who, "back")
+
+
+def _take_from(state: State, who: int, items: Sequence[str], spent: bool) -> None:
+    if held := [item for item in state.heroes[who].items if item in items]:
+        hearts.part_with(state, state.heroes[who], held)
+        state.tell("parted", hero=who, items=state.names_of(held), spent=spent)

@@ -1,25 +1,54 @@
 """Rule 7: hearts, items and XP, each given once; and the bonuses of the XP track."""
 
+from collections.abc import Sequence
+
 from furtif.games.royaumes import hearts
 from furtif.games.royaumes.state import State, Task
 from furtif.protocol.adventure import CardId, Rewards
 from furtif.protocol.wire import Json
 
 
-def offer(state: State, card: CardId, arrivals: tuple[int, ...], luck: Rewards | None) -> None:
-    """Rule 13: the first hero says who gets them, unless only one of the two would get anything."""
+def total(sources: Sequence[Rewards]) -> Rewards:
+    return Rewards.model_construct(
+        heal=sum(each.heal for each in sources),
+        items=[item for each in sources for item in each.items],
+        xp=sum(each.xp for each in sources),
+    )
+
+
+def not_yet_given(state: State, card: CardId, rewards: Rewards) -> Rewards:
+    return Rewards.model_construct(
+        heal=0 if (card, "heal") in state.given else rewards.heal,
+        items=[] if (card, "items") in state.given else rewards.items,
+        xp=0 if (card, "xp") in state.given else rewards.xp,
+    )
+
+
+def of_card(state: State, card: CardId, arrivals: tuple[int, ...], luck: Rewards | None) -> None:
     elsewhere = any(hero.hearts and hero.at != card for hero in state.heroes)
     sources = [each for each in (state.cards[card], luck, elsewhere and state.cards[card].apart) if each]
-    due = Rewards.model_construct(
-        heal=0 if (card, "heal") in state.given else sum(each.heal for each in sources),
-        items=[] if (card, "items") in state.given else [item for each in sources for item in each.items],
-        xp=0 if (card, "xp") in state.given else sum(each.xp for each in sources),
-    )
+    offer(state, arrivals, not_yet_given(state, card, total(sources)), card)
+
+
+def of_hero(state: State, card: CardId, who: int, due: Rewards) -> None:
+    """What a card keeps for one hero, once."""
+    hero = state.heroes[who]
+    if hero.hearts and (card, hero.id) not in state.given_to and _would_gain(state, who, due):
+        state.given_to.add((card, hero.id))
+        offer(state, (who,), due)
+
+
+def offer(state: State, arrivals: tuple[int, ...], due: Rewards, card: CardId | None = None) -> None:
+    """Rule 13: the first hero says who gets them, unless only one of the two would get anything.
+
+    A `card` notes what it has given, so as not to give it again.
+    """
     standing = [who for who in arrivals if state.heroes[who].hearts]
     if takers := [who for who in standing if _would_gain(state, who, due)]:
-        state.ask(
-            standing[0], "award", [{"type": "award", "hero": who} for who in takers], (_award, card, due)
-        )
+        if state.pack.sharing == "fair":
+            takers = [max(takers, key=lambda who: _need(state, who, due))]
+        legal = [{"type": "award", "hero": who} for who in takers]
+        state.ask(standing[0], "award", legal, (_award, card, due))
 
 
 def _would_gain(state: State, who: int, due: Rewards) -> bool:
@@ -29,26 +58,31 @@ def _would_gain(state: State, who: int, due: Rewards) -> bool:
     )
 
 
-def _award(state: State, card: CardId, due: Rewards, action: Json) -> None:
+def _need(state: State, who: int, due: Rewards) -> tuple[int, int, int]:
+    """Fair shares: an item to one who lacks it, healing to the weaker, the rest to the one with less XP."""
+    hero = state.heroes[who]
+    return len({*due.items} - {*hero.items}), -hero.hearts if due.heal else 0, -hero.xp
+
+
+def _award(state: State, card: CardId | None, due: Rewards, action: Json) -> None:
     who = action["hero"]
     hero = state.heroes[who]
     extra = sum(gear.healing for gear in hearts.gear_of(state, hero))
     healed = hearts.heal(state, hero, due.heal + extra) if due.heal else 0
     items = [item for item in dict.fromkeys(due.items) if item not in hero.items]
     hero.items += tuple(items)
-    if healed:
+    if card and healed:
         state.given.add((card, "heal"))
-    if items:
+    if card and items:
         state.given.add((card, "items"))
-    if due.xp:
+    if card and due.xp:
         state.given.add((card, "xp"))
     gain(state, who, due.xp, healed, items)
 
 
-def gain(state: State, who: int, xp: int, healed: int = 0, items: list[str] | None = None) -> None:
+def gain(state: State, who: int, xp: int, healed: int = 0, items: Sequence[str] = ()) -> None:
     hero = state.heroes[who]
-    names = [state.plain_gear(item)["name"] for item in items or ()]
-    state.tell("gained", hero=who, heal=healed, xp=xp, items=names)
+    state.tell("gained", hero=who, heal=healed, xp=xp, items=state.names_of(items))
     state.idle_turns = 0
     ticked = [box for box in state.pack.boxes if hero.xp < box.xp <= hero.xp + xp]
     hero.xp += xp

@@ -4,12 +4,13 @@ Of the kingdom's 18 cards, each is on the map, in the deck, or revealed and abou
 `todo` is what is left of the turn; it stops at the one open decision, `asked`.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from furtif.games.interface import Decision, Event
-from furtif.games.royaumes.packs.model import Pack
-from furtif.protocol.adventure import KINGDOM_IDS, AdventureCard, CardId, Harm, HeroId
+from furtif.games.royaumes.packs.model import Pack, Party
+from furtif.protocol.adventure import AdventureCard, CardId, Harm, HeroId, KingdomId
 from furtif.protocol.royaumes import Reward
 from furtif.protocol.shuffle import Stream
 from furtif.protocol.wire import Json
@@ -32,6 +33,8 @@ class Hero:
     plan: Json | None = None
     spared: dict[Harm, int] = field(default_factory=dict)
     """How much of its `spares` the hero has used in this chapter."""
+    digs: bool = False
+    """An item has opened a tunnel for this turn's move."""
 
 
 class Asked(NamedTuple):
@@ -59,6 +62,12 @@ class State:
     visited: set[CardId] = field(default_factory=set)
     passed: set[CardId] = field(default_factory=set)
     given: set[tuple[CardId, Reward]] = field(default_factory=set)
+    given_to: set[tuple[CardId, HeroId]] = field(default_factory=set)
+    chosen: dict[CardId, int] = field(default_factory=dict)
+    """The option that settled each card's choice."""
+    told: dict[CardId, int | None] = field(default_factory=dict)
+    """Which of its `texts` each card had at the last arrival."""
+    remembered: tuple[str, ...] = ()
     traded: set[str] = field(default_factory=set)
     """The items that changed hands this turn."""
     explorer: int | None = None
@@ -73,7 +82,11 @@ class State:
 
     @property
     def chapter(self) -> int:
-        return min(self.fragments, len(KINGDOM_IDS) - 1)
+        return min(self.fragments, len(self.pack.kingdoms) - 1)
+
+    @property
+    def kingdom_id(self) -> KingdomId:
+        return self.pack.kingdom_ids[self.chapter]
 
     @property
     def cards(self) -> dict[CardId, AdventureCard]:
@@ -92,6 +105,10 @@ class State:
     def ally_of(self, hero: int) -> Hero | None:
         return self.heroes[1 - hero] if len(self.heroes) == 2 else None
 
+    def party(self, heroes: Sequence[Hero]) -> Party:
+        items, xp = {item for hero in heroes for item in hero.items}, max(hero.xp for hero in heroes)
+        return Party(items, xp, self.fragments, self.remembered, [hero.id for hero in heroes])
+
     def card_at(self, spot: Spot) -> CardId | None:
         return next((card for card, at in self.spots.items() if at == spot), None)
 
@@ -100,8 +117,8 @@ class State:
         self.todo[:0] = tasks
 
     def ask(self, hero: int, kind: str, legal: list[Json], then: Task) -> None:
-        """A choice of one is made unasked, but for a move, which gives the game its pace."""
-        if len(legal) == 1 and kind != "move":
+        """A choice of one is made unasked, but for a move, which sets the pace, and a card's own choice."""
+        if len(legal) == 1 and kind not in ("move", "choice"):
             self.next((*then, legal[0]))
         else:
             self.asked = Asked(hero, Decision(kind, legal), then)
@@ -110,12 +127,20 @@ class State:
         self.events.append(Event({"type": kind, **fields}))
 
     def plain_card(self, card: CardId) -> Json:
-        shown: Json = self.pack.plain[KINGDOM_IDS[self.chapter]]["cards"][card]
+        shown: Json = self.pack.plain[self.kingdom_id]["cards"][card]
         return shown
+
+    def text_of(self, card: CardId) -> Json:
+        plain, variant = self.plain_card(card), self.told.get(card)
+        text: Json = (plain if variant is None else plain["texts"][variant])["text"]
+        return text
 
     def plain_gear(self, gear: str) -> Json:
         shown: Json = self.pack.plain["items" if gear in self.pack.items else "bonuses"][gear]
         return shown
+
+    def names_of(self, gear: Iterable[str]) -> list[Json]:
+        return [self.plain_gear(each)["name"] for each in gear]
 
     def copy(self) -> Self:
         return replace(
@@ -128,6 +153,9 @@ class State:
             visited=set(self.visited),
             passed=set(self.passed),
             given=set(self.given),
+            given_to=set(self.given_to),
+            chosen=dict(self.chosen),
+            told=dict(self.told),
             traded=set(self.traded),
             todo=self.todo[:],
             events=[],

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from furtif.games.royaumes.bot.worth import worth_in
 from furtif.games.royaumes.moving import CHECKPOINTS
-from furtif.games.royaumes.packs.model import Pack, items_needed, meets_condition
+from furtif.games.royaumes.packs.model import Pack, Party, items_needed, meets_condition
 from furtif.games.royaumes.resolving import damages
 from furtif.games.royaumes.state import Spot
 from furtif.protocol.adventure import CardId
@@ -130,7 +130,7 @@ class Chart:
 
     def _is_open(self, card_id: CardId, held: set[str]) -> bool:
         passed = card_id in self._tiles and self._tiles[card_id]["passed"]
-        return passed or meets_condition(self.cards[card_id], held, self._xp)
+        return passed or meets_condition(self.cards[card_id], Party(held, self._xp))
 
     def _stop(self, card_id: CardId) -> Stop:
         card, tile = self.cards[card_id], self._tiles[card_id]

@@ -6,7 +6,7 @@ from furtif.games.royaumes.bot.chart import Chart
 from furtif.games.royaumes.bot.route import OutOfTime, best_start
 from furtif.games.royaumes.bot.worth import worth_in
 from furtif.games.royaumes.moving import MEETING_POINTS, TOLL
-from furtif.games.royaumes.packs.model import Pack, items_needed, meets_condition
+from furtif.games.royaumes.packs.model import Pack, Party, items_needed, meets_condition
 from furtif.games.royaumes.state import Spot
 from furtif.protocol.adventure import CardId
 from furtif.protocol.wire import Json
@@ -34,6 +34,8 @@ def _decide(mind: "_Planner", prompt: Json) -> Json:
     priced = [(action, cost) for action, cost in zip(legal, prompt["costs"], strict=True) if cost]
     if prompt["kind"] == "move":
         return mind.help_ally(legal) or mind.keep_company(legal, priced) or mind.lead(legal, priced)
+    if prompt["kind"] == "choice":
+        return min(priced, key=lambda each: each[1]["most"])[0]
     if prompt["kind"] == "split":
         return max(priced, key=lambda each: mind.worth_of_split(each[1]))[0]
     worth = {"place": mind.worth_of_placing, "award": mind.worth_of_award, "bonus": mind.worth_of_bonus}
@@ -167,12 +169,15 @@ class _Planner:
         """Where both must be: at a card that only their items together can open, or else at the open ace."""
         assert self.ally
         mine, theirs, xp = {*self.me["items"]}, {*self.ally["items"]}, max(self.me["xp"], self.ally["xp"])
-        if meets_condition(self.kingdom.cards["ace"], mine | theirs, xp) or "ace" not in self._closed():
+        if (
+            meets_condition(self.kingdom.cards["ace"], Party(mine | theirs, xp))
+            or "ace" not in self._closed()
+        ):
             return "ace"
         for card_id in self._closed():
             card = self.kingdom.cards[card_id]
-            alone = meets_condition(card, mine, xp) or meets_condition(card, theirs, xp)
-            if card_id in self.spots and not alone and meets_condition(card, mine | theirs, xp):
+            alone = meets_condition(card, Party(mine, xp)) or meets_condition(card, Party(theirs, xp))
+            if card_id in self.spots and not alone and meets_condition(card, Party(mine | theirs, xp)):
                 return card_id if card_id in MEETING_POINTS and not card.otherwise.back else "0"
         return None
 

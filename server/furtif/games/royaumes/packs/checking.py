@@ -1,37 +1,65 @@
 """What a pack's parts must say of each other, and whether its adventure can be finished."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from pydantic import BaseModel
 
 from furtif.games.royaumes.packs.model import (
     Kingdom,
     Pack,
+    Party,
     has_condition,
     items_given,
     items_needed,
     meets_condition,
 )
 from furtif.games.royaumes.packs.problems import Path, Problem, suggestion
-from furtif.protocol.adventure import KINGDOM_IDS, AdventureCard, Otherwise
+from furtif.protocol.adventure import CARD_IDS, KINGDOM_IDS, AdventureCard, Name, Otherwise, Prose
+from furtif.protocol.wire import Json
+
+_ITEM_KEYS = ("start_items", "needs", "spends", "needs_one_of", "helped_by", "items", "lose_items", "lacks")
+_FORMAT_2_KEYS = (
+    *("choices", "texts", "for_hero", "lose_items", "to_start", "use", "endings", "sharing"),
+    *("needs_fragments", "needs_choice", "needs_hero"),
+)
+
+
+def absent(fields: Json) -> list[Problem]:
+    """The heroes and cards that a pack lacks. It need not be valid yet, so that all is told at once."""
+    tables: dict[Path, tuple[object, Sequence[str]]] = {("heroes",): (fields.get("heroes"), ("alec", "mia"))}
+    for name in (each for each in KINGDOM_IDS if isinstance(fields.get(each), dict)):
+        tables[name, "cards"] = fields[name].get("cards"), CARD_IDS
+    return [
+        Problem(path, f"'{key}' is missing")
+        for path, (table, keys) in tables.items()
+        for key in keys
+        if isinstance(table, dict) and key not in table
+    ]
 
 
 def mistakes(pack: Pack) -> list[Problem]:
     """Any of these keeps a pack from loading."""
-    found = []
+    if found := [*_missing(pack), *_too_new(pack)]:
+        return found
     for path, name, defined in _references(pack):
-        if name not in getattr(pack, defined):
-            found.append(
-                Problem(path, f"'{name}' is not in [{defined}]; {suggestion(name, getattr(pack, defined))}")
-            )
+        if name not in (known := getattr(pack, defined)):
+            absent = "is not remembered by any choice" if defined == "labels" else f"is not in [{defined}]"
+            found.append(Problem(path, f"'{name}' {absent}; {suggestion(name, known)}"))
     for party, hearts in (("solo", pack.solo), ("duo", pack.duo)):
         if hearts.start > hearts.max:
             found.append(Problem((party, "start"), f"this is more than max, {hearts.max}"))
     for name, item in pack.items.items():
         if name in pack.bonuses:
             found.append(Problem(("items", name), "a bonus has the same id"))
+        if item.use and not (item.use.heal or item.use.tunnel):
+            found.append(Problem(("items", name, "use"), "say what it does: heal, or tunnel"))
         if item.hearts:
             found.append(
                 Problem(("items", name, "hearts"), "only a bonus gives hearts; use the card's 'heal'")
             )
+    for name, bonus in pack.bonuses.items():
+        if bonus.use:
+            found.append(Problem(("bonuses", name, "use"), "only an item can be used up"))
     for index, box in enumerate(pack.boxes):
         if index and box.xp <= pack.boxes[index - 1].xp:
             found.append(Problem(("boxes", index, "xp"), "each box must need more XP than the one before"))
@@ -41,8 +69,12 @@ def mistakes(pack: Pack) -> list[Problem]:
                 found.append(Problem((*path, field), "an item is named twice, but a hero holds one of each"))
         if card.otherwise != Otherwise() and not has_condition(card):
             found.append(Problem((*path, "otherwise"), "the card has no condition that could fail"))
-        if card.otherwise.back and card.otherwise.go_on:
+        if card.otherwise.go_on and (card.otherwise.back or card.otherwise.to_start):
             found.append(Problem((*path, "otherwise"), "a hero cannot both go back and go on"))
+        if card.otherwise.go_on and card.otherwise.lose_items:
+            found.append(Problem((*path, "otherwise"), "a hero who loses items here cannot go on"))
+        if len(card.choices) == 1:
+            found.append(Problem((*path, "choices"), "a choice has two to four options"))
     return found
 
 
@@ -50,7 +82,7 @@ def flaws(pack: Pack) -> list[Problem]:
     """A pack with these loads, but some or all of its games cannot be won."""
     found: list[Problem] = []
     held, ever_given, xp = set(pack.start_items), set(pack.start_items), 0
-    for name, kingdom in zip(KINGDOM_IDS, pack.kingdoms, strict=True):
+    for name, kingdom in zip(pack.kingdom_ids, pack.kingdoms, strict=True):
         found += _walls(name, kingdom)
         ever_given.update(item for card in kingdom.cards.values() for item in items_given(card))
         never_given = list(_never_given(name, kingdom, ever_given))
@@ -68,23 +100,48 @@ def flaws(pack: Pack) -> list[Problem]:
 
 
 def _cards(pack: Pack) -> Iterator[tuple[Path, AdventureCard]]:
-    for name, kingdom in zip(KINGDOM_IDS, pack.kingdoms, strict=True):
+    for name, kingdom in zip(pack.kingdom_ids, pack.kingdoms, strict=True):
         for card_id, card in kingdom.cards.items():
             yield (name, "cards", card_id), card
 
 
-def _references(pack: Pack) -> Iterator[tuple[Path, str, str]]:
-    yield from ((("start_items",), item, "items") for item in pack.start_items)
-    yield from ((("heroes", key, "bonus"), hero.bonus, "bonuses") for key, hero in pack.heroes.items())
-    for index, box in enumerate(pack.boxes):
-        yield from ((("boxes", index, "choose"), bonus, "bonuses") for bonus in box.choose)
-    for path, card in _cards(pack):
-        named = {
-            field: getattr(card, field) for field in ("needs", "spends", "needs_one_of", "helped_by", "items")
+def _parts(value: object, path: Path = ()) -> Iterator[tuple[Path, BaseModel]]:
+    """Every table of a pack but its texts."""
+    if isinstance(value, BaseModel) and not isinstance(value, Name | Prose):
+        yield path, value
+        value = {
+            key: getattr(value, key) for key in type(value).model_fields if key in value.model_fields_set
         }
-        named["apart"] = card.apart.items if card.apart else []
-        named["luck"] = [item for outcome in card.luck for item in outcome.items]
-        yield from (((*path, field), item, "items") for field, items in named.items() for item in items)
+    if isinstance(value, dict | list):
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            if not isinstance(each, int | str):
+                yield from _parts(each, (*path, key))
+
+
+def _missing(pack: Pack) -> Iterator[Problem]:
+    if pack.format == 1:
+        paths: list[Path] = [(name,) for name in KINGDOM_IDS if name not in pack.kingdom_ids]
+        paths += [("heroes", id, "bonus") for id, hero in pack.heroes.items() if not hero.bonus]
+        yield from (Problem(path, "this is required") for path in paths)
+    elif not pack.kingdoms:
+        yield Problem((), "a pack has at least one kingdom, such as [coeur]")
+
+
+def _too_new(pack: Pack) -> Iterator[Problem]:
+    for path, part in _parts(pack) if pack.format == 1 else ():
+        fields = type(part).model_fields
+        for key in _FORMAT_2_KEYS:
+            if key in fields and getattr(part, key) != fields[key].get_default(call_default_factory=True):
+                yield Problem((*path, key), "this key needs format = 2")
+
+
+def _references(pack: Pack) -> Iterator[tuple[Path, str, str]]:
+    """Each id that is used, and the pack's table that must define it."""
+    tables = dict.fromkeys(_ITEM_KEYS, "items") | {"choose": "bonuses", "needs_choice": "labels"}
+    for path, part in _parts(pack):
+        for key in (key for key in tables if key in part.model_fields_set):
+            yield from (((*path, key), id, tables[key]) for id in getattr(part, key))
+    yield from ((("heroes", id, "bonus"), h.bonus, "bonuses") for id, h in pack.heroes.items() if h.bonus)
 
 
 def _walls(name: str, kingdom: Kingdom) -> Iterator[Problem]:
@@ -124,7 +181,7 @@ def _spent_too_soon(name: str, kingdom: Kingdom) -> Iterator[Problem]:
 
 
 def _gives(card: AdventureCard, held: set[str], xp: int) -> bool:
-    return card.otherwise.go_on or meets_condition(card, held, xp)
+    return card.otherwise.go_on or meets_condition(card, Party(held, xp, 3, card.needs_choice))
 
 
 def _at_best(kingdom: Kingdom, held: set[str], xp: int) -> tuple[set[str], int]:

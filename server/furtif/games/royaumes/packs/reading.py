@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from furtif.games.royaumes.packs import checking
+from furtif.games.royaumes.packs.filling import fill
 from furtif.games.royaumes.packs.model import FORMAT, Pack
 from furtif.games.royaumes.packs.problems import PackError, Problem, located
 from furtif.games.royaumes.packs.tidying import tidy
@@ -32,11 +33,15 @@ def read_pack(data: bytes) -> tuple[Pack, list[Problem]]:
     """The pack, and the flaws that can spoil a game of it. Raises `PackError` if it cannot be played."""
     text = _decoded(data)
     problems: list[Problem] = []
-    fields = tidy(_parsed(text), Pack, (), problems)
+    typed = _parsed(text)
+    fields = tidy(typed, Pack, (), problems)
     if isinstance(version := fields.get("format"), int) and version > FORMAT:
         raise PackError(located([Problem(("format",), "this pack needs a newer Furtif")], text))
     if not fields:
         raise PackError([Problem((), "this is not a pack; start one with: furtif pack new")])
+    if version == 2:
+        fill(fields, typed)
+    problems += checking.absent(fields)
     try:
         pack = Pack.model_validate(fields, strict=True)
     except ValidationError as error:

@@ -1,7 +1,7 @@
 """Normalises what an author typed to the model's spelling. Every key that is dropped is reported."""
 
 from types import UnionType
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
@@ -15,17 +15,18 @@ _TEXT_FIELDS = ("en", "fr", "emblem")
 def tidy(value: Any, kind: Any, path: Path, problems: list[Problem]) -> Any:
     """A value of the wrong type is left as it is, for validation to name."""
     origin, arguments = get_origin(kind), get_args(kind)
-    if origin in (Annotated, UnionType):
+    if origin in (Annotated, Union, UnionType):
         return tidy(value, arguments[0], path, problems)
     if kind is str and isinstance(value, str):
         return _text(value, path, problems) if path[-1] in _TEXT_FIELDS else folded(value)
+    if origin is Literal and isinstance(value, str):
+        return folded(value)
     if origin is list and isinstance(value, list | str):
         items = [value] if isinstance(value, str) else value
         return [tidy(item, arguments[0], (*path, index), problems) for index, item in enumerate(items)]
     if origin is dict and isinstance(value, dict):
         known = get_args(arguments[0]) if get_origin(arguments[0]) is Literal else None
         table = _keyed(value, known, ALIASES if arguments[0] is CardId else {}, path, problems)
-        problems += [Problem(path, f"'{key}' is missing") for key in known or () if key not in table]
         return {key: tidy(item, arguments[1], (*path, key), problems) for key, item in table.items()}
     if kind in (Name, Prose) and isinstance(value, str):
         value = {"en": value}
