@@ -1,6 +1,11 @@
 """`furtif pack`, and `--packs`."""
 
+from furtif.cli.playing import practising
 from furtif.client import connect
+from furtif.games.royaumes.packs import starter
+from furtif.terminal.entering import Practice
+from furtif.terminal.words import Words
+from tests.support.packs import WHOLE_PACK
 from tests.support.process import furtif, serving
 
 
@@ -25,10 +30,33 @@ def test_a_mistake_a_flaw_and_a_missing_file_each_fail_the_check(tmp_path):
         assert told in checked.stdout
 
 
+def test_the_check_speaks_french_and_a_note_does_not_fail_it(tmp_path):
+    path = tmp_path / "mienne.toml"
+    assert "Pour y jouer" in furtif("pack", "new", path, "--lang", "fr").stdout
+    path.write_text(path.read_text("utf-8") + '[coeur.cards.0]\ntitle = "Départ"\nheal = 2\n', "utf-8")
+    checked = furtif("pack", "check", path, "--lang", "fr")
+    assert checked.returncode == 0
+    assert "coeur.cards.0.heal : note : la carte 0 ne fait rien au départ" in checked.stdout
+    assert "Mon aventure : tout va bien. 18 cartes" in checked.stdout
+
+
+async def test_playing_says_when_the_file_has_changed_since_the_saved_game(tmp_path):
+    path = tmp_path / "mine.toml"
+
+    async def news(text, afresh=False):
+        path.write_text(text, "utf-8")
+        async with practising("Ana", Words("en"), tmp_path, Practice("royaumes", afresh=afresh), path) as app:
+            return [each.plain for each in app._first.news]
+
+    assert await news(starter()) == await news(starter() + "# a comment") == []
+    edited = starter().replace("heal = 3", "heal = 4")
+    assert "--new" in (await news(edited))[0]
+    assert await news(edited, afresh=True) == []
+
+
 def test_simulating_reports_wins_length_and_every_card(tmp_path):
     path = tmp_path / "mine.toml"
-    furtif("pack", "new", path)
-    path.write_text(path.read_text("utf-8").replace('"A meal"', '"[red]"'), "utf-8")
+    path.write_text(WHOLE_PACK.replace('"A meal"', '"[red]"'), "utf-8")
     report = furtif("pack", "check", path, "--simulate", "--games", 2).stdout
     for part in ("bot wins on expert", "median moves", "dangers entered", "random wins", "visits", "deaths"):
         assert part in report

@@ -13,7 +13,7 @@ from furtif.protocol.errors import Refusal
         (Refused("no_room", "no such room"), "no_room: no such room"),
         (ConnectionFailed("localhost", "refused"), "localhost: nothing answers there"),
         (Refusal("no_room", "no such room", 3), "no such room"),
-        (PackError([Problem(("map",), "it is empty", 2)]), "line 2: map: it is empty"),
+        (PackError([Problem(("title",), "required", line=2)]), "line 2: title: this is required"),
     ],
 )
 def test_an_error_comes_back_whole_from_a_worker_process(error, text):

@@ -8,19 +8,20 @@ from random import Random
 from pydantic import ValidationError
 
 from furtif.games import GAMES
-from furtif.games.royaumes.packs import read_pack, starter
+from furtif.games.royaumes.packs import read_pack
 from furtif.protocol.deals import hash_of, seed_of
 from furtif.protocol.replay import digest_of, make_replay
 from tests.fuzz.mutations import mutated
 from tests.fuzz.packs import rewritten
 from tests.fuzz.playing import play_out
+from tests.support.packs import WHOLE_PACK
 
 HONEST = 12
 
 
 @cache
 def _material():
-    return read_pack(starter().encode())[0].stored
+    return read_pack(WHOLE_PACK.encode())[0].stored
 
 
 @cache

@@ -21,6 +21,7 @@ from furtif.client import Client, ConnectionFailed, FurtifError
 from furtif.client.address import Address
 from furtif.client.identities import Identity, IdentityError, server_key
 from furtif.games import games
+from furtif.games.royaumes.packs.model import Pack
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.protocol.limits import MAX_NAME
@@ -29,6 +30,7 @@ from furtif.protocol.royaumes import OWN_PACK
 from furtif.protocol.text import checked_name
 from furtif.server.app import ListenError, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
+from furtif.server.runtime.recovery import recover
 from furtif.server.store.interface import StoredReplay, StoreError, StoreInUse
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.system.failure import Failure
@@ -193,13 +195,20 @@ async def practising(
     name: str, words: Words, data: Path, practice: Practice | None = None, pack: Path | None = None
 ) -> AsyncIterator[FurtifApp]:
     """A real server in this process, on a free loopback port, with a store of its own."""
-    packs = pack_files.load_one(pack)
-    async with _solo_server(name, words, data, Settings(games=games(packs))) as (_, client):
+    packs = pack_files.load_one(pack, words.language)
+    settings = Settings(games=games(packs))
+    async with _solo_server(name, words, data, settings) as (store, client):
         practice = practice or Practice()
         if client.games[practice.game].packs:
             practice = replace(practice, options={**practice.options, "pack": next(iter(packs), OWN_PACK)})
         entry = await entering.practise(client, practice)
-        yield FurtifApp(AppContext(client, words, solo=True), entry)
+        news = []
+        for in_file in packs.values():
+            # Compared as packs, not by their hashes, which a release that adds a key changes.
+            saved = await recover(settings.games, store, entry.room.code)
+            if Pack.model_validate_json(saved.material).model_dump() != in_file.model_dump():
+                news.append(words.say("pack.changed"))
+        yield FurtifApp(AppContext(client, words, solo=True), entry, news=news)
 
 
 @asynccontextmanager

@@ -18,6 +18,9 @@ def serve(
     packs: Annotated[
         Path | None, _flag("packs", "Offer the adventures in this folder.", metavar="DIR")
     ] = None,
+    no_brought_packs: Annotated[
+        bool, _flag("no-brought-packs", "Open no room for an adventure that a player has written.")
+    ] = False,
     public_url: Annotated[
         str | None, _flag("public-url", "Where players reach it, through a proxy or a tunnel.", metavar="URL")
     ] = None,
@@ -70,6 +73,7 @@ def serve(
         keep_days=serving_flags.keep_days(keep_days),
         games=games(load_folder(packs) if packs else {}),
         site=site(),
+        brought_packs=not no_brought_packs,
     )
     folder, broker = data_folder(data), serving_flags.mqtt(mqtt)
     announce = partial(serving.announce, "PostgreSQL" if database else str(folder), broker)

@@ -50,6 +50,9 @@ ErrorCode = Literal[
     "not_agreed",
     "must_wait",
     "cannot_take_back",
+    "bad_pack",
+    "no_brought_packs",
+    "too_many_packs",
 ]
 
 

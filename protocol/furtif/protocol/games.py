@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from furtif.protocol import rest, royaumes
+from furtif.protocol import drafts, rest, royaumes
 from furtif.protocol.events import RoomEvent
 from furtif.protocol.options import GameModels
 from furtif.protocol.wire import BY_GAME, BY_TYPE, KNOWN_FIRST, Unknown, UnknownView
@@ -17,6 +17,8 @@ Event = Annotated[
 ]
 View = Annotated[Annotated[rest.RestView | royaumes.RoyaumesView, BY_GAME] | UnknownView, KNOWN_FIRST]
 PackOffer = royaumes.PackOffer
+PackPreview = drafts.PackPreview
+PackProblem = drafts.PackProblem
 
 
 class PromptFields(rest.RestPromptFields, royaumes.RoyaumesPromptFields):

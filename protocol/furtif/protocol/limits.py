@@ -10,5 +10,6 @@ MAX_LINK = 512
 MAX_TIMER_SECONDS = 3600
 MAX_REPLAY_BYTES = 16 << 20
 MAX_UPLOAD_BYTES = 1 << 20
+MAX_PACK_PARTS = 1000
 UPLOAD_PART = 2500
 """Characters that fit a frame, however JSON escapes them."""

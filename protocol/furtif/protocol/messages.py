@@ -7,7 +7,16 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import Field, SerializeAsAny, TypeAdapter, ValidationInfo, WrapValidator, create_model
 
 from furtif.protocol.events import CallOffCause, RoomEvent
-from furtif.protocol.games import GAME_MODELS, Action, Event, PackOffer, PromptFields, View
+from furtif.protocol.games import (
+    GAME_MODELS,
+    Action,
+    Event,
+    PackOffer,
+    PackPreview,
+    PackProblem,
+    PromptFields,
+    View,
+)
 from furtif.protocol.options import GameModels
 from furtif.protocol.wire import BY_TYPE, KNOWN_FIRST, Json, Level, Outgoing, Unknown, UnknownView
 
@@ -176,6 +185,7 @@ class RoomInfo(Outgoing):
     )
     winners: list[str] = Field([], description="The names of the last game's winners, once it is over.")
     watchers: list[Watcher] = Field([], description="The queue in order, then other spectators: 30 at most.")
+    pack: PackOffer | None = Field(None, description="The one that was brought to this room, if any.")
 
 
 class ChatLine(Outgoing):
@@ -230,6 +240,7 @@ class PublicRoom(Outgoing):
     players: int
     bots: int = Field(0, description="How many of the players are bots, the house's or others'.")
     max_seats: int
+    pack: PackOffer | None = Field(None, description="In an invitation: the brought pack that it plays.")
 
 
 class Listing(Outgoing):
@@ -305,6 +316,11 @@ class Ok(Outgoing):
     exits: list[Exit] | None = Field(None, description="Those since your last `hello`.")
     story: list[StoryStep] | None = None
     more: bool | None = Field(None, description="Whether the story goes on after these steps.")
+    brought_packs: bool | None = Field(None, description="Whether this server serves `play_pack`.")
+    problems: list[PackProblem] | None = None
+    preview: PackPreview | None = None
+    draft: Json | None = Field(None, description="A pack file's tables.")
+    file: str | None = Field(None, description="A pack, as TOML.")
     # Left unparsed, as an `Unknown`: only the room that asked for the hint knows its game.
     action: Annotated[Action, WrapValidator(lambda action, _: Unknown.model_validate(action))] | None = None
 

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 from furtif.protocol.deals import Hex
 from furtif.protocol.errors import Refusal, first_problem
 from furtif.protocol.games import DEFAULT_GAME
-from furtif.protocol.limits import MAX_LINK
+from furtif.protocol.limits import MAX_LINK, MAX_PACK_PARTS
 from furtif.protocol.wire import Incoming, Json, Level
 
 Sender = Literal["anyone", "player", "member", "seated", "host"]
@@ -130,6 +130,51 @@ class PlayOn(Request):
     step: Annotated[int, Field(ge=0)]
     seat: int
     level: Level = "normal"
+
+
+class PackParts(Request):
+    """A request whose text may not fit a frame. It is served with its last part."""
+
+    policy = Policy(rate="acts")
+    game: str
+    text: str = Field(repr=False)
+    part: int = Field(0, ge=0, lt=MAX_PACK_PARTS, description="0 starts a new text.")
+    last: bool = True
+
+
+class CheckPack(PackParts):
+    """List a draft's problems, and fill its cards in. The text is the draft, as JSON."""
+
+    type: Literal["check_pack"]
+
+
+class ReadPack(PackParts):
+    """Turn a pack's file into a draft. The text is the file's bytes, in base64."""
+
+    type: Literal["read_pack"]
+
+
+class WritePack(PackParts):
+    """Turn a draft into a pack's file."""
+
+    type: Literal["write_pack"]
+
+
+class PlayPack(PackParts):
+    """As `create`, for a room that plays this draft and is never public."""
+
+    policy = Policy(rate="acts", role="player")
+    type: Literal["play_pack"]
+    options: Json | None = None
+    pledge: Hex | None = None
+
+
+class SamplePack(Request):
+    """Ask for the game's own pack, as a draft."""
+
+    policy = Policy(repeatable=True)
+    type: Literal["sample_pack"]
+    game: str
 
 
 class RoomRequest(Request):
@@ -328,6 +373,7 @@ AnyRequest = (
     | AnyRoomRequest
     | Ping
     | Look
+    | (CheckPack | ReadPack | WritePack | PlayPack | SamplePack)
 )
 REQUESTS: dict[str, type[AnyRequest]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(AnyRequest)

@@ -26,6 +26,8 @@ Way = Literal["right", "down", "up", "tunnel", "exit"]
 Reward = Literal["heal", "items", "xp"]
 
 OWN_PACK = "bell"
+BROUGHT_PACK = "brought-here"
+"""The id of the pack that a room was opened with. No file's id has a hyphen."""
 
 
 class RoyaumesOptions(RoomOptions):

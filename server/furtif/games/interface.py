@@ -101,6 +101,38 @@ class Match(Protocol):
         """An independent match in the same state."""
 
 
+class BroughtPack(NamedTuple):
+    """A player's own pack, ready for a room."""
+
+    material: str
+    options: Json
+    """Those that choose it, rather than one that the server offers."""
+    offer: Json
+    """What the room says of it, as a `PackOffer`."""
+
+
+class PackEditor(ABC):
+    """What a game does for those who write its packs. It may be slow, so a server runs it in a worker.
+
+    A `Json` result is the fields of the reply. Each method may raise `Refusal`.
+    """
+
+    @abstractmethod
+    def check(self, draft: str) -> Json: ...
+
+    @abstractmethod
+    def read(self, data: bytes) -> Json: ...
+
+    @abstractmethod
+    def write(self, draft: str) -> Json: ...
+
+    @abstractmethod
+    def sample(self) -> Json: ...
+
+    @abstractmethod
+    def bring(self, draft: str) -> BroughtPack: ...
+
+
 class Game(ABC):
     """One game on the server: its settings, its deal and its house bots. It is pickled for bot processes."""
 
@@ -123,6 +155,7 @@ class Game(ABC):
     """Seconds that a room waits for `think`, its turn included, before it plays `choose_quickly`."""
     thinks_from_events = True
     """Whether `think` reads its observation's `events`, which a server otherwise leaves empty."""
+    editor: PackEditor | None = None
 
     def offer(self) -> Json:
         """What a host can choose from on this server, as an `Offer`."""

@@ -22,6 +22,7 @@ from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
 from furtif.server.lobby.dispatch import Dispatcher
 from furtif.server.lobby.matchmaking import Matchmaking
+from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.lobby.routing import LocalRouter, Router
@@ -68,6 +69,8 @@ class Settings:
     feed: FeedSink | None = None
     keep_days: float | None = None
     commit_pace: float = BUSY_PACE
+    brought_packs: bool = True
+    """Whether players may open rooms with packs of their own."""
 
 
 class Core:
@@ -87,8 +90,9 @@ class Core:
         self.rooms = LoadedRooms(games, store, services, ownership, settings.rng)
         self.accounts = Accounts(store, services, settings.password)
         self.replays = Replays(games, store, services)
+        self.packs = Packs(games, settings.brought_packs)
         quotas = Quotas(self.rooms, services)
-        self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, services)
+        self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, self.packs, services)
         self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
         self.admin_scope = LocalScope(self.rooms, self.accounts)
 
@@ -98,7 +102,7 @@ class Core:
             self.rooms.load_soon(code)
 
     def dispatcher(self, router: Router) -> Dispatcher:
-        parts = self.services, self.accounts, self.matchmaking, self.replays
+        parts = self.services, self.accounts, self.matchmaking, self.replays, self.packs
         return Dispatcher(self.settings.games, *parts, router, self.settings.proxy.public_url)
 
 
@@ -153,7 +157,7 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     routes = HttpRoutes(
         listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password
     )
-    async with aclosing(services.bot_pool), aclosing(core.replays):
+    async with aclosing(services.bot_pool), aclosing(core.replays), aclosing(core.packs):
         await core.start()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
         tasks = []

@@ -28,6 +28,10 @@ class AddressLimits:
     guesses: Rate = Rate(0.1, 100)
     idle_rooms: float = 6000
     """Those where no clock runs, which count neither as `rooms` nor for their `bots`."""
+    pack_requests: Rate = Rate(20, 400)
+    """The editor has a draft checked at each pause in the typing."""
+    brought_packs: Rate = Rate(1 / 30, 60)
+    """Each is stored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,8 @@ class Limits:
     """Bytes that make no message, such as pings. The burst must hold the largest frame."""
     address: AddressLimits = AddressLimits()
     rooms_a_player: int = 200
+    packs_a_player: int = 20
+    """Rooms with a brought pack."""
     spectators: int = 1000
     """Connected to one room. It remembers twice as many."""
     records: int = 100_000
@@ -65,8 +71,9 @@ NO_RATE_LIMITS = Limits(
     chat=_ANY,
     invalid_messages=_ANY,
     noise=_ANY,
-    address=AddressLimits(_MANY, _MANY, _ANY, _ANY, _ANY, _ANY, _MANY, _ANY, _MANY, _ANY, _MANY),
+    address=AddressLimits(_MANY, _MANY, _ANY, _ANY, _ANY, _ANY, _MANY, _ANY, _MANY, _ANY, _MANY, _ANY, _ANY),
     rooms_a_player=1_000_000,
+    packs_a_player=1_000_000,
     spectators=1_000_000,
 )
 

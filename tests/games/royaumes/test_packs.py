@@ -11,8 +11,9 @@ from furtif.games.royaumes.packs import read_pack, starter
 from furtif.games.royaumes.packs.model import Pack
 from furtif.games.royaumes.packs.problems import PackError
 from furtif.games.royaumes.simulation import play
+from tests.support.packs import WHOLE_PACK
 
-CLEAN = re.sub(r"emblem = .*\n", "", starter()).replace('"A meal"', '"L’été à Trèfle"')
+CLEAN = re.sub(r"emblem = .*\n", "", WHOLE_PACK).replace('"A meal"', '"L’été à Trèfle"')
 
 
 def changed(old, new):
@@ -31,8 +32,9 @@ def problems(data):
         return [str(problem) for problem in error.problems]
 
 
-def test_the_starter_is_sound_and_can_be_won():
-    pack, flaws = read_pack(starter().encode())
+@pytest.mark.parametrize("text", [starter(), starter("fr"), WHOLE_PACK], ids=["en", "fr", "format 1"])
+def test_the_starter_is_sound_and_can_be_won(text):
+    pack, flaws = read_pack(text.encode())
     assert flaws == []
     assert all(play(pack, party, 1).won for party in ("alec", "both"))
     assert Pack.model_validate_json(pack.stored) == pack

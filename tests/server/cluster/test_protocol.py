@@ -7,6 +7,7 @@ _MODULES = (
     "lobby.test_accounts",
     "lobby.test_invitations",
     "lobby.test_matchmaking",
+    "lobby.test_packs",
     "lobby.test_replays",
     "room.test_actions",
     "room.test_commands",

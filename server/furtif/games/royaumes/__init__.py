@@ -11,6 +11,7 @@ from furtif.games.interface import Game, Observation, Step
 from furtif.games.royaumes.bot import partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
+from furtif.games.royaumes.packs.drafts import Drafts
 from furtif.games.royaumes.packs.model import Pack
 from furtif.games.royaumes.packs.tidying import tidy
 from furtif.protocol.errors import Refusal
@@ -36,6 +37,7 @@ class Royaumes(Game):
     """A late partner is better than one who blunders, so this outlasts a worker's start and a long queue."""
     thinks_from_events = False
     is_kept = True
+    editor = Drafts()
 
     def __init__(self, more_packs: Mapping[str, Pack] | None = None) -> None:
         self._more_packs = more_packs or {}

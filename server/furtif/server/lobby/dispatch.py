@@ -11,6 +11,7 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
 from furtif.server.lobby.matchmaking import Matchmaking
+from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.replays import Replays
 from furtif.server.lobby.routing import Router
 from furtif.server.runtime.ownership import NodeStopped
@@ -31,6 +32,7 @@ class Dispatcher:
     _accounts: Accounts
     _matchmaking: Matchmaking
     _replays: Replays
+    _packs: Packs
     _router: Router
     public_url: str | None = None
     address: str | None = None
@@ -90,6 +92,10 @@ class Dispatcher:
                 connection.reply(request.id, reel=await self._replays.reel(connection.usage, request))
             case q.Upload():
                 connection.reply(request.id, replay=await self._replays.upload(connection, request))
+            case q.CheckPack() | q.ReadPack() | q.WritePack() | q.SamplePack():
+                connection.reply(request.id, **await self._packs.edit(connection, request))
+            case q.PlayPack():
+                await self._matchmaking.play_pack(connection, request)
             case q.Transfer():
                 code = await self._accounts.transfer(connection.player)
                 connection.reply(request.id, code=code, seconds=TRANSFER_SECONDS)
@@ -118,9 +124,8 @@ class Dispatcher:
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
         told = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
-        connection.reply(
-            hello.id, **fields, **told, games=games, address=self.address, public_url=self.public_url
-        )
+        server = {"games": games, "address": self.address, "public_url": self.public_url}
+        connection.reply(hello.id, **fields, **told, **server, brought_packs=self._packs.may_be_brought)
         self._accounts.forget(exits)
         await self._router.show(connection, codes)
 

@@ -1,4 +1,4 @@
-"""Opens rooms: for a host, for a quick match, or from a replay."""
+"""Opens rooms: for a host, for a brought pack, for a quick match, or from a replay."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,13 +6,15 @@ from functools import partial
 
 from furtif.games.interface import Game
 from furtif.protocol import requests as q
+from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
 from furtif.server.clock import in_turns
+from furtif.server.lobby.packs import Packs, whole_text
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.room import commands, from_replay
 from furtif.server.room.effects import Caller, RoomEffects
-from furtif.server.room.records import Matchmade
+from furtif.server.room.records import Brought, Matchmade
 from furtif.server.room.room import Room
 from furtif.server.room.state import RoomState
 from furtif.server.runtime.loaded_rooms import LoadedRooms
@@ -27,6 +29,7 @@ class Matchmaking:
     _rooms: LoadedRooms
     _quotas: Quotas
     _replays: Replays
+    _packs: Packs
     _services: Services
 
     async def create(self, connection: Connection, request: q.Create) -> None:
@@ -41,6 +44,21 @@ class Matchmaking:
             partial(runner.room.open, caller, configuration, pledge=request.pledge),
         )
 
+    async def play_pack(self, connection: Connection, request: q.PlayPack) -> None:
+        if (draft := whole_text(connection, request)) is None:
+            connection.reply(request.id)
+            return
+        pack = await self._packs.bring(connection, request.game, draft)
+        brought = Brought(hash_of(pack.material), request.game, pack.options, pack.offer)
+        options = (request.options or {}) | pack.options
+        configuration = commands.configuration(self._games, request.game, options, brought)
+        self._quotas.need_space_for_a_pack(connection)
+        state = RoomState(self._games)
+        state.materials[brought.material] = pack.material
+        caller, runner = connection.caller(request.id), self._rooms.host(await self._rooms.free_code(), state)
+        opening = partial(runner.room.open, caller, configuration, pledge=request.pledge, origin=brought)
+        self._run(runner, connection, caller, opening)
+
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
         """Nothing is awaited between looking for an opponent and waiting, so two never miss each other."""
         configuration = commands.configuration(self._games, request.game, {"rated": True})
@@ -49,9 +67,7 @@ class Matchmaking:
             self._quotas.need_space_for_a_new_room(connection)
             caller, runner = connection.caller(request.id), self._rooms.host(code, RoomState(self._games))
             made = Matchmade(request.movable)
-            opening = partial(
-                runner.room.open, caller, configuration, pledge=request.pledge, quick_match=made
-            )
+            opening = partial(runner.room.open, caller, configuration, pledge=request.pledge, origin=made)
             self._run(runner, connection, caller, opening)
 
     def pair(self, connection: Connection, request: q.QuickMatch) -> bool:

@@ -38,6 +38,13 @@ class Quotas:
         self.need_space_for_a_room(connection)
         connection.usage.spend(connection.usage.creating, "new rooms")
 
+    def need_space_for_a_pack(self, connection: Connection) -> None:
+        rooms, most = self._rooms.attended_by(connection.player), self._limits.packs_a_player
+        if sum(bool(each.room.state.brought) for each in rooms) >= most:
+            raise Refusal("too_many_packs", f"you are in {most} rooms with a brought pack; leave one")
+        self.need_space_for_a_new_room(connection)
+        connection.usage.spend(connection.usage.brought_packs, "brought packs")
+
     def need_space_for_a_room(self, connection: Connection, besides: Runner | None = None) -> None:
         if self._rooms.is_attending_too_many(connection.player):
             raise Refusal("too_many_rooms", f"you are in {self._limits.rooms_a_player} rooms; leave one")

@@ -32,14 +32,19 @@ def check_sender(state: RoomState, caller: Caller, sender: q.Sender) -> None:
         raise Refusal("not_host", "only the host can do that")
 
 
-def configuration(games: Mapping[str, Game], name: str, options: Json) -> r.Configured:
+def configuration(
+    games: Mapping[str, Game], name: str, options: Json, brought: r.Brought | None = None
+) -> r.Configured:
     if name not in games:
         raise Refusal("unknown_game", f"this server hosts: {', '.join(games)}")
     try:
         checked = games[name].options.model_validate(options)
     except ValidationError as error:
         raise Refusal("bad_options", first_problem(error)) from None
-    games[name].material(checked)
+    if brought and checked.public:
+        raise Refusal("bad_options", "'public': a room with a brought pack is private")
+    if not (brought and brought.is_chosen_by(name, checked.model_dump())):
+        games[name].material(checked)
     return r.Configured(name, checked.model_dump())
 
 
@@ -52,7 +57,7 @@ def configure(state: RoomState, request: q.Configure) -> r.Configured:
         kept = state.options.model_dump()
     else:
         kept = state.options.model_dump(include=set(RoomOptions.model_fields) - {"timer"})
-    record = configuration(state.games, name, kept | (request.options or {}))
+    record = configuration(state.games, name, kept | (request.options or {}), state.brought)
     if len(state.seats) > (most := state.games[name].seats[-1]):
         raise Refusal("too_many_players", f"{name} seats at most {most}")
     return record
@@ -136,7 +141,7 @@ def rematch(state: RoomState, caller: Caller) -> r.Readied | None:
     if state.status == "waiting":
         raise Refusal("not_playing", "no game has been played yet: the host starts the first")
     _need_enough_players(state)
-    state.game.material(state.options)
+    state.next_material()
     return None if state.seats[seat].ready else r.Readied(seat)
 
 

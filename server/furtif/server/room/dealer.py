@@ -19,7 +19,7 @@ class Dealer:
     def announce(self, starter: Caller | None = None) -> None:
         """`starter` is answered once the cards are dealt. Raises `Refusal` if the pack is gone."""
         publisher, state = self._publisher, self._publisher.state
-        material, digest = state.game.material(state.options), None
+        material, digest = state.next_material(), None
         if material:
             digest = hash_of(material)
             state.materials[digest] = material

@@ -144,6 +144,7 @@ def room_info(
             {"player": each, "name": state.watchers[each], "queued": each in state.queue}
             for each in islice(chain(state.queue, others), WATCHERS_LISTED)
         ],
+        **({"pack": state.brought.offer} if state.brought else {}),
     }
 
 
@@ -178,6 +179,7 @@ def summary(code: str, state: RoomState) -> Json:
         "players": len(state.seats),
         "bots": sum(bool(each.bot) or each.program for each in state.seats.values()),
         "max_seats": state.max_seats,
+        **({"pack": state.brought.offer} if state.brought and state.plays_brought else {}),
     }
 
 

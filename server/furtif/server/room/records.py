@@ -38,6 +38,18 @@ class Matchmade(Record, kind="matchmade"):
     """Whether the client of the player who opened it can follow them to another room."""
 
 
+class Brought(Record, kind="brought"):
+    """The room has a pack of its own, which it plays while its `game` and its `options` are these."""
+
+    material: str
+    game: str
+    options: Json
+    offer: Json
+
+    def is_chosen_by(self, game: str, options: Json) -> bool:
+        return game == self.game and self.options.items() <= options.items()
+
+
 class Sat(Record, kind="sat"):
     seat: int
     player: str
@@ -164,7 +176,7 @@ class Said(Record, kind="said"):
     text: str
 
 
-NamesMaterial = Announced | Started
+NamesMaterial = Announced | Started | Brought
 Input = Played | GaveUp | Forfeited | CalledOff
 
 

@@ -73,13 +73,13 @@ class Room:
         configuration: r.Configured,
         now: float,
         pledge: str | None = None,
-        quick_match: r.Matchmade | None = None,
+        origin: r.Matchmade | r.Brought | None = None,
     ) -> RoomEffects:
         self._publisher.time.advance(now)
         self._publisher.send(caller.ok(room=self.code, seat=0))
         self._publisher.record(configuration)
-        if quick_match:
-            self._publisher.record(quick_match)
+        if origin:
+            self._publisher.record(origin)
         self._publisher.record(
             r.Sat(0, caller.player, told_apart(caller.name, caller.player, []), caller.program)
         )

@@ -83,6 +83,7 @@ class RoomState:
         self.material = ""
         self.materials: dict[str, str] = {}
         """By digest. Whoever applies a record that names one puts it here first."""
+        self.brought: r.Brought | None = None
         self.lineup: list[Occupant] = []
         """Who the match was dealt to. Seats may change hands once it is over."""
         self.prompts = Prompts()
@@ -116,6 +117,16 @@ class RoomState:
     def is_busy(self) -> bool:
         """Whether the seats are spoken for."""
         return bool(self.prompts.open or self.open_deal)
+
+    @property
+    def plays_brought(self) -> bool:
+        return bool(self.brought and self.brought.is_chosen_by(self.game.name, self.options.model_dump()))
+
+    def next_material(self) -> str:
+        """What a deal would now be played with. Raises `Refusal` if the pack is gone."""
+        if self.brought and self.plays_brought:
+            return self.materials[self.brought.material]
+        return self.game.material(self.options)
 
     def replay(self) -> Json | None:
         """Of the match, once it is over."""
@@ -192,6 +203,8 @@ class RoomState:
                 self._reveal(record)
             case r.Configured():
                 self._configure(record)
+            case r.Brought():
+                self.brought = record
             case r.Matchmade():
                 self.is_quick_match, self.is_movable = True, record.movable
             case r.Sat():

@@ -37,6 +37,8 @@ class AddressUsage:
             Bucket(limits.uploads, now),
         )
         self.creating, self._guesses = Bucket(limits.creating, now), Bucket(limits.guesses, now)
+        self.pack_requests = Bucket(limits.pack_requests, now)
+        self.brought_packs = Bucket(limits.brought_packs, now)
         self._expensive_work = asyncio.Lock()
 
     def spend(self, bucket: Bucket, what: str) -> None:

@@ -42,6 +42,8 @@ class Connection:
     """Requests in a row, counted against the rate of acts, that changed nothing."""
     upload: bytes = b""
     """The parts of a replay file that have come so far."""
+    pack_parts: list[bytes] = field(default_factory=list)
+    """The same, of a draft or a pack's file."""
 
     def send(self, message: Json) -> None:
         self.outbox.put(self.codec.encode(message))

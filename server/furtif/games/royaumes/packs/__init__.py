@@ -1,6 +1,5 @@
 """Adventure packs: their format, and how a file becomes one. The author's guide is docs/packs.md."""
 
-import re
 from functools import cache
 from importlib.resources import files
 
@@ -18,11 +17,6 @@ def own_pack() -> Pack:
     return read_pack(shipped(OWN_PACK))[0]
 
 
-def starter() -> str:
-    """A pack to start from. Its file has one commented kingdom, which is repeated for the other three."""
-    text = shipped("starter").decode()
-    kingdom = re.sub(r"(?m)^#.*\n", "", text[text.index("[coeur]") :])
-    others = {"trefle": "Trèfle", "carreau": "Carreau", "pique": "Pique"}
-    return "\n".join(
-        [text, *(kingdom.replace("[coeur", f"[{id}").replace("Cœur", name) for id, name in others.items())]
-    )
+def starter(language: str = "en") -> str:
+    """A short, commented pack to start from."""
+    return shipped("starter_fr" if language == "fr" else "starter").decode()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from furtif.games.royaumes.packs.problems import folded
+from furtif.games.royaumes.packs.spelling import folded
 from furtif.protocol.adventure import CARD_IDS, KINGDOM_IDS
 from furtif.protocol.wire import Json
 

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from furtif.games.royaumes.packs.problems import ALIASES, Path, Problem, folded, suggestion
+from furtif.games.royaumes.packs.problems import Path, Problem, problem
+from furtif.games.royaumes.packs.spelling import ALIASES, advice_on_key, folded
 from furtif.protocol.adventure import CardId, Name, Prose
 from furtif.protocol.text import is_control
 
@@ -32,7 +33,7 @@ def tidy(value: Any, kind: Any, path: Path, problems: list[Problem]) -> Any:
         value = {"en": value}
     if isinstance(kind, type) and issubclass(kind, BaseModel) and isinstance(value, dict):
         fields = kind.model_fields
-        table = _keyed(value, tuple(fields), {}, path, problems)
+        table = _keyed(value, tuple(fields), {}, path, problems, kind)
         table = {
             key: tidy(item, fields[key].annotation, (*path, key), problems) for key, item in table.items()
         }
@@ -48,14 +49,15 @@ def _keyed(
     aliases: dict[str, str],
     path: Path,
     problems: list[Problem],
+    model: type[BaseModel] | None = None,
 ) -> dict[str, Any]:
     result = {}
     for typed, value in table.items():
         key = aliases.get(folded(typed), folded(typed))
         if known is not None and key not in known:
-            problems.append(Problem((*path, key), f"unknown key; {suggestion(key, known)}"))
+            problems.append(problem((*path, key), "unknown_key", advice=advice_on_key(key, known, model)))
         elif key in result:
-            problems.append(Problem((*path, key), f"given twice, the second time as '{typed}'"))
+            problems.append(problem((*path, key), "given_twice", typed=typed))
         else:
             result[key] = value
     return result
@@ -64,5 +66,5 @@ def _keyed(
 def _text(value: str, path: Path, problems: list[Problem]) -> str:
     text = " ".join(filter(None, value.replace("\n", " ").replace("\t", " ").split(" "))).strip()
     if any(map(is_control, text)):
-        problems.append(Problem(path, "a text cannot hold control or direction characters"))
+        problems.append(problem(path, "control_character"))
     return text
