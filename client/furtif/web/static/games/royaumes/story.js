@@ -17,7 +17,7 @@ export function told(reading, event) {
     case "laid":
       return h("span.muted", null, line("laid", { card: pick(event.title) }, event.side));
     case "went":
-      return line("went", { card: h("strong", null, pick(event.title)) }, event.way);
+      return line("went", { card: h("strong", null, pick(event.title)) }, event.to_start ? "to_start" : event.way);
     case "harmed": {
       const { lost, spared, harm, fell } = event;
       const harmed = line("harmed", { count: lost, spared, harm: say(`royaumes.harm.${harm}`) }, lost ? spared > 0 && "partly" : "spared");
@@ -29,6 +29,12 @@ export function told(reading, event) {
       return line("helped", { items: all(event.items), count: event.hearts });
     case "luck":
       return h("em", null, pick(event.text));
+    case "chose":
+      return [line("chose", { label: pick(event.label) }), pick(event.text) && [" ", h("em", null, pick(event.text))]];
+    case "used":
+      return line("used", { item: pick(event.name), count: event.heal }, event.heal ? "heal" : event.tunnel && "tunnel");
+    case "parted":
+      return line("parted", { items: all(event.items) }, event.spent && "spent");
     case "gained": {
       const gains = [event.heal && `${event.heal}♥`, ...event.items.map(pick), event.xp && say("royaumes.card.xp", { count: event.xp })];
       return h("span.gain", null, line("gained", { gains: listed(gains.filter(Boolean)) }));
@@ -40,7 +46,7 @@ export function told(reading, event) {
     case "revived":
       return line("revived", { count: event.hearts });
     case "fragment":
-      return h("strong", null, line("fragment", { count: event.fragments }));
+      return h("strong", null, line("fragment", { count: event.fragments, total: reading.view.kingdoms?.length ?? 4 }));
     case "lost":
       return h("strong.harm", null, line(`lost.${event.why}`));
     case "ended":
