@@ -228,6 +228,7 @@ class RoyaumesView(Outgoing):
     turns_left: int | None = Field(description="Before a stalled chapter is lost; null until the warning.")
     boxes: list[Box]
     gear: dict[str, Gear] = Field(description="Every item and bonus that the view names.")
+    choosing: bool = Field(False, description="The card that is `resolving` asks its choice.")
     kingdoms: list[KingdomId] = Field(list(KINGDOM_IDS), description="The pack's, each with one fragment.")
     remembered: list[str] = Field([], description="What the heroes' choices have had to `remember`.")
     labels: dict[str, Name] = Field({}, description="For each id in a `needs_choice`, its option's label.")
@@ -279,11 +280,13 @@ class Helped(Outgoing):
     type: Literal["helped"]
     items: list[Name]
     hearts: int
+    card: CardId | None = None
 
 
 class Lucked(Outgoing):
     type: Literal["luck"]
     text: Prose
+    card: CardId | None = None
 
 
 class Chose(Outgoing):

@@ -9,6 +9,7 @@ import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.
 import { takeLeft } from "./screens/going.js";
 import { home } from "./screens/home.js";
 import { followRating } from "./screens/ladder.js";
+import { noteDate } from "./screens/mygames.js";
 import { rememberReplay } from "./screens/proof.js";
 import { currentProjector, replay } from "./screens/replay.js";
 import { applyTheme } from "./screens/settings.js";
@@ -98,6 +99,8 @@ session.onMessage = (message, room) => {
   };
   if (message.type === "state") {
     tellStep(message.seq, message.events);
+    boardOf(room)?.takeState?.(room);
+    noteDate(room);
     if (room.wentBack && here) session.complaint = text("room.went_back");
     room.wentBack = false;
     rememberReplay(room);

@@ -5,11 +5,12 @@
 Each part puts what follows from it at the head of `todo`, and any part may stop to ask one hero.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Self
 
-from furtif.games.interface import Decision, Step
+from furtif.games.interface import Decision, Event, Step
 from furtif.games.royaumes import chapters, exploring, forecast, moving, rewards, view
 from furtif.games.royaumes.packs.model import Pack
 from furtif.games.royaumes.state import Hero, State
@@ -17,6 +18,15 @@ from furtif.protocol.adventure import HeroId
 from furtif.protocol.royaumes import RoyaumesOptions
 from furtif.protocol.shuffle import Stream
 from furtif.protocol.wire import Json
+
+
+_BEAT_SECONDS = 0.5
+_BEATS = {"went", "harmed", "tested", "luck", "chose", "parted", "gained", "used", "revived", "fragment", "lost"}
+
+
+def _seconds_to_show(events: Sequence[Event]) -> float:
+    """At least as long as the browser's scene, in which events of one kind that follow each other share a beat."""
+    return _BEAT_SECONDS * sum(kind in _BEATS for kind, _ in groupby(each.public["type"] for each in events))
 
 
 def _begin_turn(state: State) -> None:
@@ -90,7 +100,7 @@ class RoyaumesMatch:
             task, *arguments = state.todo.pop(0) if state.todo else (_begin_turn,)
             task(state, *arguments)
         events, state.events = state.events, []
-        return Step(events)
+        return Step(events, hold=_seconds_to_show(events))
 
     def public_view(self) -> Json:
         return view.public_view(self.state)

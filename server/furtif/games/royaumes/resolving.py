@@ -135,11 +135,11 @@ def _draw_damage(
     if encounter.luck:
         drawn = state.luck.below(len(encounter.luck))
         luck = encounter.luck[drawn]
-        state.tell("luck", text=plain["luck"][drawn]["text"])
+        state.tell("luck", card=visit.card, text=plain["luck"][drawn]["text"])
     combat, trial = damages(encounter, held)[drawn]
     if helped := sum(damages(encounter, set())[drawn]) - combat - trial:
         names = state.names_of(item for item in encounter.helped_by if item in held)
-        state.tell("helped", items=names, hearts=helped)
+        state.tell("helped", card=visit.card, items=names, hearts=helped)
     sharing = bearers(state, visit)
     return luck, [(hearts.share, sharing, "combat", combat), (hearts.share, sharing, "trial", trial)]
 

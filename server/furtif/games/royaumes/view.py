@@ -35,6 +35,7 @@ def public_view(state: State) -> Json:
         "first": state.first,
         "active": state.asked.hero if state.asked else None,
         "resolving": state.resolving,
+        "choosing": bool(state.asked and state.asked.decision.kind == "choice"),
         "heroes": [_hero(state, hero) for hero in state.heroes],
         "tiles": [_tile(state, card) for card in seen],
         "deck": len(state.deck),

@@ -9,7 +9,7 @@ import { language } from "../ui/texts.js";
 /** @typedef {import("./room.js").Room} Room @typedef {() => import("../ui/dom.js").Child} Wording */
 /** @typedef {{key: string | number, line: Wording, seq?: number, isNotice?: boolean}} Line */
 /** @typedef {Pick<P.StoryStep, "seq" | "events" | "stand_in">} Step */
-/** @typedef {(room: Room, events: P.Event[], isPast: boolean) => Wording[]} Narrator */
+/** @typedef {(room: Room, events: P.Event[]) => Wording[]} Narrator */
 
 const MISSED_LINES_SPOKEN = 12;
 const ASK_AGAIN_AFTER = 1000;
@@ -73,7 +73,7 @@ export class Log {
     // Only the story says which steps a bot played in the player's place.
     if (this.#room.me?.stand_in) this.doubt();
     if (this.#holeAfter !== null) return [];
-    const lines = narrate ? this.#linesOf({ seq, events, stand_in: null }, narrate, false) : [];
+    const lines = narrate ? this.#linesOf({ seq, events, stand_in: null }, narrate) : [];
     this.#room.log.push(...lines);
     if (events.length) this.#steps.push({ seq, events });
     this.#toldUpTo = seq;
@@ -114,11 +114,7 @@ export class Log {
   #fill(after, steps, narrate) {
     const room = this.#room;
     const toldUpTo = this.#toldUpTo ?? 0;
-    // On a page that has just opened, the last step explains the table: the ending, for one.
-    const present = this.#wasEverWhole ? null : steps.at(-1);
-    const lines = narrate
-      ? steps.flatMap((step) => this.#linesOf(step, narrate, step.seq <= toldUpTo && step !== present))
-      : [];
+    const lines = narrate ? steps.flatMap((step) => this.#linesOf(step, narrate)) : [];
     const kept = room.log.filter((line) => line.isNotice || (line.seq ?? 0) <= after);
     this.#steps = [...this.#steps.filter((step) => step.seq <= after), ...steps];
     const { view } = room.state;
@@ -138,10 +134,10 @@ export class Log {
     this.#toldUpTo = room.state.seq;
   }
 
-  /** @param {Step} step @param {Narrator} narrate @param {boolean} isPast */
-  #linesOf({ seq, events, stand_in }, narrate, isPast) {
+  /** @param {Step} step @param {Narrator} narrate */
+  #linesOf({ seq, events, stand_in }, narrate) {
     const room = this.#room;
-    const lines = narrate(room, events, isPast);
+    const lines = narrate(room, events);
     if (stand_in !== null && stand_in === room.seat) {
       const cast = new Cast(room);
       lines.unshift(() => cast.does("room.house_played", stand_in));

@@ -21,6 +21,10 @@ const fresh = {
   vibration: true,
   /** What "Play a bot" opens. */
   practice: { level: "normal", opponents: 1 },
+  /** What "Play alone" and "With a bot" open. */
+  adventure: { hero: "alec", difficulty: "medium" },
+  /** @type {Record<string, number>} By code: when each game that is kept was last played here. */
+  played: {},
   /** @type {string[]} The explanations that were read. */
   tips: [],
   /** @type {Record<string, string>} Pledged entropy, by its hash. */

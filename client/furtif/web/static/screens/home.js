@@ -11,7 +11,7 @@ import { counted, say } from "../ui/texts.js";
 import { brand, followTyped, NAME_FIELD, poster, submit } from "./gate.js";
 import { ladderPanel } from "./ladder.js";
 import { myGames, myRooms } from "./mygames.js";
-import { practice } from "./practice.js";
+import { adventure, practice } from "./practice.js";
 import { openFile } from "./projector.js";
 
 /** Others are about to see the player's name, so a guest is asked for one. @param {string} title @param {string} label @param {() => unknown} then */
@@ -132,11 +132,7 @@ export function home() {
       button("", say("web.learn"), () => create("rest", { timer: 0, lesson: true }, alone)),
       button("", say("do.quick_match"), () => onceNamed("do.quick_match", "do.confirm", quickMatch)),
     ),
-    gameTile(
-      "royaumes",
-      button(".primary", say("do.play_alone"), () => create("royaumes", {}, { start: true })),
-      button("", say("web.with_bot"), () => create("royaumes", {}, alone)),
-    ),
+    gameTile("royaumes", adventure()),
     h(
       "section.panel.stack",
       null,

@@ -2,18 +2,39 @@
 
 import { boardOf } from "../games/boards.js";
 import { go } from "../net/route.js";
+import { latest, save, saved } from "../net/saved.js";
 import { session } from "../net/session.js";
 import { h, joined } from "../ui/dom.js";
 import { button, icon } from "../ui/parts.js";
 import { myPlaceInQueue } from "../ui/people.js";
 import { hasForfeited, isAtStake } from "../ui/stakes.js";
-import { say, text } from "../ui/texts.js";
+import { language, pick, say, text } from "../ui/texts.js";
 import { askToDelete, askToLeave, whileAway } from "./going.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 
 export function myRooms() {
   return [...session.rooms.values()].filter((room) => room.whole && (room.me || myPlaceInQueue(room)));
+}
+
+const HOUR_MS = 3_600_000;
+const MOST_DATES = 100;
+
+/** On each state, to tell saved adventures apart by the day that they were last played. @param {Room} room */
+export function noteDate({ code, me, state }) {
+  const isNoted = Date.now() - (saved.played[code] ?? 0) < HOUR_MS;
+  if (me?.on_leaving !== "kept" || !state.events.length || isNoted) return;
+  const others = Object.entries(latest("played")).slice(-MOST_DATES);
+  save({ played: { ...Object.fromEntries(others.filter(([each]) => each !== code)), [code]: Date.now() } });
+}
+
+/** How far an adventure has got, and when. @param {Room} room */
+function progress({ code, state: { view } }) {
+  if (view?.game !== "royaumes") return null;
+  const { story, kingdom, fragments, kingdoms = [] } = view;
+  const day = saved.played[code] && new Date(saved.played[code]).toLocaleDateString(language, { dateStyle: "medium" });
+  const chapter = `${pick(kingdom.name)} (${Math.min(fragments + 1, kingdoms.length)}/${kingdoms.length})`;
+  return h("p", null, joined([pick(story.title), chapter, day], " · "));
 }
 
 /** @param {Room} room @returns {import("../ui/dom.js").Child} */
@@ -50,6 +71,7 @@ function row(room) {
       button(".primary", resume, () => go(`room=${code}`)),
       button(".bare", icon(isKept ? "bin" : "leave"), drop, { "aria-label": label, title: label }),
     ),
+    progress(room),
     h("p.meanwhile", null, meanwhile(room)),
   );
 }

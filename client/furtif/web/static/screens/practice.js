@@ -1,4 +1,4 @@
-// "Play a bot": one tap, with the level and the number of opponents that were last chosen.
+// The ways to play at once: one tap, with the choices that were last made.
 
 import { create } from "../net/route.js";
 import { save, saved } from "../net/saved.js";
@@ -10,21 +10,37 @@ import { counted, say, text } from "../ui/texts.js";
 const OPPONENTS = [1, 2, 3, 4];
 
 /**
- * @template {"level" | "opponents"} Key
- * @param {Key} key @param {(typeof saved.practice)[Key][]} values @param {(value: any) => import("../ui/dom.js").Child} label
+ * @param {"practice" | "adventure"} group @param {string} key @param {(string | number)[]} values
+ * @param {(value: any) => import("../ui/dom.js").Child} label
  */
-function menu(key, values, label) {
+function menu(group, key, values, label) {
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => {
-    save({ practice: { ...saved.practice, [key]: values[target.selectedIndex] } });
+    save({ [group]: { ...saved[group], [key]: values[target.selectedIndex] } });
     redraw();
   };
   /** @param {HTMLSelectElement} select */
   const after = (select) => {
-    if (select !== document.activeElement) select.selectedIndex = values.indexOf(saved.practice[key]);
+    const chosen = /** @type {Record<string, string | number>} */ (saved[group])[key];
+    if (select !== document.activeElement) select.selectedIndex = values.indexOf(chosen);
   };
   const options = values.map((value) => h("option", null, label(value)));
   return h("select", { key, "aria-label": text(`practice.${key}`), onchange, after }, options);
+}
+
+export function adventure() {
+  const { hero, difficulty } = saved.adventure;
+  const options = hero === "both" ? { difficulty, heroes: 2 } : { difficulty, hero };
+  return [
+    h(
+      ".practice",
+      null,
+      button(".primary", say("do.play_alone"), () => create("royaumes", options, { start: true })),
+      menu("adventure", "hero", ["alec", "mia", "both"], (each) => say(`practice.hero.${each}`)),
+      menu("adventure", "difficulty", ["easy", "medium", "expert"], (each) => say(`practice.difficulty.${each}`)),
+    ),
+    button("", say("web.with_bot"), () => create("royaumes", options, { bots: ["normal"], start: true })),
+  ];
 }
 
 export function practice() {
@@ -35,7 +51,7 @@ export function practice() {
     ".practice",
     null,
     button(".primary", say("web.play_bot"), play),
-    menu("level", levels, (each) => say("practice.level.named", { level: say(`level.${each}`) })),
-    menu("opponents", OPPONENTS, (count) => counted("practice.count", count)),
+    menu("practice", "level", levels, (each) => say("practice.level.named", { level: say(`level.${each}`) })),
+    menu("practice", "opponents", OPPONENTS, (count) => counted("practice.count", count)),
   );
 }

@@ -1,64 +1,91 @@
-// The heroes: a strip over the map, and the sheet from which items change hands.
+// The heroes: a strip over the map, and the sheet from which items are used and change hands.
 
 import { h } from "../../ui/dom.js";
-import { button, openDialog, pawn } from "../../ui/parts.js";
-import { counted, pick, say, text } from "../../ui/texts.js";
+import { button, Cast, closeDialog, openDialog } from "../../ui/parts.js";
+import { pick, say, text } from "../../ui/texts.js";
+import { glyph, portrait } from "./art.js";
 import { Reading } from "./reading.js";
 
 /** @typedef {import("../../net/room.js").Room} Room */
 
-/** @param {P.HeroView} hero */
-function hearts({ hearts, max_hearts }) {
-  const row = Array.from({ length: max_hearts }, (_, index) => h("span", { is: { lost: index >= hearts } }, "♥"));
-  return h("span.hearts", { role: "img", "aria-label": `${hearts}/${max_hearts} ♥` }, h("strong", null, hearts), row);
+/** @param {P.RoyaumesView} view @param {number} [count] */
+export function fragments(view, count = view.fragments) {
+  const total = view.kingdoms?.length ?? 4;
+  const each = Array.from({ length: total }, (_, index) => h("span", { is: { missing: index >= count } }, glyph("fragment")));
+  return h("span.fragments", { role: "img", "aria-label": text("web.fragments", { count, total }) }, each);
 }
 
 /** @param {P.RoyaumesView} view @param {P.HeroView} hero */
-function xp(view, hero) {
-  const box = view.boxes.find((each) => each.xp > hero.xp);
-  return say("royaumes.card.xp", { count: box ? `${hero.xp}/${box.xp}` : hero.xp });
+function figures(view, { hearts, max_hearts, xp }) {
+  const box = view.boxes.find((each) => each.xp > xp);
+  const count = [h("strong", { key: hearts }, hearts), `/${max_hearts}`];
+  return [
+    h("span.hearts", { is: { low: hearts <= 2 } }, glyph("heart"), h("span", null, count), h("span.unseen", null, "♥")),
+    " ",
+    h("span.xp", null, say("royaumes.card.xp", { count: box ? `${xp}/${box.xp}` : xp })),
+  ];
 }
 
-/** @param {number} count */
-export function fragments(count) {
-  return h("span.fragments", { role: "img", "aria-label": text("web.fragments", { count }) }, "◆".repeat(count) + "◇".repeat(4 - count));
+/** @param {Room} room @param {Reading} reading @param {number} number @param {string} id */
+function gearRow(room, { view, gear, powers }, number, id) {
+  const { prompt } = room;
+  const kinds = number === prompt?.hero ? ["use", "give"] : ["take"];
+  const actions = prompt?.legal.filter((each) => kinds.includes(each.type) && "item" in each && each.item === id) ?? [];
+  const buttons = actions.map((action) => {
+    const play = () => {
+      if (action.type === "use") closeDialog();
+      if (prompt) room.act(prompt, action);
+    };
+    return button("", say(`web.${action.type}`), play, { key: action.type, [`data-${action.type}`]: id });
+  });
+  const about = [
+    h("strong", null, glyph(view.heroes[number].bonuses.includes(id) ? "star" : "bag"), " ", gear(id)),
+    h("p.gain", null, powers(view.gear[id])),
+    h("p.muted", null, pick(view.gear[id].text)),
+  ];
+  return h("li.row", null, h(".grow", null, about), buttons);
 }
 
-/** @param {Room} room */
-function sheets(room) {
+/** The sheet that was asked for comes first. @param {Room} room @param {number} first */
+function sheets(room, first) {
   const { view } = room.state;
   if (view?.game !== "royaumes") return null;
-  const [reading, prompt] = [new Reading(view), room.prompt];
+  const reading = new Reading(view);
   const all = view.heroes.map((hero, number) => {
-    const gear = [...hero.bonuses, ...hero.items].map((id) => {
-      const kind = number === prompt?.hero ? "give" : "take";
-      const trade = prompt?.legal.find((action) => action.type === kind && action.item === id);
-      const about = [h("strong", null, hero.bonuses.includes(id) && "★ ", reading.gear(id)), h("p.gain", null, reading.powers(view.gear[id])), h("p.muted", null, pick(view.gear[id].text))];
-      return h("li.row", null, h(".grow", null, about), prompt && trade && button("", say(`web.${kind}`), () => room.act(prompt, trade), { "data-item": id }));
-    });
-    const left = Object.entries(hero.spared).map(([harm, count]) => `${text(`royaumes.harm.${harm}`)} ${count}`).join(", ");
+    const left = Object.entries(hero.spared)
+      .map(([harm, count]) => `${text(`royaumes.harm.${harm}`)} ${count}`)
+      .join(", ");
     return h(
-      "section.panel.stack",
+      `section.panel.stack.sheet.seat${number}`,
       null,
-      h(".row", null, pawn(number, pick(hero.name)), h("h3.grow", null, reading.hero(number)), xp(view, hero)),
-      hearts(hero),
-      left && h("p.muted", null, say("royaumes.sheet.spared", { left })),
-      h("ul.seats", null, gear),
+      h(".row", null, portrait(hero.id), h("h3.grow", null, reading.hero(number)), figures(view, hero)),
+      left && h("p.muted", null, glyph("shield"), " ", say("royaumes.sheet.spared", { left })),
+      h("ul.seats", null, [...hero.items, ...hero.bonuses].map((id) => gearRow(room, reading, number, id))),
     );
   });
-  const track = view.boxes.map((box) => h("li", null, h("strong", null, say("royaumes.card.xp", { count: box.xp })), " ", box.choose.map(reading.gear).join(" / ")));
-  return [all, h("p", null, fragments(view.fragments)), h("h3", null, say("royaumes.sheet.track")), h("ul", null, track), h("p.muted", null, pick(view.story.credit))];
+  const track = view.boxes.map(({ xp, choose }) =>
+    h("li", null, h("strong", null, say("royaumes.card.xp", { count: xp })), " ", choose.map(reading.gear).join(" / ")),
+  );
+  return [
+    first ? all.reverse() : all,
+    track.length > 0 && [h("h3", null, say("royaumes.sheet.track")), h("ul", null, track)],
+    h("p.muted", null, pick(view.story.credit)),
+  ];
 }
 
-/** @param {Room} room */
-export const showSheets = (room) => openDialog(() => say("do.sheet"), () => sheets(room));
+/** @param {Room} room @param {number} hero */
+export const showSheets = (room, hero) => openDialog(() => say("do.sheet"), () => sheets(room, hero));
 
-/** @param {Room} room @param {Reading} reading */
-export function strip(room, reading) {
-  const { view } = reading;
+/** @param {import("./board.js").Table} table */
+export function strip({ room, view, reading, isPresent }) {
+  const cast = new Cast(room);
   const heroes = view.heroes.map((hero, number) => {
-    const about = h(".grow", null, h("p", null, reading.hero(number), h("span.muted", null, " · ", xp(view, hero), h("span.carried", null, " · ", counted("web.items", hero.items.length)))), hearts(hero));
-    return button(".hero", [pawn(number, pick(hero.name)), about], () => showSheets(room), { is: { active: view.active === number } });
+    const isMine = hero.seat === cast.me;
+    const player = h("span.plays", { is: { mine: isMine } }, isMine ? say("you") : h("bdi", null, cast.names[hero.seat]));
+    const bag = h("span.carried", null, glyph("bag"), h("span.unseen", null, say("web.trade")), hero.items.length);
+    const about = h("span.grow", null, h("span.who", null, reading.hero(number), " ", player), h("span.figures", null, figures(view, hero), " ", bag));
+    const is = { active: isPresent && view.heroes.length > 1 && view.active === number, fallen: !hero.hearts };
+    return button(`.hero.seat${number}`, [portrait(hero.id), about], () => showSheets(room, number), { is });
   });
   return h(".heroes", null, heroes);
 }

@@ -1,102 +1,110 @@
-// The kingdom's map. It pans by scrolling or dragging, zooms by pinch, wheel or buttons, and follows the hero.
+// The kingdom's map. It is centred while it fits, and then follows the hero and pans.
 
-import { h, redraw, spoken } from "../../ui/dom.js";
-import { button, iconButton, pawn } from "../../ui/parts.js";
-import { pick, text } from "../../ui/texts.js";
+import { h, spoken } from "../../ui/dom.js";
+import { button, icon } from "../../ui/parts.js";
+import { pick, say, text } from "../../ui/texts.js";
+import { figure, glyph } from "./art.js";
+import { face } from "./cards.js";
+import { offerOf } from "./offers.js";
+import { price, priceTag } from "./prices.js";
 
-/** @typedef {[number, number]} Spot */
-/**
- * @typedef {{spots: Record<string, Spot>, ghosts: string[], costs: Record<string, P.Cost>, selected: string | undefined,
- *   pointed: P.Pointed | null, focus: string, select(card: string): void}} Scene
- */
+/** @typedef {import("./board.js").Table} Table @typedef {{x: number, y: number}} Spot */
 
-const [LEAST_ZOOM, MOST_ZOOM] = [0.55, 1.8];
-let zoom = innerWidth < 600 ? 0.85 : 1.1;
-let followed = "";
-/** @type {Map<number, Spot>} The fingers or the mouse that are down. */
-const pointers = new Map();
-let pinch = 0;
+/** @type {WeakMap<Element, string>} What each map was last scrolled to. */
+const followed = new WeakMap();
 
-/** @param {number} factor */
-function zoomBy(factor) {
-  zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, zoom * factor));
-  followed = "";
-  redraw();
+/** Fingers pan by themselves. @param {PointerEvent} event */
+function drag({ pointerType, buttons, currentTarget, movementX, movementY }) {
+  if (pointerType === "mouse" && buttons && currentTarget instanceof Element)
+    currentTarget.scrollBy({ left: -movementX, top: -movementY, behavior: "instant" });
 }
 
-/** @param {PointerEvent} event */
-function drag(event) {
-  const last = pointers.get(event.pointerId);
-  if (!last || event.pointerType !== "mouse" || !event.buttons) return;
-  /** @type {HTMLElement} */ (event.currentTarget).scrollBy({ left: last[0] - event.clientX, top: last[1] - event.clientY, behavior: "instant" });
-  pointers.set(event.pointerId, [event.clientX, event.clientY]);
-}
-
-/** @param {TouchEvent} event */
-function pinched({ touches }) {
-  const spread = touches.length === 2 ? Math.hypot(touches[0].clientX - touches[1].clientX, touches[0].clientY - touches[1].clientY) : 0;
-  if (spread && pinch) zoomBy(spread / pinch);
-  pinch = spread;
-}
-
-const gestures = {
-  onpointerdown: (/** @type {PointerEvent} */ event) => pointers.set(event.pointerId, [event.clientX, event.clientY]),
-  onpointermove: drag,
-  onpointerup: (/** @type {PointerEvent} */ event) => pointers.delete(event.pointerId),
-  ontouchmove: pinched,
-  ontouchend: pinched,
-  onwheel: (/** @type {WheelEvent} */ event) => {
-    if (!event.ctrlKey) return;
-    event.preventDefault();
-    zoomBy(event.deltaY < 0 ? 1.1 : 0.9);
-  },
-};
-
-/** @param {import("./reading.js").Reading} reading @param {Scene} scene @param {string} id */
-function tileButton(reading, scene, id) {
-  const tile = reading.tiles[id];
-  const { card } = tile;
-  const [x, y] = scene.spots[id];
-  const cost = scene.costs[id];
-  const harm = (card.combat ?? 0) + (card.trial ?? 0);
-  const gives = reading.rewards(card, tile).length > 0;
-  const here = reading.view.heroes.filter((hero) => hero.at === id).map((hero) => pick(hero.name));
-  const label = [pick(card.title), text("web.spot", { x: x + 1, y: y + 1 }), ...here, cost && spoken([text("web.reachable"), " ", reading.price(cost)])];
-  const pointed = scene.pointed?.at === id && scene.pointed;
-  const face = [
-    h(".marks", null, h("span", null, reading.rank(tile)), h("span", null, card.ladder && "≡", card.tunnel && "∩", card.snow && "*")),
-    h(".emblem", null, card.emblem || reading.rank(tile)),
-    h(".title", null, pick(card.title)),
-    h(".badges", null, harm > 0 && h("span.bad", null, `−${harm}`), card.luck && h("span", null, "?"), tile.needed ? h("span.gold", null, "!") : gives && h("span.good", null, "+")),
-    cost && h(".cost", { is: { fatal: cost.fatal, free: !cost.most && !cost.blocked } }, cost.fatal ? "☠" : cost.most ? `−${cost.most}♥` : cost.blocked ? "✕" : "✓"),
-    pointed && h(`.pointer.seat${pointed.seat}`, null, "☛"),
-  ];
-  const is = { ghost: scene.ghosts.includes(id), reachable: cost, visited: tile.visited, pointed };
-  return button(".tile", [h("span.unseen", null, label.filter(Boolean).join(", ")), h(".face", { "aria-hidden": true }, face)], () => scene.select(id), { key: id, "data-card": id, "aria-pressed": scene.selected === id, is, vars: { x, y } });
-}
-
-/** @param {import("./reading.js").Reading} reading @param {Scene} scene */
-export function map(reading, scene) {
-  const { view } = reading;
-  const spots = Object.values(scene.spots);
-  const [across, down] = [0, 1].map((axis) => Math.max(...spots.map((spot) => spot[axis])) + 2);
-  const heroes = view.heroes.map((hero, number) => {
-    const [x, y] = scene.spots[hero.at];
-    return h(".figure", { key: hero.id, is: { fallen: !hero.hearts }, vars: { x, y, number } }, pawn(number, pick(hero.name)));
+/** @param {Table} table @param {P.Tile} tile @param {Spot} spot @param {P.Cost | undefined} cost @param {() => unknown} press */
+function tileButton({ room, view, reading, picker }, tile, { x, y }, cost, press) {
+  const { id } = tile;
+  const here = view.heroes.filter((hero) => hero.at === id).map((hero) => pick(hero.name));
+  const reach = cost && spoken([text("web.reachable"), " ", price(reading, cost)]);
+  const label = [pick(tile.card.title), text("web.spot", { x: x + 1, y: y + 1 }), ...here, reach];
+  const pointer = room.pointed?.at === id && h(`span.pointer.seat${room.pointed.seat}`, null, "☛");
+  const marks = h("span", { "aria-hidden": true }, cost && priceTag(cost), pointer);
+  return button(".tile", [h("span.unseen", null, label.filter(Boolean).join(", ")), face(view.kingdom.id, tile), marks], press, {
+    key: id,
+    "data-card": id,
+    "aria-pressed": picker.selected === id,
+    is: { ghost: tile.x === null, reachable: cost, spent: tile.visited && !cost && !here.length, pointed: pointer },
+    vars: { x, y },
   });
-  /** Keeps the focus, and the two places beside it, in sight. @param {HTMLElement} port */
+}
+
+/** Those that exploring would fill. @param {Table} table @param {Spot} from */
+function freePlaces({ view, prompt }, { x, y }) {
+  const places = prompt?.legal[0].type === "explore" ? [{ x: x + 1, y }, { x, y: y + 1 }] : [];
+  return places.filter((spot) => !view.tiles.some((tile) => tile.x === spot.x && tile.y === spot.y));
+}
+
+/** @param {Table} table */
+function walkers({ view, reading, picture }) {
+  return view.heroes.map((hero, number) => {
+    const { x, y } = reading.tiles[hero.at];
+    const change = picture.changes[number];
+    const props = { key: hero.id, "aria-hidden": true, is: { fallen: !hero.hearts }, vars: { x, y, number } };
+    const words = `${change > 0 ? "+" : "−"}${Math.abs(change)}♥`;
+    const float = change ? h("b.change", { key: hero.hearts, is: { loss: change < 0 } }, words) : null;
+    return h(".walker", props, figure(hero.id), float);
+  });
+}
+
+/** The cards that are left, and the one that lies face up on them. @param {Table} table */
+function deck({ view, reading, picker }) {
+  const top = view.top && reading.tiles[view.top];
+  const count = h("span.left", null, say("rest.deck", { count: view.deck }));
+  if (!top) return h(".deck", null, view.deck > 0 && h("span.reverse", null, glyph(view.kingdom.id)), count);
+  const label = h("span.unseen", null, say("book.on_deck", { card: pick(top.card.title) }));
+  const props = { "aria-pressed": picker.selected === top.id };
+  return h(".deck", null, button(".tile", [label, face(view.kingdom.id, top)], () => picker.toggle(top.id), props), count);
+}
+
+/** @param {Table} table */
+export function map(table) {
+  const { room, view, reading, picker, prompt, ways, hero } = table;
+  const laid = view.tiles.flatMap(({ id, x, y }) => (x === null || y === null ? [] : [{ card: id, x, y }]));
+  const ghosts = prompt?.layouts?.[picker.layout] ?? [];
+  const here = laid.find(({ card }) => card === hero.at) ?? laid[0];
+  const free = freePlaces(table, here);
+  const spots = [...laid, ...ghosts, ...free];
+  const across = Math.max(1, ...spots.map(({ x }) => x)) + 1;
+  const down = Math.max(1, ...spots.map(({ y }) => y)) + 1;
+  const focus = laid.find(({ card }) => card === (picker.selected ?? room.pointed?.at));
+
+  /** Keeps the hero and the two places beside them in sight, or else the card that is picked. @param {HTMLElement} port */
   const after = (port) => {
-    const tile = /** @type {HTMLElement | null} */ (port.querySelector(`[data-card="${scene.focus}"]`));
-    const key = `${view.kingdom.id} ${view.retries} ${scene.focus} ${spots.length} ${port.clientWidth} ${port.clientHeight}`;
-    if (!tile || followed === key) return;
-    followed = key;
-    port.scrollTo(tile.offsetLeft + tile.offsetWidth * 1.05 - port.clientWidth / 2, tile.offsetTop + tile.offsetHeight * 1.05 - port.clientHeight / 2);
+    const { x, y } = focus ?? { x: here.x + 0.5, y: here.y + 0.5 };
+    const key = `${x} ${y} ${across} ${down} ${port.clientWidth} ${port.clientHeight}`;
+    if (followed.get(port) === key) return;
+    followed.set(port, key);
+    const world = /** @type {HTMLElement} */ (port.firstElementChild);
+    const left = world.offsetLeft + ((x + 0.5) * world.offsetWidth) / across - port.clientWidth / 2;
+    port.scrollTo(left, world.offsetTop + ((y + 0.5) * world.offsetHeight) / down - port.clientHeight / 2);
   };
-  const world = h(".world", { key: view.kingdom.id, vars: { across, down } }, Object.keys(scene.spots).map((id) => tileButton(reading, scene, id)), heroes);
+  const tiles = laid.map((spot) => {
+    const way = spot.card === hero.at ? undefined : ways.get(spot.card);
+    return tileButton(table, reading.tiles[spot.card], spot, way?.cost, () => picker.toggle(spot.card));
+  });
+  const offered = ghosts.map((spot) =>
+    tileButton(table, reading.tiles[spot.card], spot, spot.cost, () => offerOf(table, spot.card)?.take()),
+  );
+  const explore = () => prompt && table.play(prompt.legal[0]);
+  const places = free.map((vars) => h(".free-place", { vars, "aria-hidden": true, onclick: explore }, icon("plus")));
+  const isWhole = picker.showsWholeMap;
+  const toggle = () => Object.assign(picker, { showsWholeMap: !isWhole });
+  const name = text("book.whole_map");
+  const world = h(".world", { key: table.picture.chapters }, [...tiles, ...offered], places, walkers(table));
   return h(
-    `.realm.${view.kingdom.id}`,
-    { vars: { zoom }, is: { far: zoom < 0.75 } },
-    h(".port", { role: "group", "aria-label": text("web.map"), after, ...gestures }, world),
-    h(".zoom", null, iconButton("plus", "web.zoom_in", () => zoomBy(1.2), true), iconButton("minus", "web.zoom_out", () => zoomBy(1 / 1.2), true), iconButton("target", "web.recentre", () => zoomBy(1))),
+    ".realm",
+    { vars: { across, down } },
+    h(".port", { role: "group", "aria-label": text("web.map"), after, onpointermove: drag }, world),
+    deck(table),
+    across + down > 4 &&
+      button(".whole-map", icon("map"), toggle, { "aria-pressed": isWhole, "aria-label": name, title: name }),
   );
 }

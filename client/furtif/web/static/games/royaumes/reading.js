@@ -2,12 +2,19 @@
 
 import { h, joined } from "../../ui/dom.js";
 import { named } from "../../ui/parts.js";
-import { pick, say, text } from "../../ui/texts.js";
+import { counted, pick, say } from "../../ui/texts.js";
+import { glyph } from "./art.js";
 
-/** @typedef {import("../../ui/dom.js").Child} Child */
+/** @typedef {import("../../ui/dom.js").Child} Child @typedef {P.AdventureCard | P.Option} Encounter */
+/** @typedef {Pick<P.Tile, "id" | "card"> & Partial<P.Tile>} Shown A tile, or a card that is in no game. */
 
-/** @param {string} tone @param {Child} label */
-const tag = (tone, label) => h(`span.tag.${tone}`, null, label);
+/** @param {string} tone @param {import("./art.js").Glyph} sign @param {Child} words */
+export const effect = (tone, sign, words) => h(`span.effect.${tone}`, null, glyph(sign), h("span", null, words));
+
+/** @param {Encounter} card */
+export const hasCondition = (card) =>
+  [card.needs, card.spends, card.needs_one_of, card.needs_choice].some((ids) => ids?.length) ||
+  Boolean(card.needs_xp || card.needs_fragments || card.needs_hero);
 
 export class Reading {
   /** @param {P.RoyaumesView} view */
@@ -20,77 +27,134 @@ export class Reading {
   hero = (hero) => named(hero, pick(this.view.heroes[hero].name));
 
   /** @param {string} gear */
-  gear = (gear) => pick(this.view.gear[gear].name);
+  gear = (gear) => pick(this.view.gear[gear]?.name) || gear;
 
-  /** @param {P.Tile} tile */
-  rank({ id }) {
-    const index = { ace: 0, jack: 10, queen: 11, king: 12 }[/** @type {string} */ (id)];
-    return index === undefined ? (id === "joker" ? "★" : id) : text("ranks").split(" ")[index];
+  /** Also of one who is not in this game. @param {string} id */
+  #nameOf(id) {
+    return pick(this.view.heroes.find((hero) => hero.id === id)?.name) || (id === "mia" ? "Mia" : "Alec");
   }
 
-  /** @param {{combat?: number, trial?: number}} effects */
-  harms({ combat, trial }) {
-    return [combat ? say("royaumes.card.combat", { count: combat }) : null, trial ? say("royaumes.card.trial", { count: trial }) : null].filter(Boolean);
-  }
-
-  /** What has already been given is left out. @param {P.Rewards} rewards @param {P.Tile} tile @returns {Child[]} */
-  rewards({ heal, items = [], xp }, { given }) {
+  /** @param {P.Effects} effects @returns {Child[]} */
+  #harms({ combat, trial }) {
     return [
-      heal && !given.includes("heal") ? say("royaumes.card.heal", { count: heal }) : null,
-      ...(given.includes("items") ? [] : items.map((item) => `+ ${this.gear(item)}`)),
-      xp && !given.includes("xp") ? ["+", say("royaumes.card.xp", { count: xp })] : null,
+      combat ? effect("bad", "combat", say("royaumes.card.combat", { count: combat })) : null,
+      trial ? effect("bad", "trial", say("royaumes.card.trial", { count: trial })) : null,
     ].filter(Boolean);
   }
 
-  /** @param {P.AdventureCard} card @returns {Child[]} */
-  condition({ needs, spends, needs_one_of, needs_xp, otherwise = {} }) {
-    /** @param {string} key @param {string[] | undefined} items @param {string} joint */
-    const part = (key, items, joint) => items && say(`royaumes.card.${key}`, { items: items.map(this.gear).join(joint) });
+  /** @param {P.Rewards} rewards @param {string[]} given What is left out. @returns {Child[]} */
+  #rewards({ heal, items = [], xp }, given = []) {
     return [
-      part("needs", needs, " + "),
-      part("spends", spends, " + "),
-      part("needs", needs_one_of, " / "),
-      needs_xp && say("royaumes.card.needs", { items: say("royaumes.card.xp", { count: needs_xp }) }),
-      ...Object.entries(otherwise).map(([field, count]) => say(`royaumes.card.otherwise.${field}`, { count: Number(count) })),
+      heal && !given.includes("heal") ? effect("good", "heart", say("book.heal", { count: heal })) : null,
+      ...(given.includes("items") ? [] : items.map((item) => effect("good", "bag", this.gear(item)))),
+      xp && !given.includes("xp") ? effect("good", "star", ["+", say("royaumes.card.xp", { count: xp })]) : null,
     ].filter(Boolean);
   }
 
-  /** All that a card does, in the order that it does it. @param {P.Tile} tile */
-  rules(tile) {
-    const { card } = tile;
-    const condition = tile.passed ? [] : this.condition(card);
-    const helps = Object.entries(card.helped_by ?? {}).map(([item, amount]) => `${this.gear(item)} (${amount}♥)`);
-    const luck = card.luck?.map((each) => joined([...this.harms(each), ...this.rewards(each, tile)], " ")).map((each) => (each.length ? each : "–"));
-    const apart = card.apart && this.view.heroes.length > 1 ? this.rewards(card.apart, tile) : [];
-    return h(
-      "p.tags",
-      null,
-      card.snow && tag("cold", say("royaumes.card.snow")),
-      condition.length > 0 && tag("gold", joined(condition, ", ")),
-      this.harms(card).map((harm) => tag("bad", harm)),
-      helps.length > 0 && tag("plain", say("royaumes.card.helped_by", { items: helps.join(", ") })),
-      this.rewards(card, tile).map((reward) => tag("good", reward)),
-      luck && tag("plain", say("royaumes.card.luck", { outcomes: joined(luck, " / ") })),
-      apart.length > 0 && tag("good", say("royaumes.card.apart", { rewards: joined(apart, " ") })),
-      tile.needed && tag("gold", say(tile.id === "ace" ? "royaumes.card.fragment" : "royaumes.card.needed")),
-      card.ladder && tag("plain", say("royaumes.card.ladder")),
-      card.tunnel && tag("plain", say("royaumes.card.tunnel")),
+  /** @param {{lose_items?: string[], to_start?: boolean, back?: boolean}} setbacks @returns {Child[]} */
+  #setbacks({ lose_items = [], to_start, back }) {
+    const items = lose_items.map(this.gear).join(", ");
+    return [
+      items && effect("bad", "bag", say("royaumes.card.lose_items", { items })),
+      (to_start || back) && effect("plain", "back", say(`royaumes.card.${to_start ? "to_start" : "back"}`)),
+    ].filter(Boolean);
+  }
+
+  /** @param {Encounter} encounter @returns {Child[]} */
+  #condition({ needs, spends, needs_one_of, needs_xp, needs_fragments, needs_choice = [], needs_hero }) {
+    /** @param {string} key @param {Child} items */
+    const part = (key, items) => items && say(`royaumes.card.${key}`, { items });
+    const label = (/** @type {string} */ id) => pick(this.view.labels?.[id]) || id;
+    return [
+      part("needs", needs?.map(this.gear).join(" + ")),
+      part("spends", spends?.map(this.gear).join(" + ")),
+      part("needs", needs_one_of?.map(this.gear).join(" / ")),
+      part("needs", needs_xp && say("royaumes.card.xp", { count: needs_xp })),
+      part("needs", needs_fragments && counted("royaumes.card.fragments", needs_fragments)),
+      ...needs_choice.map((id) => say("royaumes.card.needs_choice", { label: label(id) })),
+      needs_hero && say("royaumes.card.needs_hero", { name: this.#nameOf(needs_hero) }),
+    ];
+  }
+
+  /** @param {P.Otherwise} otherwise @returns {Child[]} */
+  #otherwise({ lose, back, go_on, to_start, lose_items = [] }) {
+    const values = { count: lose, items: lose_items.map(this.gear).join(", ") };
+    return Object.entries({ lose, back, to_start, lose_items: lose_items.length, go_on }).map(
+      ([key, holds]) => holds && say(`royaumes.card.otherwise.${key}`, values),
     );
+  }
+
+  /** What a card or an option does, in order. @param {Encounter} encounter @param {Partial<P.Tile>} tile */
+  effects(encounter, { given, passed } = {}) {
+    const otherwise = "otherwise" in encounter && encounter.otherwise;
+    const condition = [...this.#condition(encounter), ...this.#otherwise(otherwise || {})];
+    const items = Object.entries(encounter.helped_by ?? {}).map(([id, count]) => `${this.gear(id)} (${count}♥)`);
+    const outcomes = (encounter.luck ?? [])
+      .map((each) => [...this.#harms(each), ...this.#rewards(each, given), ...this.#setbacks(each)])
+      .map((each) => (each.length ? each : say("book.nothing")));
+    return [
+      !passed && hasCondition(encounter) && effect("gold", "lock", joined(condition, ", ")),
+      ...this.#harms(encounter),
+      items.length > 0 && effect("plain", "shield", say("royaumes.card.helped_by", { items: items.join(", ") })),
+      ...this.#rewards(encounter, given),
+      outcomes.length > 0 &&
+        effect("plain", "luck", say("royaumes.card.luck", { outcomes: joined(outcomes, " / ") })),
+      ...this.#setbacks(encounter),
+    ].filter(Boolean);
+  }
+
+  /** What a card keeps for one hero, or for heroes who are apart. @param {Shown} tile @returns {Child[]} */
+  #special({ card, given, given_to }) {
+    const { heroes } = this.view;
+    const own = /** @type {const} */ (["alec", "mia"]).map((id) => {
+      const isHere = !heroes.length || heroes.some((hero) => hero.id === id);
+      const kept = (isHere && card.for_hero?.[id]) || {};
+      const effects = [...this.#harms(kept), ...(given_to?.includes(id) ? [] : this.#rewards(kept))];
+      return effects.length > 0 && say("royaumes.card.for_hero", { name: this.#nameOf(id), effects });
+    });
+    const rewards = card.apart && heroes.length !== 1 ? this.#rewards(card.apart, given) : [];
+    const apart = rewards.length > 0 && say("royaumes.card.apart", { rewards });
+    return [...own, apart].map((words) => words && h("span.effect.plain", null, h("span", null, words)));
+  }
+
+  /** The ways on from a card. @param {P.AdventureCard} card */
+  passages({ ladder, tunnel }) {
+    return [
+      ladder && effect("plain", "ladder", say("book.ladder")),
+      tunnel && effect("plain", "tunnel", say("book.tunnel")),
+    ];
+  }
+
+  /** All that a card would do to those who come now. @param {Shown} tile @returns {Child[]} */
+  rules(tile) {
+    const { card, chosen, id, needed } = tile;
+    const labels = (card.choices ?? []).map((option) => pick(option.label));
+    const choice =
+      chosen == null
+        ? say("royaumes.card.choice", { options: labels.join(" / ") })
+        : say("royaumes.card.chosen", { label: labels[chosen] });
+    return [
+      id === "ace" ? effect("gold", "fragment", say("book.fragment")) : needed && effect("gold", "key", say("book.needed")),
+      card.snow && effect("cold", "snow", say("book.snow")),
+      ...this.effects(card, tile),
+      ...this.#special(tile),
+      labels.length > 0 && effect("plain", "choice", choice),
+      ...this.passages(card),
+    ].filter(Boolean);
   }
 
   /** @param {P.Gear} gear */
-  powers(gear) {
+  powers = (gear) => {
     const guards = /** @type {const} */ (["spares", "reduces"]).flatMap((power) =>
-      Object.entries(gear[power] ?? {}).map(([harm, count]) => say(`royaumes.power.${power}`, { count, harm: say(`royaumes.harm.${harm}`) })),
+      Object.entries(gear[power] ?? {}).map(
+        ([harm, count]) => count && say(`royaumes.power.${power}`, { count, harm: say(`royaumes.harm.${harm}`) }),
+      ),
     );
-    const others = /** @type {const} */ (["healing", "max_hearts", "hearts", "climbs"]).map((power) => gear[power] && say(`royaumes.power.${power}`, { count: Number(gear[power]) }));
-    return joined([...guards, ...others], ", ");
-  }
-
-  /** @param {P.Cost} cost @param {boolean} [toll] Each pays their own. @returns {Child} */
-  price({ least, most, fatal, shared, blocked }, toll) {
-    const mayFollow = this.view.heroes.some((hero, number) => number !== this.view.active && hero.hearts && !hero.plan);
-    const party = !toll && (shared ? "shared" : mayFollow && "alone");
-    return joined([most ? say("royaumes.cost", { count: least < most ? `${least}…${most}` : most }, party) : null, blocked && say("royaumes.cost.blocked"), fatal && say("royaumes.cost.fatal", {}, least < most && "maybe")], " · ");
-  }
+    const { healing, max_hearts, hearts, climbs, use } = gear;
+    const others = { healing, max_hearts, hearts, climbs, "use.heal": use?.heal, "use.tunnel": use?.tunnel };
+    const words = Object.entries(others).map(
+      ([power, count]) => count && say(`royaumes.power.${power}`, { count: Number(count) }),
+    );
+    return joined([...guards, ...words], ", ");
+  };
 }

@@ -1,4 +1,4 @@
-// Events as lines of the log, and as the pages of story between chapters.
+// Events as lines of the log and of a card's page.
 
 import { h } from "../../ui/dom.js";
 import { listed, pick, say } from "../../ui/texts.js";
@@ -57,20 +57,3 @@ export function told(reading, event) {
   return null;
 }
 
-/** @param {P.Name} title @param {P.Prose} prose */
-const passage = (title, prose) => [h("h3", null, pick(title)), h("p", null, pick(prose))];
-
-/** @param {Reading} reading */
-export function opening({ view: { story, kingdom } }) {
-  return [passage(story.title, story.text), passage(kingdom.name, kingdom.text), h("p.muted", null, pick(story.credit))];
-}
-
-/** What to stop and read when a chapter ends. @param {Reading} reading @param {P.Event[]} events @returns {Child[]} */
-export function page(reading, events) {
-  return events.flatMap((event) => {
-    if (event.type === "fragment") return [passage(event.title, event.text), h("p", null, told(reading, event))];
-    if (event.type === "chapter") return event.retry ? [h("p", null, told(reading, event))] : reading.view.fragments ? [passage(event.kingdom.name, event.kingdom.text)] : [];
-    if (event.type === "ended" && event.text) return [h("p", null, pick(event.text))];
-    return event.type === "lost" ? [h("p", null, told(reading, event))] : /** @type {Child[]} */ ([]);
-  });
-}

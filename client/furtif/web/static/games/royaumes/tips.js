@@ -1,38 +1,43 @@
-// Each thing is explained when it first appears, until the player has acted on it or put it away.
+// Each thing is explained when it first matters, until the player has acted with the explanation in view.
 
-import { h } from "../../ui/dom.js";
-import { iconButton } from "../../ui/parts.js";
 import { save, saved } from "../../net/saved.js";
 import { say } from "../../ui/texts.js";
+import { glyph } from "./art.js";
+import { hasCondition } from "./reading.js";
 
 /** @param {P.RoyaumesView} view @param {P.Prompt} prompt */
 export function tipFor(view, prompt) {
-  const cards = view.tiles.map((tile) => tile.card);
+  const here = view.tiles.find((tile) => tile.id === view.heroes[prompt.hero ?? 0].at)?.card;
+  const revealed = view.tiles.filter((tile) => view.revealed.includes(tile.id));
   /** @param {string} type */
   const may = (type) => prompt.legal.some((action) => action.type === type);
-  const showing = {
-    explore: may("explore"),
+  const matters = {
+    revive: may("revive"),
+    explore: may("explore") && !view.heroes.some((hero) => hero.plan),
     place: may("place"),
-    move: may("go") && !may("explore"),
+    choice: may("choose"),
     split: may("split"),
     bonus: may("bonus"),
-    revive: may("revive"),
-    needed: view.tiles.some((tile) => tile.needed),
-    condition: cards.some((card) => card.needs || card.spends || card.needs_one_of || card.needs_xp),
-    ladder: cards.some((card) => card.ladder),
-    tunnel: cards.some((card) => card.tunnel),
-    snow: cards.some((card) => card.snow),
-    luck: cards.some((card) => card.luck),
-    exit: view.turn > 2,
-    partner: view.heroes.length > 1,
+    partner: may("go") && view.heroes.some((hero) => hero.plan),
+    move: may("go") && !may("explore"),
+    needed: revealed.some((tile) => tile.needed && tile.id !== "ace"),
+    condition: revealed.some((tile) => hasCondition(tile.card)),
+    snow: revealed.some((tile) => tile.card.snow),
+    luck: revealed.some((tile) => tile.card.luck),
+    ladder: may("go") && here?.ladder,
+    tunnel: may("go") && here?.tunnel,
+    use: may("use"),
+    exit: may("go") && view.turn > 3,
+    sheet: may("go") && view.turn > 4,
   };
-  return Object.entries(showing).find(([name, shows]) => shows && !saved.tips.includes(name))?.[0];
+  return Object.entries(matters).find(([name, does]) => does && !saved.tips.includes(name))?.[0];
 }
 
 /** @param {string | undefined} name */
-export const learnt = (name) => name && save({ tips: [...saved.tips, name] });
+export const learnt = (name) => name && !saved.tips.includes(name) && save({ tips: [...saved.tips, name] });
 
-/** @param {string | undefined} name */
+/** @param {string} name */
 export function tip(name) {
-  return name && h(".coach.row", null, h("p.grow", null, say(`tip.${name}`)), iconButton("close", "do.close", () => learnt(name)));
+  const signs = /** @type {const} */ (["key", "lock", "snow", "luck", "ladder", "tunnel", "back", "bag"]);
+  return say(`tip.${name}`, Object.fromEntries(signs.map((sign) => [sign, glyph(sign)])));
 }
