@@ -79,6 +79,14 @@ class Proof(Outgoing):
     entropy: list[str | None] = Field(description="By seat.")
 
 
+class Intent(Outgoing):
+    """What a house bot means to do, as of its last action."""
+
+    seat: int
+    what: str = Field(description="Such as `revive` or `fetch`. Show nothing for one that you do not know.")
+    at: str | None = Field(description="4 Royaumes: the card that it is heading for, or waits on.")
+
+
 class State(Outgoing):
     """A room's game, as you may see it."""
 
@@ -95,6 +103,7 @@ class State(Outgoing):
     result: Result | None
     proof: Proof | None = None
     can_take_back: bool = Field(False, description="Whether you may send `take_back`. Sent only when true.")
+    intent: Intent | None = Field(None, description="Sent only while a house bot has one.")
 
 
 class Deal(Outgoing):
