@@ -132,26 +132,31 @@ class Visitor:
             await self.confirm.click()
         await self.until(f"room.state.prompt?.id !== {prompt['id']}")
 
+    async def turns_the_pages(self):
+        """Skips the scene, and reads on to the map of 4 Royaumes."""
+        await self.page.keyboard.press("Escape")
+        while await self.page.locator(".spread").count():
+            await self.tap(re.compile("^Continue"))
+
     async def answer_royaumes(self, prompt, action):
-        page = self.page
-        if await page.locator(".page").count():
-            await self.confirm.click()
+        page, kind = self.page, action["type"]
+        await self.until(f"room.prompt?.id === {prompt['id']}")
+        await self.turns_the_pages()
         index = prompt["legal"].index(action)
-        if action["type"] in ("give", "take"):
+        if kind in ("give", "take", "use"):
             await page.locator(".hero").first.click()
-            await page.locator(f'[data-item="{action["item"]}"]').click()
+            await page.locator(f'[data-{kind}="{action["item"]}"]').click()
             await page.keyboard.press("Escape")
-        elif action["type"] in ("explore", "place", "go"):
-            for _ in range(index if action["type"] == "place" else 0):
+        elif kind == "explore":
+            await page.locator(".dock").get_by_role("button", name="Explore").click()
+        elif kind in ("place", "go"):
+            for _ in range(index if kind == "place" else 0):
                 await page.locator(".swap").click()
-            if action["type"] == "go":
+            if kind == "go":
                 await self.card(action["to"]).dispatch_event("click")
             await self.confirm.click()
         else:
-            direct = [
-                each for each in prompt["legal"] if each["type"] not in ("explore", "go", "give", "take")
-            ]
-            await page.locator(".direct").nth(direct.index(action)).click()
+            await page.locator(f'.direct[data-action="{index}"]').click()
         if await page.locator("dialog .danger").count():
             await page.locator("dialog .danger").click()
         await self.until(f"room.state.prompt?.id !== {prompt['id']}")

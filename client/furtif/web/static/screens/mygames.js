@@ -32,7 +32,8 @@ export function noteDate({ code, me, state }) {
 function progress({ code, state: { view } }) {
   if (view?.game !== "royaumes") return null;
   const { story, kingdom, fragments, kingdoms = [] } = view;
-  const day = saved.played[code] && new Date(saved.played[code]).toLocaleDateString(language, { dateStyle: "medium" });
+  const day =
+    saved.played[code] && new Date(saved.played[code]).toLocaleDateString(language, { dateStyle: "medium" });
   const chapter = `${pick(kingdom.name)} (${Math.min(fragments + 1, kingdoms.length)}/${kingdoms.length})`;
   return h("p", null, joined([pick(story.title), chapter, day], " · "));
 }

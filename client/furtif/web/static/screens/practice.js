@@ -37,7 +37,9 @@ export function adventure() {
       null,
       button(".primary", say("do.play_alone"), () => create("royaumes", options, { start: true })),
       menu("adventure", "hero", ["alec", "mia", "both"], (each) => say(`practice.hero.${each}`)),
-      menu("adventure", "difficulty", ["easy", "medium", "expert"], (each) => say(`practice.difficulty.${each}`)),
+      menu("adventure", "difficulty", ["easy", "medium", "expert"], (each) =>
+        say(`practice.difficulty.${each}`),
+      ),
     ),
     button("", say("web.with_bot"), () => create("royaumes", options, { bots: ["normal"], start: true })),
   ];

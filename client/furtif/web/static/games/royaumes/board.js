@@ -55,7 +55,21 @@ function tableOf(room) {
   };
   if (picker.selected && !reading.tiles[picker.selected]) picker.selected = null;
   const present = isSameChapter ? new Reading(now) : reading;
-  return { room, picture, view, reading, present, isPresent, hero, prompt, picker, ways: waysOf(prompt), lesson, learn, play };
+  return {
+    room,
+    picture,
+    view,
+    reading,
+    present,
+    isPresent,
+    hero,
+    prompt,
+    picker,
+    ways: waysOf(prompt),
+    lesson,
+    learn,
+    play,
+  };
 }
 
 /** Finishes what one tap began. @param {Room} room */
@@ -108,7 +122,12 @@ function intent({ room, view, reading, isPresent }) {
   const speaker = said ? view.heroes.findIndex((hero) => hero.seat === said.seat && hero.hearts) : -1;
   if (!said || speaker < 0 || said.what === "follow" || room.state.result) return null;
   const card = pick(reading.tiles[said.at ?? ""]?.card.title);
-  return h(`p.intent.seat${speaker}`, null, h("span.unseen", null, reading.hero(speaker), " "), say(`royaumes.intent.${said.what}`, { card }, card && "at"));
+  return h(
+    `p.intent.seat${speaker}`,
+    null,
+    h("span.unseen", null, reading.hero(speaker), " "),
+    say(`royaumes.intent.${said.what}`, { card }, card && "at"),
+  );
 }
 
 /** A card that was reached stays until the reader moves on, whatever a partner reveals meanwhile. @param {Table} table */
@@ -117,7 +136,9 @@ function reader(table) {
   if (isPresent && picker.selected) return pickedCard(table, reading.tiles[picker.selected]);
   const isOwn = view.heroes[view.active ?? 0].seat === room.seat;
   const isWatching = isScreen || room.isReplay || !room.me;
-  return isPresent && view.revealed.length && (prompt || isOwn || isWatching) ? offers(table) : reachedCard(table);
+  return isPresent && view.revealed.length && (prompt || isOwn || isWatching)
+    ? offers(table)
+    : reachedCard(table);
 }
 
 /** @param {Room} room @param {Child} bubbles */
@@ -126,9 +147,15 @@ export function stage(room, bubbles) {
   const { view, picture, picker, reading } = table;
   const page = openPage(table);
   if (page) {
-    const turn = page.turns && !isDockFree(table) && button(".primary.turn", say("web.continue"), () => picker.turnPage());
+    const turn =
+      page.turns &&
+      !isDockFree(table) &&
+      button(".primary.turns-page", say("web.continue"), () => picker.turnPage());
     const spreads = page.content.map((each) => h("section", null, each));
-    return [bubbles, h(`article.spread.${view.kingdom.id}`, { key: page.number, tabindex: 0 }, spreads, turn)];
+    return [
+      bubbles,
+      h(`article.spread.${view.kingdom.id}`, { key: page.number, tabindex: 0 }, spreads, turn),
+    ];
   }
   const aside = (picture.aside && told(reading, picture.aside)) || otherVisit(table);
   return h(
@@ -149,7 +176,11 @@ export function question(room, prompt) {
   const plan = prompt.kind === "move" && reading.view.heroes[leader]?.plan;
   if (plan) {
     const { emblem, title } = plan.type === "go" ? reading.tiles[plan.to].card : {};
-    return say(`book.plan.${plan.type}`, { name, ally: reading.hero(leader), card: [emblem, " ", pick(title)] });
+    return say(`book.plan.${plan.type}`, {
+      name,
+      ally: reading.hero(leader),
+      card: [emblem, " ", pick(title)],
+    });
   }
   if (prompt.kind === "place") return say("book.ask.place", { name });
   const isTurn = prompt.kind === "move" && prompt.legal[0].type === "explore";
@@ -173,5 +204,9 @@ export function controls(room) {
   if (!room.me) return null;
   const isReading = openPage(table)?.turns && isDockFree(table);
   if (!isReading) return dock.controls(table);
-  return h(".answers", null, dock.primary(say("web.continue"), () => table.picker.turnPage()));
+  return h(
+    ".answers",
+    null,
+    dock.primary(say("web.continue"), () => table.picker.turnPage()),
+  );
 }

@@ -15,14 +15,17 @@ const COURT = { ace: 0, jack: 10, queen: 11, king: 12 };
 const rank = (id) => (id in COURT ? text("ranks").split(" ")[COURT[id]] : id === "joker" ? "★" : id);
 
 /** @param {Kingdom} kingdom @param {P.AdventureCard} card */
-const emblem = (kingdom, card) => h("span.emblem", { "aria-hidden": true, says: "" }, card.emblem || glyph(kingdom));
+const emblem = (kingdom, card) =>
+  h("span.emblem", { "aria-hidden": true, says: "" }, card.emblem || glyph(kingdom));
 
 /** @param {Shown} tile */
 function stillGives({ card, given = [] }) {
   const sources = [card, ...(card.luck ?? [])];
   return sources.some(
     ({ heal, items, xp }) =>
-      (heal && !given.includes("heal")) || (items?.length && !given.includes("items")) || (xp && !given.includes("xp")),
+      (heal && !given.includes("heal")) ||
+      (items?.length && !given.includes("items")) ||
+      (xp && !given.includes("xp")),
   );
 }
 
@@ -41,14 +44,14 @@ export function face(kingdom, tile) {
     { "aria-hidden": true },
     h("span.top", null, h("b", null, rank(id)), ways.map(glyph)),
     emblem(kingdom, card),
-    h("span.label", null, pick(card.title)),
+    h("span.tile-title", null, pick(card.title)),
     h("span.bottom", null, holds.slice(0, 3).map(glyph)),
   );
 }
 
 /** @param {Kingdom} kingdom @param {Shown} tile @param {Child} [aside] */
 export function heading(kingdom, { id, card }, aside) {
-  const corner = h("span.corner", { "aria-hidden": true }, rank(id), glyph(kingdom));
+  const corner = h("span.corner", { "aria-hidden": true }, rank(id));
   return h(".heading", null, emblem(kingdom, card), h("h3.grow", null, pick(card.title)), aside, corner);
 }
 

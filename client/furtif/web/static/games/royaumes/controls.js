@@ -17,7 +17,8 @@ import { effect } from "./reading.js";
 const ARROWS = { right: "→", down: "↓", up: "↑" };
 
 /** It is the same element from one prompt to the next, and so keeps the focus. @param {Child} label @param {(() => unknown) | null} press */
-export const primary = (label, press, danger = false) => button(".primary.confirm", label, press, { is: { danger } });
+export const primary = (label, press, danger = false) =>
+  button(".primary.confirm", label, press, { is: { danger } });
 
 /** @param {Child} title @param {Child} detail */
 const twoLines = (title, detail) => h("span.lines", null, h("span", null, title), " ", detail);
@@ -25,20 +26,26 @@ const twoLines = (title, detail) => h("span.lines", null, h("span", null, title)
 /** @param {Table} table @param {number} index @param {Child} label */
 function direct({ prompt, play }, index, label) {
   const action = prompt?.legal[index];
-  return button(".direct", label, action && carefully(prompt.costs?.[index], () => play(action)), { key: index });
+  return button(".direct", label, action && carefully(prompt.costs?.[index], () => play(action)), {
+    key: index,
+    "data-action": index,
+  });
 }
 
 /** Closed options say what they need. A partner sees them too, to have a say. @param {Table} table */
 function options(table) {
   const { view, reading, prompt } = table;
   const rows = (reading.tiles[view.resolving ?? ""]?.card.choices ?? []).map((option, number) => {
-    const index = prompt?.legal.findIndex((action) => action.type === "choose" && action.option === number) ?? -1;
+    const index =
+      prompt?.legal.findIndex((action) => action.type === "choose" && action.option === number) ?? -1;
     const cost = prompt?.costs?.[index];
     const remembered = option.remember && effect("plain", "choice", say("royaumes.card.remember"));
     const paid = cost?.pays?.length ? h("span.paid", null, price(reading, cost)) : null;
     const title = h("span.row", null, h("span.grow", null, pick(option.label)), " ", paid);
     const label = twoLines(title, effectList([...reading.effects(option), remembered]));
-    return index < 0 ? button(".closed", label, null, { key: `closed ${number}` }) : direct(table, index, label);
+    return index < 0
+      ? button(".closed", label, null, { key: `closed ${number}` })
+      : direct(table, index, label);
   });
   return h(".answers.listed", null, rows);
 }
@@ -83,30 +90,66 @@ function moving(table, prompt) {
   const picked = picker.selected && isUseful(picker.selected) ? ways.get(picker.selected) : undefined;
   const way = picked ?? (picker.selected ? undefined : following(table));
   const shortcuts = [...ways.values()]
-    .filter(({ action }) => action.way !== "tunnel" && (action.to !== hero.at || (ways.size === 1 && !explores)))
+    .filter(
+      ({ action }) => action.way !== "tunnel" && (action.to !== hero.at || (ways.size === 1 && !explores)),
+    )
     .filter((each) => each !== way && (!way || each.action.way === "exit"))
     .map(({ action: { way: how, to }, cost }) => {
       const { emblem, title } = reading.tiles[to].card;
-      const step = [ARROWS[how], h("span", { "aria-hidden": true }, emblem), h("span.unseen", null, pick(title)), priceTag(cost)];
+      const step = [
+        ARROWS[how],
+        h("span", { "aria-hidden": true }, emblem),
+        h("span.unseen", null, pick(title)),
+        priceTag(cost),
+      ];
       const label = how === "exit" ? [glyph("back"), say("web.back_to", { card: to })] : step;
       return button(".way", label, () => picker.toggle(to), { key: to });
     });
   const indexOf = (/** @type {string} */ type) => prompt.legal.findIndex((action) => action.type === type);
-  const idle = ["wait", "skip"].map((type) => indexOf(type) >= 0 && direct(table, indexOf(type), say(`royaumes.do.${type}`)));
+  const idle = ["wait", "skip"].map(
+    (type) => indexOf(type) >= 0 && direct(table, indexOf(type), say(`royaumes.do.${type}`)),
+  );
   const bag =
     (indexOf("use") >= 0 || indexOf("take") >= 0) &&
-    button(".way", [glyph("bag"), say("web.trade")], () => showSheets(room, indexOf("take") < 0 ? me : 1 - me));
-  const revivals = prompt.legal.map((action, index) => action.type === "revive" && direct(table, index, `${action.hearts}♥`));
+    button(".way", [glyph("bag"), say("web.trade")], () =>
+      showSheets(room, indexOf("take") < 0 ? me : 1 - me),
+    );
+  const revivals = prompt.legal.map(
+    (action, index) => action.type === "revive" && direct(table, index, `${action.hearts}♥`),
+  );
   const explore = () => play(first);
-  let main = explores ? primary(say("royaumes.explore"), explore) : !shortcuts.length && !idle.some(Boolean) && primary(say("web.pick_card"), null);
+  let main = explores
+    ? primary(say("royaumes.explore"), explore)
+    : !shortcuts.length && !idle.some(Boolean) && primary(say("web.pick_card"), null);
   if (way) {
     const { action, cost } = way;
-    const title = way === following(table) ? say("book.follow", { name: reading.hero(1 - me) }) : say("book.go", {}, action.way);
-    main = primary(twoLines(title, price(reading, cost)), carefully(cost, () => play(action)), cost.fatal);
+    const title =
+      way === following(table)
+        ? say("book.follow", { name: reading.hero(1 - me) })
+        : say("book.go", {}, action.way);
+    main = primary(
+      twoLines(title, price(reading, cost)),
+      carefully(cost, () => play(action)),
+      cost.fatal,
+    );
   }
   return [
-    revivals.some(Boolean) && h(".answers.revivals", null, h("strong", null, say("book.revive", { name: reading.hero(1 - me) })), revivals),
-    h(".answers", null, shortcuts, idle, bag, way && explores && button(".way", say("royaumes.explore"), explore), main),
+    revivals.some(Boolean) &&
+      h(
+        ".answers.revivals",
+        null,
+        h("strong", null, say("book.revive", { name: reading.hero(1 - me) })),
+        revivals,
+      ),
+    h(
+      ".answers",
+      null,
+      shortcuts,
+      idle,
+      bag,
+      way && explores && button(".way", say("royaumes.explore"), explore),
+      main,
+    ),
   ];
 }
 
@@ -127,10 +170,16 @@ export function givingUp(room) {
 /** @param {Table} table */
 function warnings({ room, view }) {
   const voter = room.info.seats.find((seat) => seat.gives_up);
-  const vote = voter && say(voter === room.me ? "book.you_give_up" : "notice.gives_up", { name: named(voter.seat, voter.name) });
+  const vote =
+    voter &&
+    say(voter === room.me ? "book.you_give_up" : "notice.gives_up", { name: named(voter.seat, voter.name) });
   const isDown = view.heroes.every((hero) => hero.seat !== room.seat || !hero.hearts);
   const warning = vote || (isDown && say("web.fallen"));
-  const stalling = view.turns_left !== null && [counted("royaumes.turns_left", view.turns_left), " · ", say("royaumes.stalling")];
+  const stalling = view.turns_left !== null && [
+    counted("royaumes.turns_left", view.turns_left),
+    " · ",
+    say("royaumes.stalling"),
+  ];
   return [
     warning && h(".warning.row", null, h("p.grow", null, warning), givingUp(room)),
     stalling && h("p.warning", null, stalling),
@@ -140,7 +189,9 @@ function warnings({ room, view }) {
 /** @param {Table} table */
 export function controls(table) {
   const { room, prompt, isPresent, view } = table;
-  const waiting = say(!isPresent ? "web.skip" : room.sending ? "web.sending" : room.state.paused ? "do.pause" : "web.wait");
+  const waiting = say(
+    !isPresent ? "web.skip" : room.sending ? "web.sending" : room.state.paused ? "do.pause" : "web.wait",
+  );
   const idle = h(".answers", null, primary(waiting, null));
   if (!isPresent) return idle;
   if (!prompt) return [warnings(table), view.choosing ? options(table) : idle];

@@ -67,7 +67,9 @@ function filing(picture, event) {
     "hero" in event ? visit.heroes.includes(event.hero) : "card" in event && event.card === visit.card;
   const visit = picture.visits.find(isAbout);
   if (!visit) return { ...picture, aside: event };
-  const visits = picture.visits.map((each) => (each === visit ? { ...each, events: [...each.events, event] } : each));
+  const visits = picture.visits.map((each) =>
+    each === visit ? { ...each, events: [...each.events, event] } : each,
+  );
   return { ...picture, visits, current: isTravel(event) ? picture.current : visit.card };
 }
 

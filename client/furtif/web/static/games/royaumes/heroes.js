@@ -11,7 +11,9 @@ import { Reading } from "./reading.js";
 /** @param {P.RoyaumesView} view @param {number} [count] */
 export function fragments(view, count = view.fragments) {
   const total = view.kingdoms?.length ?? 4;
-  const each = Array.from({ length: total }, (_, index) => h("span", { is: { missing: index >= count } }, glyph("fragment")));
+  const each = Array.from({ length: total }, (_, index) =>
+    h("span", { is: { missing: index >= count } }, glyph("fragment")),
+  );
   return h("span.fragments", { role: "img", "aria-label": text("web.fragments", { count, total }) }, each);
 }
 
@@ -20,7 +22,13 @@ function figures(view, { hearts, max_hearts, xp }) {
   const box = view.boxes.find((each) => each.xp > xp);
   const count = [h("strong", { key: hearts }, hearts), `/${max_hearts}`];
   return [
-    h("span.hearts", { is: { low: hearts <= 2 } }, glyph("heart"), h("span", null, count), h("span.unseen", null, "♥")),
+    h(
+      "span.hearts",
+      { is: { low: hearts <= 2 } },
+      glyph("heart"),
+      h("span", null, count),
+      h("span.unseen", null, "♥"),
+    ),
     " ",
     h("span.xp", null, say("royaumes.card.xp", { count: box ? `${xp}/${box.xp}` : xp })),
   ];
@@ -30,7 +38,8 @@ function figures(view, { hearts, max_hearts, xp }) {
 function gearRow(room, { view, gear, powers }, number, id) {
   const { prompt } = room;
   const kinds = number === prompt?.hero ? ["use", "give"] : ["take"];
-  const actions = prompt?.legal.filter((each) => kinds.includes(each.type) && "item" in each && each.item === id) ?? [];
+  const actions =
+    prompt?.legal.filter((each) => kinds.includes(each.type) && "item" in each && each.item === id) ?? [];
   const buttons = actions.map((action) => {
     const play = () => {
       if (action.type === "use") closeDialog();
@@ -60,11 +69,21 @@ function sheets(room, first) {
       null,
       h(".row", null, portrait(hero.id), h("h3.grow", null, reading.hero(number)), figures(view, hero)),
       left && h("p.muted", null, glyph("shield"), " ", say("royaumes.sheet.spared", { left })),
-      h("ul.seats", null, [...hero.items, ...hero.bonuses].map((id) => gearRow(room, reading, number, id))),
+      h(
+        "ul.seats",
+        null,
+        [...hero.items, ...hero.bonuses].map((id) => gearRow(room, reading, number, id)),
+      ),
     );
   });
   const track = view.boxes.map(({ xp, choose }) =>
-    h("li", null, h("strong", null, say("royaumes.card.xp", { count: xp })), " ", choose.map(reading.gear).join(" / ")),
+    h(
+      "li",
+      null,
+      h("strong", null, say("royaumes.card.xp", { count: xp })),
+      " ",
+      choose.map(reading.gear).join(" / "),
+    ),
   );
   return [
     first ? all.reverse() : all,
@@ -74,17 +93,39 @@ function sheets(room, first) {
 }
 
 /** @param {Room} room @param {number} hero */
-export const showSheets = (room, hero) => openDialog(() => say("do.sheet"), () => sheets(room, hero));
+export const showSheets = (room, hero) =>
+  openDialog(
+    () => say("do.sheet"),
+    () => sheets(room, hero),
+  );
 
 /** @param {import("./board.js").Table} table */
 export function strip({ room, view, reading, isPresent }) {
   const cast = new Cast(room);
   const heroes = view.heroes.map((hero, number) => {
     const isMine = hero.seat === cast.me;
-    const player = h("span.plays", { is: { mine: isMine } }, isMine ? say("you") : h("bdi", null, cast.names[hero.seat]));
-    const bag = h("span.carried", null, glyph("bag"), h("span.unseen", null, say("web.trade")), hero.items.length);
-    const about = h("span.grow", null, h("span.who", null, reading.hero(number), " ", player), h("span.figures", null, figures(view, hero), " ", bag));
-    const is = { active: isPresent && view.heroes.length > 1 && view.active === number, fallen: !hero.hearts };
+    const player = h(
+      "span.plays",
+      { is: { mine: isMine } },
+      isMine ? say("you") : h("bdi", null, cast.names[hero.seat]),
+    );
+    const bag = h(
+      "span.carried",
+      null,
+      glyph("bag"),
+      h("span.unseen", null, say("web.trade")),
+      hero.items.length,
+    );
+    const about = h(
+      "span.grow",
+      null,
+      h("span.who", null, reading.hero(number), " ", player),
+      h("span.figures", null, figures(view, hero), " ", bag),
+    );
+    const is = {
+      active: isPresent && view.heroes.length > 1 && view.active === number,
+      fallen: !hero.hearts,
+    };
     return button(`.hero.seat${number}`, [portrait(hero.id), about], () => showSheets(room, number), { is });
   });
   return h(".heroes", null, heroes);

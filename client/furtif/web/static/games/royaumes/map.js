@@ -3,7 +3,7 @@
 import { h, spoken } from "../../ui/dom.js";
 import { button, icon } from "../../ui/parts.js";
 import { pick, say, text } from "../../ui/texts.js";
-import { figure, glyph } from "./art.js";
+import { figure } from "./art.js";
 import { face } from "./cards.js";
 import { offerOf } from "./offers.js";
 import { price, priceTag } from "./prices.js";
@@ -27,18 +27,35 @@ function tileButton({ room, view, reading, picker }, tile, { x, y }, cost, press
   const label = [pick(tile.card.title), text("web.spot", { x: x + 1, y: y + 1 }), ...here, reach];
   const pointer = room.pointed?.at === id && h(`span.pointer.seat${room.pointed.seat}`, null, "☛");
   const marks = h("span", { "aria-hidden": true }, cost && priceTag(cost), pointer);
-  return button(".tile", [h("span.unseen", null, label.filter(Boolean).join(", ")), face(view.kingdom.id, tile), marks], press, {
-    key: id,
-    "data-card": id,
-    "aria-pressed": picker.selected === id,
-    is: { ghost: tile.x === null, reachable: cost, spent: tile.visited && !cost && !here.length, pointed: pointer },
-    vars: { x, y },
-  });
+  return button(
+    ".tile",
+    [h("span.unseen", null, label.filter(Boolean).join(", ")), face(view.kingdom.id, tile), marks],
+    press,
+    {
+      key: id,
+      "data-card": id,
+      "aria-pressed": picker.selected === id,
+      is: {
+        ghost: tile.x === null,
+        reachable: cost,
+        occupied: here.length,
+        spent: tile.visited && !cost && !here.length,
+        pointed: pointer,
+      },
+      vars: { x, y },
+    },
+  );
 }
 
 /** Those that exploring would fill. @param {Table} table @param {Spot} from */
 function freePlaces({ view, prompt }, { x, y }) {
-  const places = prompt?.legal[0].type === "explore" ? [{ x: x + 1, y }, { x, y: y + 1 }] : [];
+  const places =
+    prompt?.legal[0].type === "explore"
+      ? [
+          { x: x + 1, y },
+          { x, y: y + 1 },
+        ]
+      : [];
   return places.filter((spot) => !view.tiles.some((tile) => tile.x === spot.x && tile.y === spot.y));
 }
 
@@ -58,10 +75,15 @@ function walkers({ view, reading, picture }) {
 function deck({ view, reading, picker }) {
   const top = view.top && reading.tiles[view.top];
   const count = h("span.left", null, say("rest.deck", { count: view.deck }));
-  if (!top) return h(".deck", null, view.deck > 0 && h("span.reverse", null, glyph(view.kingdom.id)), count);
+  if (!top) return h(".deck", null, count);
   const label = h("span.unseen", null, say("book.on_deck", { card: pick(top.card.title) }));
   const props = { "aria-pressed": picker.selected === top.id };
-  return h(".deck", null, button(".tile", [label, face(view.kingdom.id, top)], () => picker.toggle(top.id), props), count);
+  return h(
+    ".deck",
+    null,
+    button(".tile", [label, face(view.kingdom.id, top)], () => picker.toggle(top.id), props),
+    count,
+  );
 }
 
 /** @param {Table} table */
@@ -94,7 +116,9 @@ export function map(table) {
     tileButton(table, reading.tiles[spot.card], spot, spot.cost, () => offerOf(table, spot.card)?.take()),
   );
   const explore = () => prompt && table.play(prompt.legal[0]);
-  const places = free.map((vars) => h(".free-place", { vars, "aria-hidden": true, onclick: explore }, icon("plus")));
+  const places = free.map((vars) =>
+    h(".free-place", { vars, "aria-hidden": true, onclick: explore }, icon("plus")),
+  );
   const isWhole = picker.showsWholeMap;
   const toggle = () => Object.assign(picker, { showsWholeMap: !isWhole });
   const name = text("book.whole_map");

@@ -11,7 +11,8 @@ import { price } from "./prices.js";
 
 /** In the layout that is shown, or else in the one that has this card. @param {Table} table @param {P.Tile["id"]} card */
 export function offerOf({ prompt, picker, learn }, card) {
-  const placingIn = (/** @type {number} */ layout) => prompt?.layouts?.[layout]?.find((each) => each.card === card);
+  const placingIn = (/** @type {number} */ layout) =>
+    prompt?.layouts?.[layout]?.find((each) => each.card === card);
   const layout = [picker.layout, 0, 1].find(placingIn) ?? 0;
   const placing = placingIn(layout);
   if (!prompt || !placing) return null;
@@ -28,9 +29,27 @@ export function offers(table) {
   const rows = view.revealed.map((id) => {
     const [tile, offer] = [reading.tiles[id], offerOf(table, id)];
     const side = offer && h("span.side", null, say(`book.side.${offer.placing.side}`));
-    const title = h("span.heading", null, h("span.emblem", { "aria-hidden": true }, tile.card.emblem), h("strong.grow", null, pick(tile.card.title)), side);
-    const cost = offer && h("span.toll", null, h("span.grow", null, price(reading, offer.placing.cost)), h("b", null, say("web.go")));
-    return button(`.leaf.offer.${view.kingdom.id}`, [title, effectList(reading.rules(tile)), cost], offer?.take, { key: id, "data-offer": id });
+    const title = h(
+      "span.heading",
+      null,
+      h("span.emblem", { "aria-hidden": true }, tile.card.emblem),
+      h("strong.grow", null, pick(tile.card.title)),
+      side,
+    );
+    const cost =
+      offer &&
+      h(
+        "span.toll",
+        null,
+        h("span.grow", null, price(reading, offer.placing.cost, true)),
+        h("b", null, say("web.go")),
+      );
+    return button(
+      `.leaf.offer.${view.kingdom.id}`,
+      [title, effectList(reading.rules(tile)), cost],
+      offer?.take,
+      { key: id, "data-offer": id },
+    );
   });
   return h(".offers", null, rows);
 }

@@ -81,17 +81,34 @@ export function reachedCard(table) {
 export function otherVisit(table) {
   const shown = table.isPresent && visitShown(table);
   const visit = shown && table.picture.visits.find((each) => each !== shown && each.events.length > 0);
-  const brief = visit ? visit.events.filter((event) => event.type === "harmed" || event.type === "gained") : [];
-  const lines = joined(brief.map((event) => told(table.reading, event)), " ");
+  const brief = visit
+    ? visit.events.filter((event) => event.type === "harmed" || event.type === "gained")
+    : [];
+  const lines = joined(
+    brief.map((event) => told(table.reading, event)),
+    " ",
+  );
   return visit && lines.length > 0 && [h("strong", null, pick(visit.title)), " · ", lines];
 }
 
 /** @param {P.Name | null | undefined} title @param {P.Prose | null} prose */
-const passage = (title, prose) => [title && h("h3", null, pick(title)), pick(prose) && h("p.tale", null, pick(prose))];
+const passage = (title, prose) => [
+  title && h("h3", null, pick(title)),
+  pick(prose) && h("p.tale", null, pick(prose)),
+];
 
 /** @param {Table} table @param {import("./art.js").Kingdom} kingdom */
 const scenery = ({ view }, kingdom) =>
-  h(".scenery", null, landscape(kingdom), h(".party", null, view.heroes.map((hero) => figure(hero.id))));
+  h(
+    ".scenery",
+    null,
+    landscape(kingdom),
+    h(
+      ".party",
+      null,
+      view.heroes.map((hero) => figure(hero.id)),
+    ),
+  );
 
 /** @param {Table} table @param {import("./director.js").Page} page @returns {import("../../ui/dom.js").Child[][]} */
 function spreads(table, { event, visit }) {
@@ -103,21 +120,42 @@ function spreads(table, { event, visit }) {
     const kingdom = [scenery(table, id), passage(name, prose)];
     if (event.retry) return [[scenery(table, id), h("h3", null, pick(name)), line]];
     if (picture.chapters > 1) return [kingdom];
-    const cover = [scenery(table, id), passage(story.title, story.text), h("p.muted", null, pick(story.credit))];
-    return pick(story.text) && pick(prose) ? [cover, kingdom] : [[...cover, pick(prose) && passage(name, prose)]];
+    const cover = [
+      scenery(table, id),
+      passage(story.title, story.text),
+      h("p.muted", null, pick(story.credit)),
+    ];
+    return pick(story.text) && pick(prose)
+      ? [cover, kingdom]
+      : [[...cover, pick(prose) && passage(name, prose)]];
   }
   if (event.type === "fragment") {
     const prize = h(".prize", null, glyph("fragment"));
-    return [[prize, passage(event.title, event.text), outcome(table, visit), line, fragments(view, event.fragments)]];
+    return [
+      [
+        prize,
+        passage(event.title, event.text),
+        outcome(table, visit),
+        line,
+        fragments(view, event.fragments),
+      ],
+    ];
   }
   if (event.type === "lost") {
-    const cause = event.why === "fallen" && visit && [h("h3", null, pick(visit.title)), outcome(table, visit)];
-    const fallen = h(".party.fallen", null, reading.view.heroes.map((hero) => figure(hero.id)));
+    const cause = event.why === "fallen" &&
+      visit && [h("h3", null, pick(visit.title)), outcome(table, visit)];
+    const fallen = h(
+      ".party.fallen",
+      null,
+      reading.view.heroes.map((hero) => figure(hero.id)),
+    );
     return [[fallen, cause, line]];
   }
   const count = event.endings ?? 1;
   const which = count > 1 && h("p.muted", null, say("royaumes.ending", { number: event.ending, count }));
-  return event.won ? [[scenery(table, view.kingdom.id), passage(event.title ?? story.title, event.text), which]] : [];
+  return event.won
+    ? [[scenery(table, view.kingdom.id), passage(event.title ?? story.title, event.text), which]]
+    : [];
 }
 
 /** The pages that are open between two chapters, in order. @param {Table} table */

@@ -81,7 +81,8 @@ export class Picker {
     const step = prompt?.kind === "move" && this.steps.get(prompt.hero ?? 0);
     if (!step) return;
     this.steps.delete(prompt.hero ?? 0);
-    const way = step.turn === /** @type {P.RoyaumesView} */ (state.view).turn && waysOf(prompt).get(step.placing.card);
+    const way =
+      step.turn === /** @type {P.RoyaumesView} */ (state.view).turn && waysOf(prompt).get(step.placing.card);
     if (!way) return;
     this.selected = way.action.to;
     if (JSON.stringify(way.cost) !== JSON.stringify(step.placing.cost)) return;

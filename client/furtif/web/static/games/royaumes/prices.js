@@ -24,16 +24,18 @@ function whoPays(reading, cost) {
     const variant = !isAlone && hero !== null && "hero";
     return count && say("royaumes.cost.spares", { count, name: reading.hero(hero ?? 0) }, variant);
   });
-  const fatal = cost.fatal && h("strong.harm", null, say("royaumes.cost.fatal", {}, cost.least < cost.most && "maybe"));
+  const fatal =
+    cost.fatal && h("strong.harm", null, say("royaumes.cost.fatal", {}, cost.least < cost.most && "maybe"));
   const parts = joined([...hearts, ...spares, cost.blocked && say("royaumes.cost.blocked"), fatal], ", ");
   return parts.length ? parts : say("royaumes.cost.free");
 }
 
 /** On two lines if it depends on what the other hero will choose. @param {Reading} reading @param {P.Cost} cost */
-export function price(reading, cost) {
+export function price(reading, cost, isNamed = false) {
   const alone = whoPays(reading, cost);
   const together = cost.together && whoPays(reading, cost.together);
-  if (!together || spoken(together) === spoken(alone)) return h("span.price", null, alone);
+  if (!together || spoken(together) === spoken(alone))
+    return h("span.price", null, isNamed && cost.pays?.length ? say("book.price", { price: alone }) : alone);
   const name = reading.hero(1 - (reading.view.active ?? 0));
   return [
     h("span.price", null, say("royaumes.cost.together", { name, price: together })),

@@ -9,7 +9,8 @@ import { glyph } from "./art.js";
 /** @typedef {Pick<P.Tile, "id" | "card"> & Partial<P.Tile>} Shown A tile, or a card that is in no game. */
 
 /** @param {string} tone @param {import("./art.js").Glyph} sign @param {Child} words */
-export const effect = (tone, sign, words) => h(`span.effect.${tone}`, null, glyph(sign), h("span", null, words));
+export const effect = (tone, sign, words) =>
+  h(`span.effect.${tone}`, null, glyph(sign), h("span", null, words));
 
 /** @param {Encounter} card */
 export const hasCondition = (card) =>
@@ -47,7 +48,9 @@ export class Reading {
     return [
       heal && !given.includes("heal") ? effect("good", "heart", say("book.heal", { count: heal })) : null,
       ...(given.includes("items") ? [] : items.map((item) => effect("good", "bag", this.gear(item)))),
-      xp && !given.includes("xp") ? effect("good", "star", ["+", say("royaumes.card.xp", { count: xp })]) : null,
+      xp && !given.includes("xp")
+        ? effect("good", "star", ["+", say("royaumes.card.xp", { count: xp })])
+        : null,
     ].filter(Boolean);
   }
 
@@ -88,14 +91,17 @@ export class Reading {
   effects(encounter, { given, passed } = {}) {
     const otherwise = "otherwise" in encounter && encounter.otherwise;
     const condition = [...this.#condition(encounter), ...this.#otherwise(otherwise || {})];
-    const items = Object.entries(encounter.helped_by ?? {}).map(([id, count]) => `${this.gear(id)} (${count}♥)`);
+    const items = Object.entries(encounter.helped_by ?? {}).map(
+      ([id, count]) => `${this.gear(id)} (${count}♥)`,
+    );
     const outcomes = (encounter.luck ?? [])
       .map((each) => [...this.#harms(each), ...this.#rewards(each, given), ...this.#setbacks(each)])
       .map((each) => (each.length ? each : say("book.nothing")));
     return [
       !passed && hasCondition(encounter) && effect("gold", "lock", joined(condition, ", ")),
       ...this.#harms(encounter),
-      items.length > 0 && effect("plain", "shield", say("royaumes.card.helped_by", { items: items.join(", ") })),
+      items.length > 0 &&
+        effect("plain", "shield", say("royaumes.card.helped_by", { items: items.join(", ") })),
       ...this.#rewards(encounter, given),
       outcomes.length > 0 &&
         effect("plain", "luck", say("royaumes.card.luck", { outcomes: joined(outcomes, " / ") })),
@@ -134,7 +140,9 @@ export class Reading {
         ? say("royaumes.card.choice", { options: labels.join(" / ") })
         : say("royaumes.card.chosen", { label: labels[chosen] });
     return [
-      id === "ace" ? effect("gold", "fragment", say("book.fragment")) : needed && effect("gold", "key", say("book.needed")),
+      id === "ace"
+        ? effect("gold", "fragment", say("book.fragment"))
+        : needed && effect("gold", "key", say("book.needed")),
       card.snow && effect("cold", "snow", say("book.snow")),
       ...this.effects(card, tile),
       ...this.#special(tile),
@@ -147,7 +155,8 @@ export class Reading {
   powers = (gear) => {
     const guards = /** @type {const} */ (["spares", "reduces"]).flatMap((power) =>
       Object.entries(gear[power] ?? {}).map(
-        ([harm, count]) => count && say(`royaumes.power.${power}`, { count, harm: say(`royaumes.harm.${harm}`) }),
+        ([harm, count]) =>
+          count && say(`royaumes.power.${power}`, { count, harm: say(`royaumes.harm.${harm}`) }),
       ),
     );
     const { healing, max_hearts, hearts, climbs, use } = gear;
