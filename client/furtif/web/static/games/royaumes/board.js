@@ -195,7 +195,11 @@ export function help(room) {
   if (!prompt || openPage(table)) return null;
   const plan = prompt.kind === "move" && !picker.selected && view.heroes.find((hero) => hero.plan)?.plan;
   const ahead = plan && plan.type === "go" && effectList(reading.rules(reading.tiles[plan.to]));
-  return [ahead, lesson && h("p.coach", { is: { instead: !plan } }, tip(lesson))];
+  return [
+    ahead,
+    lesson &&
+      h("p.coach", { is: { instead: !plan && ["move", "place"].includes(prompt.kind) } }, tip(lesson)),
+  ];
 }
 
 /** @param {Room} room */

@@ -10,8 +10,29 @@ import { price, priceTag } from "./prices.js";
 
 /** @typedef {import("./board.js").Table} Table @typedef {{x: number, y: number}} Spot */
 
-/** @type {WeakMap<Element, string>} What each map was last scrolled to. */
-const followed = new WeakMap();
+/** @type {WeakMap<Element, Spot>} What each map keeps in its middle, as fractions of its width and height. */
+const middles = new WeakMap();
+const resizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) centre(target);
+});
+
+/** @param {Element} port */
+function centre(port) {
+  const [middle, world] = [middles.get(port), port.firstElementChild];
+  if (!port.isConnected || !middle || !(world instanceof HTMLElement)) return resizes.unobserve(port);
+  const left = world.offsetLeft + world.clientLeft + middle.x * world.clientWidth;
+  const top = world.offsetTop + world.clientTop + middle.y * world.clientHeight;
+  port.scrollTo(left - port.clientWidth / 2, top - port.clientHeight / 2);
+}
+
+/** The player's own panning is left alone until the middle or the room changes. @param {Spot} middle */
+const following = (middle) => (/** @type {Element} */ port) => {
+  const last = middles.get(port);
+  if (last?.x === middle.x && last.y === middle.y) return;
+  middles.set(port, middle);
+  resizes.observe(port);
+  centre(port);
+};
 
 /** Fingers pan by themselves. @param {PointerEvent} event */
 function drag({ pointerType, buttons, currentTarget, movementX, movementY }) {
@@ -97,17 +118,9 @@ export function map(table) {
   const across = Math.max(1, ...spots.map(({ x }) => x)) + 1;
   const down = Math.max(1, ...spots.map(({ y }) => y)) + 1;
   const focus = laid.find(({ card }) => card === (picker.selected ?? room.pointed?.at));
-
-  /** Keeps the hero and the two places beside them in sight, or else the card that is picked. @param {HTMLElement} port */
-  const after = (port) => {
-    const { x, y } = focus ?? { x: here.x + 0.5, y: here.y + 0.5 };
-    const key = `${x} ${y} ${across} ${down} ${port.clientWidth} ${port.clientHeight}`;
-    if (followed.get(port) === key) return;
-    followed.set(port, key);
-    const world = /** @type {HTMLElement} */ (port.firstElementChild);
-    const left = world.offsetLeft + ((x + 0.5) * world.offsetWidth) / across - port.clientWidth / 2;
-    port.scrollTo(left, world.offsetTop + ((y + 0.5) * world.offsetHeight) / down - port.clientHeight / 2);
-  };
+  // The places on the hero's right and below matter too.
+  const middle = focus ?? { x: here.x + 0.4, y: here.y + 0.4 };
+  const after = following({ x: (middle.x + 0.5) / across, y: (middle.y + 0.5) / down });
   const tiles = laid.map((spot) => {
     const way = spot.card === hero.at ? undefined : ways.get(spot.card);
     return tileButton(table, reading.tiles[spot.card], spot, way?.cost, () => picker.toggle(spot.card));

@@ -26,7 +26,7 @@ function pointing({ room }, { id, x }) {
 /** The end of a long story is what has just happened. @param {HTMLElement} leaf */
 function showNews(leaf) {
   const news = leaf.querySelector(".outcome")?.textContent ?? "";
-  if (news && leaf.dataset.news !== news) leaf.scrollTo(0, leaf.scrollHeight);
+  if (news && leaf.dataset.news !== news) queueMicrotask(() => leaf.scrollTo(0, leaf.scrollHeight));
   leaf.dataset.news = news;
 }
 
@@ -65,7 +65,12 @@ export function reachedCard(table) {
   const id = visit?.card ?? hero.at;
   const tile = { ...(present.tiles[id] ?? reading.tiles[id]), visited: true };
   const waits = id === "ace" && view.heroes.some((each) => each.at !== id || !each.hearts);
-  const passages = reading.passages(tile.card);
+  const isSharing = view.resolving === id && table.prompt && ["split", "award"].includes(table.prompt.kind);
+  const signs = isSharing
+    ? reading.effects(tile.card, tile)
+    : id === hero.at
+      ? reading.passages(tile.card)
+      : [];
   return h(
     `article.leaf.reached.${view.kingdom.id}`,
     { key: id, tabindex: 0, after: showNews },
@@ -73,7 +78,7 @@ export function reachedCard(table) {
     tale(table, tile),
     outcome(table, visit),
     isPresent && waits && !visit?.events.length && h("p.outcome", null, say("book.ace_waits")),
-    isPresent && id === hero.at && effectList(passages),
+    isPresent && effectList(signs),
   );
 }
 
