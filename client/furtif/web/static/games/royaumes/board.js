@@ -194,11 +194,13 @@ export function help(room) {
   const { lesson, view, reading, prompt, picker } = table;
   if (!prompt || openPage(table)) return null;
   const plan = prompt.kind === "move" && !picker.selected && view.heroes.find((hero) => hero.plan)?.plan;
-  const ahead = plan && plan.type === "go" && effectList(reading.rules(reading.tiles[plan.to]));
+  const mayFollow = plan && plan.type === "go" && table.ways.has(plan.to);
+  // A tip about moving says what is asked, unless the player must also be told for which hero.
+  const playsOne = view.heroes.filter((hero) => hero.seat === room.seat).length === 1;
+  const instead = playsOne && !plan && (prompt.kind === "move" || prompt.kind === "place");
   return [
-    ahead,
-    lesson &&
-      h("p.coach", { is: { instead: !plan && ["move", "place"].includes(prompt.kind) } }, tip(lesson)),
+    mayFollow && effectList(reading.rules(reading.tiles[plan.to])),
+    lesson && h("p.coach", { is: { instead } }, tip(lesson)),
   ];
 }
 
