@@ -125,7 +125,7 @@ class ReplayScreen(BaseScreen):
             self._go_to(self.step + _STEPS[key])
         elif key in ("up", "down"):
             self.story.scroll_relative(y=-1 if key == "up" else 1, animate=False)
-        return key in (*_STEPS, "up", "down") or super().press(key)
+        return key in (*_STEPS, "up", "down") or super().press(key) or self._board.press(key)
 
     def on_scrubber_moved(self, moved: Scrubber.Moved) -> None:
         self._stop()

@@ -7,19 +7,19 @@ from textual.widgets import Static
 
 from furtif.client import Event, Frame, Prompt, Result, RoyaumesView
 from furtif.protocol.adventure import CardId
-from furtif.protocol.royaumes import AdventureEnded, Explore, FragmentWon, Go, Place
+from furtif.protocol.royaumes import AdventureEnded, ChapterBegan, Chose, Explore, FragmentWon, Go
 from furtif.terminal.games.interface import BoardContext
-from furtif.terminal.games.royaumes import sheet, story
+from furtif.terminal.games.royaumes import remarks, sheet, story
 from furtif.terminal.games.royaumes.map import Map
 from furtif.terminal.games.royaumes.menu import KEYS, ActionMenu
-from furtif.terminal.games.royaumes.offers import MenuItem, offer_of, placed
+from furtif.terminal.games.royaumes.offers import MenuItem, closed_options, offers
+from furtif.terminal.games.royaumes.panel import READ_KEY, CardPanel, card_text
 from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.widgets import endings
 from furtif.terminal.widgets.commands import Command
 from furtif.terminal.widgets.dialogs import Item, Menu, Page
 from furtif.terminal.words import GOLD, GREEN, MUTED, RED, SeatNames
 
-_FRAGMENTS = 4
 _STEPS = {"up": -1, "left": -1, "down": 1, "right": 1}
 
 
@@ -28,13 +28,19 @@ class RoyaumesBoard:
 
     def __init__(self, context: BoardContext) -> None:
         self._context, self._room, self._words = context, context.room, context.words
-        self._heroes, self._card, self.map = Static(id="heroes"), Static(id="card"), Map(self._click_card)
-        self.above = Vertical(self._heroes, Horizontal(self.map, self._card), id="realm")
+        self._heroes, self._deck = Static(id="heroes"), Static(id="deck")
+        self.map, self._panel = Map(self._click_card), CardPanel(self._words, self._read_the_cards)
+        table = Horizontal(Vertical(self.map, self._deck, id="ground"), self._panel)
+        self.above = Vertical(self._heroes, table, id="realm")
         self.below = ActionMenu(self._click_offer, self._step)
         self._picked: tuple[int, int] | None = None
         """A prompt's id, and an index into its legal actions."""
         self._looked_at: tuple[int, CardId] | None = None
         """A card that the player asked to see, for as long as this `seq` lasts."""
+        self._outcome: Chose | None = None
+        """The option last taken, whose story stays beside the map until the player's next action."""
+        self._in_full = Text()
+        """The cards that the panel shows, with nothing left out."""
 
     @property
     def _reading(self) -> ViewText:
@@ -53,57 +59,91 @@ class RoyaumesBoard:
 
     @property
     def offers(self) -> list[MenuItem]:
-        reading, prompt = self._reading, self._prompt
-        pairs = zip(prompt.legal, prompt.costs, strict=True) if prompt else ()
-        return [offer_of(reading, action, cost) for action, cost in pairs]
+        return offers(self._reading, prompt) if (prompt := self._prompt) else []
 
     def open(self) -> None:
         if self._reading.view.turn == 1:
             self._read(story.opening(self._reading))
 
     def redraw(self) -> None:
-        reading, offers, index = self._reading, self.offers, self._index
-        view, picked = reading.view, None if index is None else offers[index]
+        reading, items, index, prompt = self._reading, self.offers, self._index, self._prompt
+        view, picked = reading.view, None if index is None else items[index]
         mine = (number for number, hero in enumerate(view.heroes) if hero.seat == view.seat)
         here = view.heroes[next(mine, 0) if view.active is None else view.active].at
         asked = self._looked_at[1] if self._looked_at and self._looked_at[0] == self._room.state.seq else None
         marked = asked or (picked.card if picked else None)
-        ghosts = placed(view, picked.action) if picked and isinstance(picked.action, Place) else {}
-        self._heroes.update(sheet.strip(reading))
+        ghosts = {each.card: (each.x, each.y) for each in picked.lays} if picked else {}
+        players = SeatNames(self._words, self._room.info.lineup, view.seat)
+        lines = [sheet.strip(reading, players), Text(" ") + (remark := remarks.remark(reading, self._room))]
+        self._heroes.update(Text("\n").join(lines if remark else lines[:1]))
         self.map.show(reading, ghosts, marked, here)
-        shown = [marked] if marked else view.revealed or [view.resolving or here]
-        self._card.update(self._cards(reading, shown))
-        self.below.show(offers, index)
+        self._deck.display = view.top is not None
+        if view.top:
+            top = reading.title(reading.tiles[view.top])
+            self._deck.update(self._words.say("royaumes.on_the_deck", style=MUTED, card=top))
+        is_choosing = bool(prompt and prompt.kind == "choice")
+        if (
+            self._outcome
+            and self._outcome.card in reading.tiles
+            and not (marked or view.revealed or is_choosing)
+        ):
+            self._show_outcome(reading, self._outcome)
+        else:
+            self._show_cards(reading, [marked] if marked else view.revealed or [view.resolving or here])
+        closed = closed_options(reading, prompt) if prompt else []
+        self.below.show([item.line for item in items], closed, index)
 
-    def _cards(self, reading: ViewText, cards: list[CardId]) -> Text:
-        """Two revealed cards share the panel, so their story waits until it has room, or one is looked at.
+    def _show_cards(self, reading: ViewText, cards: list[CardId]) -> None:
+        """The menu has the options of a choice that is being asked, so its story gets the whole panel."""
+        prompt, tiles = self._prompt, [reading.tiles[card] for card in cards]
+        version = partial(card_text, reading, tiles)
+        self._in_full = version(options=True, story=True)
+        if prompt and prompt.kind == "choice" and cards == [reading.view.resolving]:
+            self._panel.show(
+                Text("\n").join(filter(None, [reading.heading(tiles[0]), reading.story(tiles[0])]))
+            )
+        elif len(tiles) == 1:
+            self._panel.show(self._in_full, version(options=False, story=True))
+        else:
+            self._panel.show(
+                self._in_full, version(options=True, story=False), version(options=False, story=False)
+            )
 
-        The ace's is the end of the chapter, and is told when that comes.
-        """
-        roomy = len(cards) == 1 or self._card.size.height >= 15
-        texts = []
-        for tile in (reading.tiles[card] for card in cards):
-            prose = self._words.pick(tile.card.text, "italic") if roomy and tile.id != "ace" else None
-            texts.append(Text("\n").join(filter(None, [reading.heading(tile), reading.rules(tile), prose])))
-        return Text("\n\n").join(texts)
+    def _show_outcome(self, reading: ViewText, chose: Chose) -> None:
+        self._in_full = Text("\n").join(
+            [reading.heading(reading.tiles[chose.card]), story.told(reading, chose) or Text()]
+        )
+        self._panel.show(self._in_full)
+
+    def _read_the_cards(self) -> None:
+        self.below.app.push_screen(Page(self._words, self._words.say("do.look"), self._in_full))
 
     def narrate(self, events: Sequence[Event]) -> list[Text]:
         reading = self._reading
         return [line for event in events if (line := story.told(reading, event))]
 
     def announce(self, events: Sequence[Event]) -> None:
-        self._read(story.page(self._reading, events))
+        reading = self._reading
+        chosen = [event for event in events if isinstance(event, Chose) and event.text]
+        if any(isinstance(event, ChapterBegan | AdventureEnded) for event in events):
+            self._outcome = None
+            self._read(self.narrate(chosen) + story.page(reading, events))
+        else:
+            self._outcome = chosen[-1] if chosen else self._outcome
+            self._read(story.page(reading, events))
 
     def missed(self, events: Sequence[Event]) -> list[Text]:
-        ends = (event for event in events if isinstance(event, FragmentWon | AdventureEnded))
-        return [self._words.pick(event.text, "italic") for event in ends if event.text]
+        lines = [self._words.pick(each.text, "italic") for each in events if isinstance(each, FragmentWon)]
+        ends = (story.ending(self._reading, each) for each in events if isinstance(each, AdventureEnded))
+        return [*filter(None, lines), *next(ends, [])]
 
     def hands(self, frame: Frame) -> None:
         return None
 
     def facts(self) -> list[Text]:
         view, words = self._reading.view, self._words
-        fragments = Text.assemble(("◆" * view.fragments, GOLD), ("◇" * (_FRAGMENTS - view.fragments), MUTED))
+        to_find = len(view.kingdoms) - view.fragments
+        fragments = Text.assemble(("◆" * view.fragments, GOLD), ("◇" * to_find, MUTED))
         kingdom = Text.assemble(words.pick(view.kingdom.name), " ", fragments)
         facts = [kingdom, words.say("rest.deck", count=view.deck)]
         if view.turns_left is not None and not self._room.state.result:
@@ -138,8 +178,6 @@ class RoyaumesBoard:
             )
         if index is not None and self.offers[index].fatal:
             return say("royaumes.warning", style=f"bold {RED}"), commands
-        if offers := [seat.name for seat in self._room.info.seats if seat.gives_up]:
-            return say("notice.gives_up", style=GOLD, name=offers[0]), commands
         if self._reading.view.turns_left is not None:
             return say("royaumes.stalling", style=RED), commands
         return say("royaumes.hint", style=MUTED) if index is None else Text(), commands
@@ -156,7 +194,9 @@ class RoyaumesBoard:
 
     def press(self, key: str) -> bool:
         prompt = self._prompt
-        if prompt and key in _STEPS:
+        if key == READ_KEY:
+            self._read_the_cards()
+        elif prompt and key in _STEPS:
             self._step(_STEPS[key])
         elif prompt and key in tuple(KEYS[: len(prompt.legal)]):
             self._pick(KEYS.index(key))
@@ -208,7 +248,7 @@ class RoyaumesBoard:
             play()
 
     def _play(self, prompt: Prompt, index: int) -> None:
-        self._picked = None
+        self._picked = self._outcome = None
         assert self._context.act
         self._context.act(prompt.legal[index], prompt)
 

@@ -6,9 +6,10 @@ from textual.widget import Widget
 
 from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Tile
-from furtif.terminal.games.royaumes.offers import Spot
 from furtif.terminal.games.royaumes.reading import ICE, ViewText
 from furtif.terminal.words import FAINT, GOLD, GREEN, INK, MUTED, RED, fit, plain, seat_style
+
+Spot = tuple[int, int]
 
 _GROUND = {
     "coeur": ("#4a2635", "#3a1f2b"),
@@ -127,12 +128,10 @@ def _spread(left: Text, right: Text, width: int) -> Text:
 
 
 def _badge(tile: Tile) -> Text:
-    """The card's damage, and a sign while it has something to give."""
+    """The card's damage, and a sign while it has something to give or to ask."""
     card = tile.card
     gives = any(getattr(card, kind) and kind not in tile.given for kind in ("heal", "items", "xp"))
-    if card.luck:
-        return Text("?", "bold")
     harm = f"−{card.combat + card.trial}" if card.combat or card.trial else ""
-    return Text.assemble(
-        (harm, RED), ("!", f"bold {GOLD}") if tile.needed else ("+" * gives, f"bold {GREEN}")
-    )
+    is_unsure = bool(card.luck or (card.choices and tile.chosen is None))
+    sign = ("!", f"bold {GOLD}") if tile.needed else ("+" * (gives and not is_unsure), f"bold {GREEN}")
+    return Text.assemble((harm, RED), ("?" * is_unsure, "bold"), sign)

@@ -1,104 +1,110 @@
-"""Each legal action as a line to choose from, with what it costs."""
+"""Each legal action as an item to choose from, with what it costs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.text import Text
 
-from furtif.client import Action
+from furtif.client import Action, Prompt
 from furtif.protocol import royaumes as r
 from furtif.protocol.adventure import CardId
+from furtif.terminal.games.royaumes import prices
 from furtif.terminal.games.royaumes.reading import ViewText
-from furtif.terminal.words import GOLD, MUTED, RED, dotted, plain
+from furtif.terminal.words import GOLD, MUTED, dotted, plain
 
 ARROWS = {"right": "→", "down": "↓", "up": "↑"}
 
-Spot = tuple[int, int]
-
 
 class MenuItem(NamedTuple):
-    action: Action
     line: Text
+    """What matters most comes first. It may hold line breaks."""
     card: CardId | None = None
     """The card that it leads to."""
     fatal: bool = False
+    lays: Sequence[r.Placing] = ()
 
 
-def offer_of(reading: ViewText, action: Action, cost: r.Cost | None) -> MenuItem:
+def offers(reading: ViewText, prompt: Prompt) -> list[MenuItem]:
+    """One for each legal action."""
+    layouts = prompt.layouts or [[] for _ in prompt.legal]
+    return [_offer(reading, *each) for each in zip(prompt.legal, prompt.costs, layouts, strict=True)]
+
+
+def closed_options(reading: ViewText, prompt: Prompt) -> list[Text]:
+    """The options of a choice that cannot be taken, each with its condition."""
+    if prompt.kind != "choice" or not reading.view.resolving:
+        return []
+    open_ones = {action.option for action in prompt.legal if isinstance(action, r.Choose)}
+    return [
+        dotted([reading.words.pick(option.label, MUTED), *reading.condition(option, is_unmet=True)])
+        for index, option in enumerate(reading.tiles[reading.view.resolving].card.choices)
+        if index not in open_ones
+    ]
+
+
+def _offer(reading: ViewText, action: Action, cost: r.Cost | None, layout: list[r.Placing]) -> MenuItem:
     say, view = reading.words.say, reading.view
     me = view.active or 0
     match action:
         case r.Go() if cost:
             tile = reading.tiles[action.to]
-            way = Text(ARROWS[action.way]) if action.way in ARROWS else say(f"royaumes.way.{action.way}")
-            price = _price(reading, cost, action.way not in ARROWS)
-            gains = [say("royaumes.cost.blocked", style=GOLD)] if cost.blocked else reading.offers(tile)
-            line = dotted([Text.assemble(way, " ", reading.title(tile)), *([price] if price else []), *gains])
-            return MenuItem(action, line, action.to, cost.fatal)
+            line = dotted([*_step(reading, action.way, tile, cost), *_on_arriving(reading, tile, cost)])
+            return MenuItem(line, action.to, cost.fatal)
         case r.Place():
-            laid = placed(view, action)
-            ways = {
-                card: ARROWS["right" if spot[1] == _spot(view)[1] else "down"] for card, spot in laid.items()
-            }
-            cards = sorted(view.revealed, key=lambda card: (card not in ways, ways.get(card)))
-            titles = (
-                Text.assemble(
-                    ways.get(card, say("royaumes.way.deck")), " ", reading.title(reading.tiles[card])
-                )
-                for card in cards
-            )
-            return MenuItem(action, Text("   ").join(titles))
+            return MenuItem(_laying(reading, action, layout), lays=layout)
+        case r.Choose() if cost:
+            option = reading.tiles[view.resolving or "0"].card.choices[action.option]
+            label = reading.words.pick(option.label, "bold")
+            parts = [label, *prices.price(reading, cost), *reading.takes(option), *reading.outcome(option)]
+            return MenuItem(dotted(parts), fatal=cost.fatal)
         case r.Split() if cost:
-            shares = ((me, cost.most), (1 - me, cost.ally))
-            parts = [
-                Text.assemble(reading.hero(hero), (f" −{lost}♥", RED if lost else MUTED))
-                for hero, lost in sorted(shares)
-            ]
-            parts += [_fatal(reading, cost)] if cost.fatal else []
-            return MenuItem(action, dotted(parts), fatal=cost.fatal)
+            return MenuItem(dotted(prices.shares(reading, cost)), fatal=cost.fatal)
         case r.Give() | r.Take():
             item, ally = reading.gear(action.item), reading.hero(1 - me)
-            return MenuItem(action, say(f"royaumes.do.{action.type}", item=item, name=ally))
+            return MenuItem(say(f"royaumes.do.{action.type}", item=item, name=ally))
+        case r.UseItem():
+            use = say("royaumes.do.use", item=reading.gear(action.item))
+            return MenuItem(dotted([use, reading.powers(view.gear[action.item])]))
         case r.Revive():
-            return MenuItem(action, say("royaumes.do.revive", count=action.hearts, name=reading.hero(1 - me)))
+            return MenuItem(say("royaumes.do.revive", count=action.hearts, name=reading.hero(1 - me)))
         case r.Award():
-            gains = reading.offers(reading.tiles[view.resolving or "0"])
-            return MenuItem(action, dotted([reading.hero(action.hero), *gains]))
+            tile = reading.tiles[view.resolving or "0"]
+            return MenuItem(dotted([reading.hero(action.hero), *reading.award(tile)]))
         case r.ChooseBonus():
             gear = view.gear[action.bonus]
-            return MenuItem(action, dotted([reading.words.pick(gear.name, "bold"), reading.powers(gear)]))
+            parts = [reading.words.pick(gear.name, "bold"), reading.powers(gear)]
+            return MenuItem(dotted(filter(None, parts)))
         case r.Explore() | r.Skip() | r.Wait():
-            return MenuItem(action, say(f"royaumes.do.{action.type}"))
-    return MenuItem(action, plain(action.type))
+            return MenuItem(say(f"royaumes.do.{action.type}"))
+    return MenuItem(plain(action.type))
 
 
-def placed(view: r.RoyaumesView, action: r.Place) -> dict[CardId, Spot]:
-    """Where an action would lay the revealed cards."""
-    x, y = _spot(view)
-    taken = {(tile.x, tile.y) for tile in view.tiles}
-    spots = [(x + 1, y), (x, y + 1)][:: 1 if action.side == "right" else -1]
-    cards = sorted(view.revealed, key=lambda card: card != action.card)
-    return dict(zip(cards, (spot for spot in spots if spot not in taken), strict=False))
+def _step(reading: ViewText, way: str, tile: r.Tile, cost: r.Cost | None) -> list[Text]:
+    sign = Text(ARROWS[way]) if way in ARROWS else reading.words.say(f"royaumes.way.{way}")
+    price = prices.price(reading, cost) if cost else []
+    return [Text.assemble(sign, " ", reading.title(tile)), *reading.need(tile), *price]
 
 
-def _spot(view: r.RoyaumesView) -> Spot:
-    here = next(tile for tile in view.tiles if tile.id == view.heroes[view.active or 0].at)
-    return here.x or 0, here.y or 0
+def _on_arriving(reading: ViewText, tile: r.Tile, cost: r.Cost) -> list[Text]:
+    """What the card does besides taking hearts, which are in the price."""
+    card, cases = tile.card, [cost, cost.together or cost]
+    parts = reading.if_failed(card) if any(each.blocked for each in cases) else []
+    if not all(each.blocked for each in cases):
+        parts += [] if tile.passed else reading.takes(card)
+    elif not card.otherwise.go_on:
+        return parts
+    parts += [*reading.setbacks(card), *reading.offers(tile)]
+    if any(each.choice for each in cases):
+        parts.append(reading.words.say("royaumes.cost.choice", style=GOLD))
+    return parts
 
 
-def _fatal(reading: ViewText, cost: r.Cost) -> Text:
-    return reading.words.say(
-        "royaumes.cost.fatal", "maybe" if cost.least < cost.most else None, f"bold reverse {RED}"
-    )
-
-
-def _price(reading: ViewText, cost: r.Cost, toll: bool) -> Text:
-    if not cost.most:
-        return Text()
-    amount = f"{cost.least}…{cost.most}" if cost.least < cost.most else cost.most
-    view = reading.view
-    may_follow = any(
-        hero.hearts and not hero.plan for number, hero in enumerate(view.heroes) if number != view.active
-    )
-    party = None if toll else "shared" if cost.shared else "alone" if may_follow else None
-    price = reading.words.say("royaumes.cost", party, f"bold {RED}", count=amount)
-    return Text.assemble(price, " ", _fatal(reading, cost)) if cost.fatal else price
+def _laying(reading: ViewText, action: r.Place, layout: list[r.Placing]) -> Text:
+    """A line for each card. A server of the first release sends no layout: only the action's is named."""
+    if not layout:
+        return dotted(_step(reading, action.side, reading.tiles[action.card], None))
+    laid = sorted(layout, key=lambda each: each.side != "right")
+    steps = [_step(reading, each.side, reading.tiles[each.card], each.cost) for each in laid]
+    kept = (card for card in reading.view.revealed if all(each.card != card for each in layout))
+    steps += [_step(reading, "deck", reading.tiles[card], None) for card in kept]
+    return Text("\n").join(map(dotted, steps))

@@ -4,7 +4,9 @@ from rich.text import Text
 
 from furtif.protocol.royaumes import HeroView
 from furtif.terminal.games.royaumes.reading import ViewText
-from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit
+from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, dotted, fit, fit_name
+
+_NAME = 12
 
 
 def _hearts(hero: HeroView) -> Text:
@@ -17,14 +19,23 @@ def _xp(reading: ViewText, hero: HeroView) -> Text:
     return reading.words.say("royaumes.card.xp", count=f"{hero.xp}/{box}" if box else hero.xp)
 
 
-def strip(reading: ViewText) -> Text:
+def _who(reading: ViewText, hero: int, players: SeatNames) -> Text:
+    """The hero, and their player unless one seat plays alone."""
+    heroes, name = reading.view.heroes, reading.hero(hero)
+    name.truncate(_NAME, overflow="ellipsis")
+    if len({each.seat for each in heroes}) == 1:
+        return name
+    player = players.or_you(heroes[hero].seat)
+    return Text.assemble(name, (f" ({fit_name(player, min(_NAME, player.cell_len)).plain})", MUTED))
+
+
+def strip(reading: ViewText, players: SeatNames) -> Text:
     """The newest items come first, since the line may be cut."""
     view, lines = reading.view, []
-    width = max(reading.hero(number).cell_len for number in range(len(view.heroes)))
+    names = [_who(reading, number, players) for number in range(len(view.heroes))]
+    width = max(name.cell_len for name in names)
     for number, hero in enumerate(view.heroes):
-        name = Text.assemble(
-            "▸" if number == view.active else " ", fit(reading.hero(number), min(width, 12)), " "
-        )
+        name = Text.assemble("▸" if number == view.active else " ", fit(names[number], width), " ")
         items = Text(", ", MUTED).join(map(reading.gear, reversed(hero.items)))
         lines.append(name + dotted([_hearts(hero), _xp(reading, hero), *([items] if items else [])]))
     return Text("\n").join(lines)

@@ -9,7 +9,7 @@ from furtif.protocol import royaumes as r
 from furtif.protocol.adventure import Name, Prose
 from furtif.protocol.wire import TimedOut
 from furtif.terminal.games.royaumes.reading import ViewText
-from furtif.terminal.words import GOLD, GREEN, MUTED, RED
+from furtif.terminal.words import GOLD, GREEN, MUTED, RED, dotted
 
 
 def told(reading: ViewText, event: Event) -> Text | None:
@@ -30,7 +30,9 @@ def told(reading: ViewText, event: Event) -> Text | None:
         case r.Laid():
             return say("laid", event.side, MUTED, card=words.pick(event.title))
         case r.Went():
-            return say("went", event.way, card=words.pick(event.title, "bold"))
+            return say(
+                "went", "to_start" if event.to_start else event.way, card=words.pick(event.title, "bold")
+            )
         case r.Harmed():
             variant = "spared" if not event.lost else "partly" if event.spared else None
             harm = words(f"royaumes.harm.{event.harm}")
@@ -45,6 +47,14 @@ def told(reading: ViewText, event: Event) -> Text | None:
             return say("helped", items=listed(event.items), count=event.hearts)
         case r.Lucked():
             return words.pick(event.text, "italic")
+        case r.Chose():
+            parts = [say("chose", label=words.pick(event.label, "bold")), words.pick(event.text, "italic")]
+            return Text(" ").join(filter(None, parts))
+        case r.Used():
+            variant = "heal" if event.heal else "tunnel" if event.tunnel else None
+            return say("used", variant, GREEN, item=words.pick(event.name), count=event.heal)
+        case r.Parted():
+            return say("parted", "spent" if event.spent else None, GOLD, items=listed(event.items))
         case r.Gained():
             gains = [Text(f"{event.heal}♥")] if event.heal else []
             gains += [words.pick(item) for item in event.items]
@@ -57,7 +67,9 @@ def told(reading: ViewText, event: Event) -> Text | None:
         case r.Revived():
             return say("revived", None, GREEN, count=event.hearts)
         case r.FragmentWon():
-            return say("fragment", None, f"bold {GOLD}", count=event.fragments)
+            return say(
+                "fragment", None, f"bold {GOLD}", count=event.fragments, total=len(reading.view.kingdoms)
+            )
         case r.ChapterLost():
             return say(f"lost.{event.why}", None, f"bold {RED}")
         case r.AdventureEnded():
@@ -74,7 +86,7 @@ def opening(reading: ViewText) -> list[Text]:
 
 def page(reading: ViewText, events: Sequence[Event]) -> list[Text]:
     """The paragraphs to stop and read when a chapter ends; none otherwise."""
-    words, paragraphs = reading.words, []
+    paragraphs = []
     for event in events:
         match event:
             case r.FragmentWon():
@@ -82,12 +94,22 @@ def page(reading: ViewText, events: Sequence[Event]) -> list[Text]:
             case r.ChapterBegan() if not event.retry:
                 kingdom = _section(reading, event.kingdom.name, event.kingdom.text)
                 paragraphs += [kingdom] if paragraphs else opening(reading)
-            case r.AdventureEnded() if event.text:
-                paragraphs.append(words.pick(event.text))
+            case r.AdventureEnded():
+                paragraphs += ending(reading, event)
         retry = isinstance(event, r.ChapterBegan) and event.retry
         if retry or isinstance(event, r.FragmentWon | r.ChapterLost | r.AdventureEnded):
             paragraphs.append(told(reading, event) or Text())
     return paragraphs
+
+
+def ending(reading: ViewText, event: r.AdventureEnded) -> list[Text]:
+    """The story's last page, under its title and its number if it has them."""
+    words = reading.words
+    heading = [words.pick(event.title, f"bold {GOLD}")] if event.title else []
+    if event.won and event.endings > 1:
+        heading.append(words.say("royaumes.ending", style=GOLD, number=event.ending, count=event.endings))
+    lines = [line for line in (dotted(heading), words.pick(event.text)) if line]
+    return [Text("\n").join(lines)] if lines else []
 
 
 def _section(reading: ViewText, title: Name, text: Prose) -> Text:
