@@ -1,4 +1,4 @@
-// Events as lines of the log, and as the pages of story between chapters.
+// Events as lines of the log and of a card's page.
 
 import { h } from "../../ui/dom.js";
 import { listed, pick, say } from "../../ui/texts.js";
@@ -8,29 +8,61 @@ import { listed, pick, say } from "../../ui/texts.js";
 /** @param {Reading} reading @param {P.Event} event @returns {Child} */
 export function told(reading, event) {
   /** @param {string} key @param {Record<string, Child>} [values] @param {string | false | null} [variant] */
-  const line = (key, values, variant) => say(`royaumes.log.${key}`, { name: "hero" in event && reading.hero(event.hero), ...values }, variant);
+  const line = (key, values, variant) =>
+    say(`royaumes.log.${key}`, { name: "hero" in event && reading.hero(event.hero), ...values }, variant);
   /** @param {P.Name[]} names */
   const all = (names) => listed(names.map(pick));
   switch (event.type) {
     case "chapter":
-      return event.retry ? line("chapter", { kingdom: pick(event.kingdom.name) }, "retry") : h("span.divider", null, pick(event.kingdom.name));
+      return event.retry
+        ? line("chapter", { kingdom: pick(event.kingdom.name) }, "retry")
+        : h("span.divider", null, pick(event.kingdom.name));
     case "laid":
       return h("span.muted", null, line("laid", { card: pick(event.title) }, event.side));
     case "went":
-      return line("went", { card: h("strong", null, pick(event.title)) }, event.way);
+      return line(
+        "went",
+        { card: h("strong", null, pick(event.title)) },
+        event.to_start ? "to_start" : event.way,
+      );
     case "harmed": {
       const { lost, spared, harm, fell } = event;
-      const harmed = line("harmed", { count: lost, spared, harm: say(`royaumes.harm.${harm}`) }, lost ? spared > 0 && "partly" : "spared");
+      const harmed = line(
+        "harmed",
+        { count: lost, spared, harm: say(`royaumes.harm.${harm}`) },
+        lost ? spared > 0 && "partly" : "spared",
+      );
       return h("span", { is: { harm: lost } }, harmed, fell && [" ", line("fell")]);
     }
     case "tested":
-      return line(event.passed ? "passed" : "failed", { card: pick(event.title), items: all(event.items) }, event.items.length > 0 && "items");
+      return line(
+        event.passed ? "passed" : "failed",
+        { card: pick(event.title), items: all(event.items) },
+        event.items.length > 0 && "items",
+      );
     case "helped":
       return line("helped", { items: all(event.items), count: event.hearts });
     case "luck":
       return h("em", null, pick(event.text));
+    case "chose":
+      return [
+        line("chose", { label: pick(event.label) }),
+        pick(event.text) && [" ", h("em", null, pick(event.text))],
+      ];
+    case "used":
+      return line(
+        "used",
+        { item: pick(event.name), count: event.heal },
+        event.heal ? "heal" : event.tunnel && "tunnel",
+      );
+    case "parted":
+      return line("parted", { items: all(event.items) }, event.spent && "spent");
     case "gained": {
-      const gains = [event.heal && `${event.heal}♥`, ...event.items.map(pick), event.xp && say("royaumes.card.xp", { count: event.xp })];
+      const gains = [
+        event.heal && `${event.heal}♥`,
+        ...event.items.map(pick),
+        event.xp && say("royaumes.card.xp", { count: event.xp }),
+      ];
       return h("span.gain", null, line("gained", { gains: listed(gains.filter(Boolean)) }));
     }
     case "bonus":
@@ -40,7 +72,11 @@ export function told(reading, event) {
     case "revived":
       return line("revived", { count: event.hearts });
     case "fragment":
-      return h("strong", null, line("fragment", { count: event.fragments }));
+      return h(
+        "strong",
+        null,
+        line("fragment", { count: event.fragments, total: reading.view.kingdoms?.length ?? 4 }),
+      );
     case "lost":
       return h("strong.harm", null, line(`lost.${event.why}`));
     case "ended":
@@ -49,22 +85,4 @@ export function told(reading, event) {
       return line("timeout");
   }
   return null;
-}
-
-/** @param {P.Name} title @param {P.Prose} prose */
-const passage = (title, prose) => [h("h3", null, pick(title)), h("p", null, pick(prose))];
-
-/** @param {Reading} reading */
-export function opening({ view: { story, kingdom } }) {
-  return [passage(story.title, story.text), passage(kingdom.name, kingdom.text), h("p.muted", null, pick(story.credit))];
-}
-
-/** What to stop and read when a chapter ends. @param {Reading} reading @param {P.Event[]} events @returns {Child[]} */
-export function page(reading, events) {
-  return events.flatMap((event) => {
-    if (event.type === "fragment") return [passage(event.title, event.text), h("p", null, told(reading, event))];
-    if (event.type === "chapter") return event.retry ? [h("p", null, told(reading, event))] : reading.view.fragments ? [passage(event.kingdom.name, event.kingdom.text)] : [];
-    if (event.type === "ended" && event.text) return [h("p", null, pick(event.text))];
-    return event.type === "lost" ? [h("p", null, told(reading, event))] : /** @type {Child[]} */ ([]);
-  });
 }
