@@ -22,16 +22,16 @@ def site() -> dict[str, bytes]:
 
 
 def _code_tags(names: Iterable[str]) -> Iterator[str]:
-    """Named up front, modules load side by side. A game's own are only listed, and load with the game."""
-    of_games = defaultdict(list)
+    """Named up front, modules load side by side. A game's and the editor's are only listed, for later."""
+    listed = defaultdict(list)
     for name in names:
         match name.split("/"):
-            case ["games", game, file] if file.endswith((".js", ".css")):
-                of_games[game].append(f"static/VERSION/{name}")
+            case ["games", folder, file] | ["editor" as folder, file] if file.endswith((".js", ".css")):
+                listed[folder].append(f"static/VERSION/{name}")
             case _ if name.endswith(".js"):
                 yield f'<link rel="modulepreload" href="static/VERSION/{name}">'
-    for game, paths in of_games.items():
-        yield f'<meta name="files of {game}" content="{" ".join(paths)}">'
+    for folder, paths in listed.items():
+        yield f'<meta name="files of {folder}" content="{" ".join(paths)}">'
 
 
 def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:

@@ -2,9 +2,10 @@
 
 import { boardOf, loadBoard } from "./games/boards.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
-import { arrive, follow, looking, route, takeHistoryMove } from "./net/route.js";
+import { arrive, follow, isHome, looking, route, takeHistoryMove } from "./net/route.js";
 import { session } from "./net/session.js";
 import { upgradeIfSafe } from "./net/upgrade.js";
+import { editing } from "./screens/editing.js";
 import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.js";
 import { takeLeft } from "./screens/going.js";
 import { home } from "./screens/home.js";
@@ -35,6 +36,7 @@ function screen(room) {
   const projector = currentProjector();
   if (session.shutOut) return shutOut();
   if (projector) return replay(projector);
+  if (route.editor !== null) return editing();
   if (!route.code) return home();
   if (route.needsName) return askName();
   if (route.barred) return barred();
@@ -65,7 +67,7 @@ function render() {
   const prompt = room?.stage?.isPlaying ? null : room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
   if (room && (!room.state.view || boardOf(room))) room.story.catchUp(() => boardOf(room)?.narrate);
-  upgradeIfSafe(room, !route.code && !route.replay);
+  upgradeIfSafe(room, isHome());
   // The question is spoken after the lines that lead to it.
   if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
     announced = room.promptKey;

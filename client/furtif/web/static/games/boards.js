@@ -38,12 +38,16 @@ function link(href) {
   return isStyle ? new Promise((onload, onerror) => Object.assign(element, { onload, onerror })) : undefined;
 }
 
-/** The page lists each game's files, so that they load side by side. @param {string} game */
+/** The page lists the files of each game and of the editor, so that they load side by side. @param {string} folder */
+export function linkFilesOf(folder) {
+  const files = document.querySelector(`meta[name="files of ${folder}"]`)?.getAttribute("content");
+  return files?.split(" ").map(link) ?? [];
+}
+
+/** @param {string} game */
 async function fetchFiles(game) {
-  const files =
-    document.querySelector(`meta[name="files of ${game}"]`)?.getAttribute("content")?.split(" ") ?? [];
   try {
-    const styles = files.map(link);
+    const styles = linkFilesOf(game);
     const [board] = await Promise.all([BOARDS[game](), ...styles]);
     loaded.set(game, board);
   } catch {

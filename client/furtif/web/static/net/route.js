@@ -17,6 +17,8 @@ export const route = {
   code: "",
   /** A digest, when the address is a replay's. */
   replay: "",
+  /** @type {string | null} The editor's page, when the address is the editor's. */
+  editor: null,
   watching: false,
   /** Why the room cannot be entered: an error's code, or the `why` of a `left`. */
   barred: "",
@@ -38,6 +40,8 @@ let isAsked = false;
 /** The address that is shown, which Back replaces before the page can object. */
 let shownAddress = location.href;
 let isBackAgreed = false;
+
+export const isHome = () => !route.code && !route.replay && route.editor === null;
 
 /** The rooms at which this page counts as present. The table screen is never a player. */
 export function looking() {
@@ -94,6 +98,7 @@ export function follow(asked = false) {
   Object.assign(route, {
     code: query.get("room") ?? "",
     replay: query.get("replay") ?? "",
+    editor: query.has("room") || query.has("replay") ? null : query.get("editor"),
     watching: !queues && (isScreen || query.has("watch")),
     queues,
     barred: "",
@@ -127,8 +132,8 @@ export function enterAs(name) {
 /** On every connection and every change of address. */
 export async function arrive() {
   const { code } = route;
-  ask("lobby", { follow: !code && !route.replay });
-  if (!code && !route.replay) fetchLadder();
+  ask("lobby", { follow: isHome() });
+  if (isHome()) fetchLadder();
   const member = code === created || session.rooms.has(code) || session.welcome?.rooms?.includes(code);
   route.needsName = Boolean(code) && !route.barred && !member && !saved.named && !isScreen;
   look();

@@ -6,7 +6,7 @@ import { comeInWith, session } from "../net/session.js";
 import { h, joined } from "../ui/dom.js";
 import { button, oneField } from "../ui/parts.js";
 import { logo, shell } from "../ui/shell.js";
-import { failure, has, say, text } from "../ui/texts.js";
+import { failure, has, pick, say, text } from "../ui/texts.js";
 
 export const NAME_FIELD = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
 
@@ -25,9 +25,18 @@ export function followTyped(typed) {
   go(digest ? `replay=${digest}` : `room=${encodeURIComponent(typed)}`);
 }
 
+/** @param {P.PackOffer} pack */
+export const broughtPack = ({ title, credit }) =>
+  h(
+    "div",
+    null,
+    h("h2", null, h("cite", null, pick(title))),
+    h("p.muted", null, pick(credit) || say("pack.brought")),
+  );
+
 export function askName() {
   if (!route.invitation) return connecting();
-  const { game, host, players, max_seats, status } = route.invitation;
+  const { game, host, players, max_seats, status, pack } = route.invitation;
   const form = oneField(
     "name",
     "web.name",
@@ -42,13 +51,20 @@ export function askName() {
   );
   const facts = joined(
     [
-      say(`game.${game}.pitch`),
+      !pack && say(`game.${game}.pitch`),
       say("web.seats_taken", { players, max_seats }),
       status === "playing" && say("status.playing"),
     ],
     " · ",
   );
-  const body = h(".stack", null, h("h2", null, title), h("p.muted", null, facts), form);
+  const body = h(
+    ".stack",
+    null,
+    h("h2", null, title),
+    pack && broughtPack(pack),
+    h("p.muted", null, facts),
+    form,
+  );
   return shell(brand(), null, h("main.gate", null, h(`section.game.${game}`, null, poster(game), body)));
 }
 

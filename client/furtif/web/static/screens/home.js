@@ -15,7 +15,7 @@ import { adventure, practice } from "./practice.js";
 import { openFile } from "./projector.js";
 
 /** Others are about to see the player's name, so a guest is asked for one. @param {string} title @param {string} label @param {() => unknown} then */
-function onceNamed(title, label, then) {
+export function onceNamed(title, label, then) {
   if (saved.named) return then();
   /** @param {string} name */
   const goOn = (name) => {
@@ -132,7 +132,11 @@ export function home() {
       button("", say("web.learn"), () => create("rest", { timer: 0, lesson: true }, alone)),
       button("", say("do.quick_match"), () => onceNamed("do.quick_match", "do.confirm", quickMatch)),
     ),
-    gameTile("royaumes", adventure()),
+    gameTile(
+      "royaumes",
+      adventure(),
+      button("", say("editor.enter"), () => go("editor")),
+    ),
     h(
       "section.panel.stack",
       null,

@@ -29,7 +29,8 @@ export function noteDate({ code, me, state }) {
 }
 
 /** How far an adventure has got, and when. @param {Room} room */
-function progress({ code, state: { view } }) {
+function progress({ code, info, state: { view } }) {
+  if (!view && info.pack && info.pack.id === info.options.pack) return h("p", null, pick(info.pack.title));
   if (view?.game !== "royaumes") return null;
   const { story, kingdom, fragments, kingdoms = [] } = view;
   const day =

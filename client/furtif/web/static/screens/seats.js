@@ -154,15 +154,20 @@ function shown(name, value) {
 export function options(room) {
   const { info } = room;
   const games = session.welcome?.games ?? {};
-  const packs = games[info.game]?.packs ?? [];
+  const offered = games[info.game]?.packs ?? [];
+  const packs = info.pack && offered.length ? [info.pack, ...offered] : offered;
   const may = room.isHost && info.status !== "playing" && !info.quick_match;
   /** @param {string} name */
   const label = (name) => [say(`option.${name}`), h("span.muted", null, " · ", say(`option.${name}.help`))];
   /** @param {string} name */
   const change = (name) =>
     may && ((/** @type {unknown} */ value) => room.ask("configure", { options: { [name]: value } }));
-  const rows = Object.entries(games[info.game]?.choices ?? {}).map(([name, offered]) => {
-    const values = [...new Set([...offered, info.options[name]])];
+  // A room with a brought pack is never public.
+  const menus = Object.entries(games[info.game]?.choices ?? {}).filter(
+    ([name]) => !(info.pack && name === "public"),
+  );
+  const rows = menus.map(([name, choices]) => {
+    const values = [...new Set([...choices, info.options[name]])];
     return choice(
       label(name),
       info.options[name],

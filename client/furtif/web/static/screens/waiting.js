@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
 import { rulesButton } from "../ui/rules.js";
 import { roomTitle, shell } from "../ui/shell.js";
 import { counted } from "../ui/texts.js";
+import { broughtPack } from "./gate.js";
 import { seeking } from "./ladder.js";
 import { invite, joinPanel, leaveButton, options, seats } from "./seats.js";
 import { nextStep } from "./steps.js";
@@ -19,10 +20,11 @@ export function waitingRoom(room) {
   ]);
   if (isScreen) return shell(title, null, h("main.waiting.screen", null, joinPanel(room), seats(room)));
   if (info.quick_match && room.me && info.status === "waiting") return shell(title, null, seeking(room));
+  const pack = info.pack && info.pack.id === info.options.pack && h(".panel", null, broughtPack(info.pack));
   const main = h(
     "main.waiting",
     null,
-    h(".stack", null, invite(room), seats(room), leaveButton(room)),
+    h(".stack", null, pack, invite(room), seats(room), leaveButton(room)),
     h(".stack", null, options(room), h(".panel", null, chatPanel(room))),
   );
   const rules = rulesButton(info.game, info.options);

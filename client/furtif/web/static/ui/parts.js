@@ -32,6 +32,7 @@ const ICONS = {
   pause: "M8 5v14M16 5v14",
   close: "M6 6l12 12M18 6L6 18",
   plus: "M5 12h14M12 5v14",
+  minus: "M5 12h14",
   map: "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14m6-12v14",
   bulb: "M9 18h6m-5 3h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
   chat: "M4 5h16v11h-9l-5 4v-4H4z",
