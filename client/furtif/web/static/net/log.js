@@ -95,8 +95,11 @@ export class Log {
       steps.push(...(reply.story ?? []));
       more = Boolean(reply.more);
     }
+    this.#asking = null;
+    // A game that began meanwhile cannot be told until its files have come.
+    if (this.#room.state.view && !narrator()) return;
     this.#fill(after, steps, narrator());
-    [this.#holeAfter, this.#asking, this.#isRefused, this.#wasEverWhole] = [null, null, false, true];
+    [this.#holeAfter, this.#isRefused, this.#wasEverWhole] = [null, false, true];
     redraw();
   }
 

@@ -85,6 +85,7 @@ function onStory(picture, event) {
     }
     case "fragment":
     case "lost":
+      return { ...picture, pages: [{ event, visit }] };
     case "ended":
       return { ...picture, pages: [...picture.pages, { event, visit }] };
     case "traded":

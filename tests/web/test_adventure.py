@@ -1,0 +1,172 @@
+"""The table of 4 Royaumes on a phone, as it is seen."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from furtif.games import games
+from furtif.protocol.adventure import CARD_IDS
+from tests.support.maps import pack_with, words
+from tests.web.screen import Screen
+
+PHONE = {"width": 360, "height": 640}
+TALE = "A wolf sits in the road, and has clearly been waiting for somebody of about your size to come by."
+WOLF = {"title": words("Wolf"), "text": words(TALE), "emblem": "🐺", "combat": 2, "xp": 1}
+BRIDGE = {
+    "title": words("Bridge"),
+    "choices": [
+        {
+            "label": words("Fight"),
+            "combat": 1,
+            "items": ["trophy"],
+            "text": words("The troll <b>gives</b> in."),
+        },
+        {"label": words("Bribe"), "spends": ["seal"]},
+        {"label": words("Flee"), "back": True},
+    ],
+}
+
+
+def alike(card, **fields):
+    """Every card of the deck but the ace is this one, so that the shuffle does not matter."""
+    return pack_with(dict.fromkeys(CARD_IDS[1:-1], card), format=2, sharing="fair", **fields)
+
+
+async def begun(site, visitors, pack, partner=False, size=PHONE):
+    """Zoé plays Alec, and has read the first pages. Ana plays Mia."""
+    await site.restart(games=games({"test": pack}))
+    zoe = await visitors.arrive(size=size)
+    await zoe.invites_friends("royaumes")
+    await zoe.room("room.ask('configure', {options: {pack: 'test', pace: 'instant'}})")
+    ana = await site.player("Ana") if partner else None
+    if ana:
+        await ana.ok("join", room=zoe.code)
+        ana.room = zoe.code
+    await zoe.room("room.ask('start')")
+    await zoe.page.locator(".spread").wait_for()
+    await zoe.turns_the_pages()
+    return await Screen.of(zoe), ana
+
+
+async def taps(screen, *labels):
+    """Returns what is in view once the server has answered the last, and its scene is over."""
+    for label in labels:
+        await screen.tap(label)
+        await screen.catch_up()
+        glance = await screen.shows()
+    return glance
+
+
+@pytest.mark.parametrize("size", [(320, 568), (640, 360), (1280, 720)], ids=str)
+async def test_a_turn_takes_two_taps_and_the_card_says_what_it_did(site, visitors, size):
+    screen, _ = await begun(site, visitors, alike(WOLF), size=dict(zip(PHONE, size, strict=True)))
+    first = await screen.shows()
+    assert "Tap Explore" in first
+    assert "Alec you" in first
+    assert not [label for label in first.buttons if "To card" in label]
+    assert "Price: −2♥" in await taps(screen, "Explore")
+    arrived = await taps(screen, "🐺Wolf")
+    for sentence in (TALE, "Alec loses 2♥ (combat).", "Alec gains 1 XP.", "5/10"):
+        assert sentence in arrived
+    assert "Explore" in arrived.buttons
+    await screen.page.reload()
+    await screen.visitor.sees("Alec loses 2♥ (combat).")
+    assert TALE in await screen.shows()
+
+
+async def test_the_start_offers_no_exit_even_when_its_card_is_tapped(site, visitors):
+    screen, _ = await begun(site, visitors, alike(WOLF))
+    assert [each for each in (await taps(screen, "0")).buttons if each.startswith("Go")] == []
+
+
+async def test_a_blow_is_seen_after_the_step_and_before_the_reward(site, visitors):
+    screen, _ = await begun(site, visitors, alike(WOLF))
+    await taps(screen, "Explore")
+    await screen.tap("🐺Wolf")
+    await screen.catch_up()
+    told = [(TALE in each, "loses 2♥" in each, "gains 1 XP" in each) for each in await screen.watch()]
+    assert list(dict.fromkeys(told)) == [(True, False, False), (True, True, False), (True, True, True)]
+
+
+async def test_a_choice_shows_its_prices_and_why_an_option_is_closed_and_texts_stay_text(site, visitors):
+    screen, _ = await begun(site, visitors, alike(BRIDGE))
+    asked = await taps(screen, "Explore", "Bridge")
+    assert "Bribe takes seal" in asked
+    assert [each.split()[0] for each in asked.buttons if each.startswith(("Fi", "Bribe", "Fl"))] == [
+        "Fight",
+        "Flee",
+    ]
+    await screen.page.clock.resume()
+    await screen.visitor.is_presentable("royaumes-choice")
+    done = await taps(screen, "Fight −1♥")
+    for sentence in ("Alec chooses: Fight.", "The troll <b>gives</b> in.", "Alec gains trophy."):
+        assert sentence in done
+
+
+async def test_a_pair_sees_what_each_pays_and_follows_in_one_tap(site, visitors):
+    screen, ana = await begun(site, visitors, alike(WOLF), partner=True)
+    quoted = await taps(screen, "Explore")
+    assert "with Mia: −1♥ each" in quoted
+    assert "without Mia: Alec −2♥" in quoted
+    await taps(screen, "🐺Wolf")
+    state = await ana.state()
+    await ana.act(state["view"]["heroes"][0]["plan"])
+    await ana.act({"type": "go", "way": "exit", "to": "0"})
+    led = await screen.shows()
+    for sentence in (TALE, "Mia loses 1♥ (combat).", "Mia is going to Card 0", "Follow Mia −1♥ each"):
+        assert sentence in led
+    assert (await taps(screen, "Follow Mia")).text.count("3/8") == 2
+
+
+async def test_a_partners_vote_is_in_view_and_a_lost_chapter_says_why(site, visitors):
+    screen, ana = await begun(site, visitors, alike(WOLF), partner=True)
+    await ana.ok("give_up")
+    assert "Ana offers to give the chapter up." in await screen.shows()
+    assert "The chapter is given up." in await taps(screen, "Agree", "Give up")
+    assert "is shuffled again" in await taps(screen, "Continue")
+    assert "0 retries" in await taps(screen, "Continue")
+
+
+async def test_a_card_that_goes_back_lies_face_up_on_the_deck(site, visitors):
+    screen, _ = await begun(site, visitors, alike({"title": words("Lane")}))
+    await taps(screen, "Explore", "Lane", "Explore", "Lay without moving", "To card 0", "Go back there")
+    await taps(screen, "↓", "Go there", "Explore", "Lane")
+    assert "comes with your next exploration" in await taps(screen, "Face up on the deck: Lane")
+
+
+async def test_an_item_is_used_from_the_dock(site, visitors):
+    screen, _ = await begun(site, visitors, alike(WOLF, items={"message": {"use": {"heal": 2}}}))
+    assert "use once: +2♥" in await taps(screen, "Items")
+    used = await taps(screen, "Use")
+    assert "Alec uses message: +2♥." in used
+    assert "9/10" in used
+
+
+async def test_the_ending_has_its_title_and_says_that_there_are_others(site, visitors):
+    endings = [{"needs": ["message"], "title": words("Delivered"), "text": words("She reads it twice.")}]
+    alone = dict.fromkeys(["trefle", "carreau", "pique"])
+    screen, _ = await begun(site, visitors, alike({"title": words("Lane")}, endings=endings, **alone))
+    for _ in range(8):
+        await taps(screen, "Explore", "Lane")
+    assert "You have fragment 1 of 1." in await taps(screen, "Explore", "Card ace")
+    last = await taps(screen, "Continue")
+    for sentence in ("Delivered", "She reads it twice.", "Ending 1 of 2", "You win!"):
+        assert sentence in last
+
+
+async def test_the_home_page_remembers_hero_and_difficulty_and_dates_a_saved_game(site, visitors):
+    zoe = await visitors.arrive(size=PHONE)
+    await zoe.page.get_by_label("Your hero").select_option(label="Hero: Mia")
+    await zoe.page.get_by_label("Difficulty").select_option(label="Easy: 2 retries")
+    await zoe.page.reload()
+    await zoe.tap("With a bot")
+    await zoe.page.locator(".spread").wait_for()
+    await zoe.turns_the_pages()
+    seen = await Screen(zoe).glance()
+    assert "Mia you" in seen
+    assert "2 retries" in seen
+    await zoe.tap("Home")
+    await zoe.tap("Step away")
+    row = zoe.page.get_by_text(re.compile(r"The Bell of Seasons · Cœur \(1/4\) · \w+ \d+, \d{4}"))
+    await expect(row).to_be_in_viewport()
