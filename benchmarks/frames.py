@@ -52,9 +52,8 @@ async def measure(reveals: int, slowdown: float) -> list[str]:
             rates.append(await first_reveal(page, server.address))
             await page.close()
     median = statistics.median(rates)
-    print(
-        f"{reveals} reveals, CPU {slowdown:g} times slower: {median:.0f} frames a second, {min(rates):.0f} at worst"
-    )
+    print(f"{reveals} reveals, with the CPU {slowdown:g} times slower:")
+    print(f"{median:.0f} frames a second, {min(rates):.0f} at worst")
     return [f"a reveal is under {TARGET} frames a second"] if median < TARGET else []
 
 

@@ -33,10 +33,15 @@ def sabotage(monkeypatch):
     return swap
 
 
-def assert_caught(saying):
+def assert_caught(saying, side_effect=None):
+    """A schedule that first runs into the fault's `side_effect` is passed over."""
     with pytest.raises(AssertionError, match=saying) as caught:
         for seed in range(200):
-            simulate(seed)
+            try:
+                simulate(seed)
+            except AssertionError as failure:
+                if not (side_effect and side_effect in str(failure)):
+                    raise
     assert f"scripts/simulate --seed {seed} " in caught.value.__notes__[-1]
 
 
@@ -115,7 +120,7 @@ def test_a_start_that_is_never_answered(sabotage):
 
 def test_a_room_that_does_not_come_back_after_the_store_failed(sabotage):
     sabotage(LoadedRooms, "load_soon", lambda *_: None)
-    assert_caught("has not come back")
+    assert_caught("has not come back", side_effect="a rated game does not end")
 
 
 def test_a_room_that_is_never_dropped(sabotage):
