@@ -72,7 +72,8 @@ async def test_a_browser_is_the_same_player_with_the_same_settings(release, tmp_
     ):
         players = await server.players()
         origin = {"origin": f"http://{HOST}:{server.port}", "localStorage": [{"name": key, "value": saved}]}
-        zoe = await visitors.arrive(size=DESKTOP, storage_state={"cookies": [], "origins": [origin]})
+        storage = {"cookies": [], "origins": [origin]}
+        zoe = await visitors.arrive(size=DESKTOP, has_touch=True, storage_state=storage)
         page = zoe.page
 
         await expect(page.locator("html")).to_have_attribute("lang", "fr")
@@ -81,7 +82,7 @@ async def test_a_browser_is_the_same_player_with_the_same_settings(release, tmp_
         await zoe.sees(recorded["room"])
         await zoe.sees(recorded["replay"][:6])
         await zoe.tap("Réglages")
-        for setting, value in {"Un son": "oui", "Une vibration": "non"}.items():
+        for setting, value in {"Sons": "oui", "Une vibration": "non"}.items():
             pressed = page.get_by_role("group", name=setting).get_by_role("button", pressed=True)
             await expect(pressed).to_have_text(value)
 

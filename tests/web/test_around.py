@@ -4,6 +4,8 @@ import re
 
 from playwright.async_api import expect
 
+from tests.web.phones import reads
+
 
 async def test_a_quick_match_offers_a_bot_pairs_whoever_comes_and_ends_on_the_ladder(site, visitors):
     zoe = await visitors.arrive()
@@ -52,7 +54,9 @@ async def test_a_hint_is_given_in_practice(site, visitors):
     await zoe.page.locator(".game.rest .primary").click()
     await zoe.until("room.prompt")
     await zoe.tap("Hint")
-    await zoe.sees("Hint: Play")
+    await reads(zoe, "Hint: Play")
+    assert (await zoe.spoken())[-1].startswith("Hint: Play")
+    await expect(zoe.page.locator(".held-card[aria-pressed=true]")).to_have_count(1)
     await zoe.is_presentable("hint")
 
 
@@ -75,6 +79,7 @@ async def test_the_password_is_asked_once_and_a_code_carries_a_game_to_another_b
     await zoe.page.reload()
     await zoe.until("room.prompt")
     assert "sesame" not in await zoe.page.evaluate("JSON.stringify(localStorage)")
+    await zoe.tap("Room")
     await zoe.tap("Settings")
     await zoe.tap("Change device or address")
     await zoe.tap("Get a code")

@@ -34,7 +34,10 @@ async def duel(site, visitors, locale="en", **options):
 
 async def log_of(visitor):
     await visitor.until("!room.story.isCatchingUp")
-    return await visitor.page.locator(".log li:not(:has(> .muted))").all_text_contents()
+    await visitor.opens_the_log()
+    lines = await visitor.page.locator(".log li:not(:has(> .muted))").all_text_contents()
+    await visitor.closes_the_drawer()
+    return lines
 
 
 async def stand_in_has_played(peer):
@@ -77,21 +80,33 @@ async def test_the_log_is_whole_after_an_outage_and_a_reload_and_is_not_read_aga
             while not await stand_in_has_played(ana):
                 await ana.act() if (await ana.state())["prompt"] else site.clock.advance(31)
         await in_view(zoe, "The house has played for you", ".dock", "house-played")
-        await zoe.sees("The house played for you.")
         whole = await log_of(zoe)
+        assert "The house played for you." in whole
         assert whole[: len(before)] == before
         assert "Your time ran out: the house played for you." in whole
         spoken = (await zoe.spoken())[heard:]
         assert "The house played for you." in spoken
         assert before[0] not in spoken
-        await zoe.page.locator(".log").scroll_into_view_if_needed()
+        await zoe.opens_the_log()
         await in_view(zoe, whole[-1], ".log", "log-whole")
 
         await zoe.page.reload()
         assert await log_of(zoe) == whole
         assert not [line for line in await zoe.spoken() if line in whole]
-        await zoe.page.evaluate("scrollTo(0, 0)")
         await in_view(zoe, "The house has played for you", ".dock")
+
+
+async def test_the_log_has_what_happened_before_the_games_files_came(site, visitors):
+    zoe, held = await visitors.arrive(size=SCREEN), asyncio.Queue()
+    await zoe.page.route("**/fighters.svg", held.put)
+    await zoe.tap("Play a bot")
+    await zoe.until("room.prompt")
+    await zoe.room("room.ask('sync')")
+    await expect(zoe.page.locator(".table")).to_have_count(0)
+    await (await held.get()).continue_()
+    await zoe.page.unroute("**/fighters.svg")
+    await in_view(zoe, "The cards are dealt.", ".caption")
+    assert await log_of(zoe) == ["New game", "Turn 1"]
 
 
 async def test_a_lost_adventure_still_says_why_after_a_reload(site, visitors):
@@ -167,6 +182,7 @@ async def test_taps_while_offline_make_one_game_and_a_card_waits_in_view(site, v
     await site.start()
     card = await zoe.until("room.prompt && room.state.view.hand[0]")
     assert len(sockets) == 1, "Firefox would hold each failed websocket against the next"
+    await in_view(zoe, "Choose your move.", ".dock")
 
     await site.stop()
     await zoe.sees("The server was stopped")
@@ -250,9 +266,11 @@ async def test_a_page_carries_on_across_a_restored_backup(site, visitors):
     await in_view(zoe, "Pick a card", ".dock")
     ana = await site.again(ana)
     await ana.ok("chat", text="after")
+    await zoe.opens_the_chat()
     await expect(zoe.page.locator(".chat li")).to_have_text(["Ana before", "Ana after"])
     await plays_a_card(zoe)
     await ana.act()
+    await zoe.tap("Log")
     await expect(zoe.page.locator(".log li", has_text="Moves:")).to_have_count(1)
     assert (await zoe.spoken()).count("Ana: before") == 1
 
@@ -270,6 +288,7 @@ async def test_an_upgrade_is_taken_once_nothing_would_be_lost(site, visitors):
     await zoe.sees("The server was stopped")
     await site.start(site=files)
     await is_settled(zoe)
+    await zoe.tap("Room")
     await zoe.tap("Settings")
     await zoe.tap("Français")
     await zoe.tap("Fermer")
@@ -337,9 +356,11 @@ async def test_the_page_stays_true_under_a_translator_or_an_extension(site, visi
     await ana.ok("start")
     await zoe.sees("Choose your move.")
     await zoe.page.evaluate(TRANSLATE)
-    await zoe.page.locator(".held-card").first.click()
+    for pressed in ("true", "false"):
+        await zoe.page.locator(".held-card").first.click()
+        await expect(zoe.page.locator(".held-card").first).to_have_attribute("aria-pressed", pressed)
     await in_view(zoe, "Choose your move.!", ".dock")
-    await zoe.confirm.click()
+    await plays_a_card(zoe)
     await in_view(zoe, "Your card is down", ".dock")
     await zoe.room("room.ask('sync')")
 

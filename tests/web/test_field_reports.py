@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from furtif.games import GAMES
 from tests.support.relay import relay_to
 from tests.support.tables import Rigged
+from tests.web.phones import is_readable
 from tests.web.visitor import DESKTOP, HOST
 
 BATTLE = ("2S 8H TS 3H", "5D 4C KH 7S 7D")
@@ -39,7 +40,7 @@ async def test_the_page_holds_no_hidden_card_and_the_table_screen_no_hand_at_all
     screen = await visitors.new_tab(zoe.page.context, f"?room={ana.room}&screen")
     await ana.act({"type": "move", "card": "8H"})
     for visitor, hidden in ((zoe, "8H TS 3H"), (screen, "8H TS 3H 4C KH 7S 7D")):
-        await visitor.sees("committed")
+        await is_readable(visitor.page.locator(".status", has=visitor.page.get_by_label("committed")))
         held = await visitor.page.content() + json.dumps(await visitor.room("[room.state, room.info]"))
         labels = set(re.findall(r'aria-label="(\w+ of \w+s)"', held))
         assert not any(f'"{card}"' in held for card in hidden.split())
@@ -113,7 +114,8 @@ async def test_a_code_works_however_typed_and_names_show_as_typed(site, visitors
         await peer.ok("join", room=code)
     await peers[0].ok("chat", text="<img src=x> {name}")
     await peers[0].ok("start")
-    await expect(zoe.page.locator(".player .name")).to_have_text([names[0], "Zoé", *names[1:]])
+    await expect(zoe.page.locator(".player .name")).to_have_text([names[0], "you", *names[1:]])
+    await zoe.opens_the_chat()
     await zoe.sees("<b>x</b> <img src=x> {name}")
 
 
@@ -149,6 +151,7 @@ async def test_a_pick_and_half_a_line_outlive_anothers_commit(site, visitors):
     await zoe.sees("Quick fight")
     for card in ("4D", "4C"):
         await zoe.card(card).click()
+    await zoe.opens_the_chat()
     await zoe.page.locator("#chat").press_sequentially("half a li")
     await ana.act()
     await bob.ok("chat", text="hurry")
@@ -168,6 +171,7 @@ async def test_the_countdown_ignores_the_devices_time_of_day(site, visitors):
 async def test_typing_in_the_chat_makes_one_line_and_no_action(site, visitors):
     ana, zoe = await seated(site, visitors)
     await zoe.page.locator(".held-card").first.click()
+    await zoe.opens_the_chat()
     await zoe.page.locator("#chat").press_sequentially("1 2 yield\n")
     await ana.sees("chat")
     await zoe.room("room.ask('sync')")

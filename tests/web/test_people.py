@@ -109,7 +109,7 @@ async def test_a_mute_hides_one_persons_lines_through_a_reload(site, visitors):
     ana, zoe = await guest(site, visitors)
     wim = await site.watcher(ana)
     await wim.ok("chat", text="boo")
-    await words(zoe, "boo").scroll_into_view_if_needed()
+    await zoe.page.locator(".chat").get_by_text("boo").scroll_into_view_if_needed()
     await zoe.is_presentable("chat")
     await zoe.tap("Mute somebody…")
     await zoe.tap("Mute Wim")
@@ -136,7 +136,8 @@ async def test_a_latecomer_keeps_their_place_and_sees_who_won(site, visitors):
     await reads(zoe, "You are number 2 in the queue")
     await zoe.is_presentable("queued")
     await (await site.player("Dan")).ok("join", room=ana.room, queue=True)
-    await zoe.sees("Dan is watching, and waits for a seat.")
+    await zoe.opens_the_log()
+    await reads(zoe, "Dan is watching, and waits for a seat.")
     await zoe.page.reload()
     await reads(zoe, "You are number 2 in the queue")
     await zoe.tap("Home")
@@ -196,7 +197,7 @@ async def test_a_blank_name_is_refused_and_look_alikes_are_told_apart_everywhere
         await peer.ok("chat", text="me")
     await are_told_apart(".chat .name", shown[:2])
     await ana.ok("start")
-    await are_told_apart(".player .name", shown)
+    await are_told_apart(".player .name", [*shown[:2], "you"])
     await twin.is_presentable("look-alikes")
     await plays_a_card(twin)
     for peer in (ana, third):
@@ -204,7 +205,7 @@ async def test_a_blank_name_is_refused_and_look_alikes_are_told_apart_everywhere
     await seat_becomes(ana, "Ana", on_leaving="forfeit")
     while not (await ana.state())["result"]:
         site.clock.advance(31)
-    await are_told_apart(".score .name", shown)
+    await are_told_apart(".score .name", [*shown[:2], "you"])
     await twin.tap("Home")
     await are_told_apart(
         ".ladder bdi", [f"Ana #{seat['player'][:4]}" for seat in (await ana.info())["seats"]]

@@ -190,7 +190,7 @@ async def test_chat_is_a_bubble_then_an_unread_mark_and_a_phrase_takes_two_taps(
     await ana.ok("chat", text="<b>Hello</b>")
     assert "Ana <b>Hello</b>" in await screen.shows()
     await screen.page.clock.run_for(7000)
-    assert "Chat and log (1 unread)" in (await screen.shows()).buttons
+    assert "Chat and log, 1 unread" in (await screen.shows()).buttons
     await screen.tap("Chat and log")
     assert "Ana <b>Hello</b>" in await screen.glance()
     assert "4C" in (await screen.glance()).buttons
@@ -199,6 +199,32 @@ async def test_chat_is_a_bubble_then_an_unread_mark_and_a_phrase_takes_two_taps(
     glance = await screen.shows()
     assert "Zoé Well played!" in glance
     assert "Chat and log" in glance.buttons
+
+
+async def test_after_a_reload_old_chat_is_a_mark_and_no_bubble(site, visitors):
+    screen, ana = await seated(site, visitors, ANA_STRIKES)
+    await ana.ok("chat", text="Hello")
+    await screen.page.reload()
+    await screen.visitor.until("!room.story.isCatchingUp")
+    glance = await screen.shows()
+    assert "Hello" not in glance
+    assert "Chat and log, 1 unread" in glance.buttons
+    await screen.tap("Chat and log")
+    assert "Ana Hello" in await screen.glance()
+    await screen.page.keyboard.press("Escape")
+    assert "Hello" not in await screen.glance()
+
+
+async def test_a_scene_ends_when_the_player_steps_away(site, visitors):
+    screen, ana = await seated(site, visitors, ANA_STRIKES)
+    await ana_strikes(screen, ana)
+    await plays(screen, "Yield")
+    assert "Tap to skip" in await screen.glance()
+    await screen.tap("Home")
+    await screen.tap("Step away")
+    await screen.visitor.tap("Resume")
+    await screen.visitor.until("true")
+    assert "Choose your move." in await screen.glance()
 
 
 async def test_a_turn_in_another_room_is_a_mark_that_covers_nothing(site, visitors):

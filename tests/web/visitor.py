@@ -26,6 +26,9 @@ COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
     return words.fill(VISITOR).fill(Number(localStorage.drawn), 1);
 }"""
 
+# Taken before a test can stop the page's clock, which also stops its `requestAnimationFrame`.
+_REAL_FRAMES = "window.onNextFrame = requestAnimationFrame.bind(window)"
+
 
 async def launch(playwright, path):
     flags = [
@@ -49,6 +52,7 @@ class Visitors:
         settings = {"locale": "en", "reduced_motion": "reduce", "has_touch": size is PHONE} | settings
         context = await self._browser.new_context(viewport=size, **settings)
         await context.add_init_script(COUNTED_ENTROPY.replace("VISITOR", str(next(self._numbers))))
+        await context.add_init_script(_REAL_FRAMES)
         visitor = await self.new_tab(context, query)
         if name:
             await visitor.page.locator("#name").fill(name)
@@ -86,6 +90,17 @@ class Visitor:
     async def tap(self, label):
         await self.page.get_by_role("button", name=label, exact=isinstance(label, str)).last.click()
 
+    async def opens_the_chat(self):
+        await self.page.locator(".opens-drawer[aria-expanded=false]").click()
+
+    async def opens_the_log(self):
+        """Somebody who is alone with bots has no chat, and so no tabs."""
+        await self.page.locator(".opens-drawer[aria-expanded=false]").click()
+        await self.page.locator(".drawer :is(.segments button, h2)").last.click()
+
+    async def closes_the_drawer(self):
+        await self.page.locator(".opens-drawer[aria-expanded=true]").click()
+
     async def invites_friends(self, game, name="Zoé"):
         await self.page.locator(f".game.{game} .ways button").last.click()
         await self.page.locator("#host").fill(name)
@@ -112,7 +127,7 @@ class Visitor:
         while time.monotonic() < deadline:
             if value := await self.room(expression):
                 return value
-            await self.page.evaluate("new Promise(requestAnimationFrame)")
+            await self.page.evaluate("new Promise(onNextFrame)")
         raise AssertionError(f"never came about: {expression}")
 
     async def spoken(self):

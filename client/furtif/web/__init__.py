@@ -26,7 +26,7 @@ def _code_tags(names: Iterable[str]) -> Iterator[str]:
     of_games = defaultdict(list)
     for name in names:
         match name.split("/"):
-            case ["games", game, file] if file.endswith((".js", ".css")):
+            case ["games", game, _, *_]:
                 of_games[game].append(f"static/VERSION/{name}")
             case _ if name.endswith(".js"):
                 yield f'<link rel="modulepreload" href="static/VERSION/{name}">'

@@ -49,6 +49,8 @@ let wasPlaying = false;
 
 function render() {
   const room = current();
+  // A scene that nobody watches would still be heard.
+  for (const each of session.rooms.values()) if (each !== room && each.stage?.isPlaying) each.stage.skip();
   const focused = document.activeElement;
   draw(/** @type {Element} */ (document.getElementById("app")), screen(room));
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
@@ -105,9 +107,9 @@ session.onMessage = (message, room) => {
     if (!here) reportInterruption(room);
   } else if (message.type === "committed") {
     tellStep(message.seq, message.timeout ? [{ type: "timeout", seat: message.seat }] : []);
-  } else if (message.type === "chat" && here && !isMuted(message.player)) {
-    speak(`${message.name}: ${message.text}`);
-    announce(message);
+  } else if (message.type === "chat" && !isMuted(message.player)) {
+    if (here) speak(`${message.name}: ${message.text}`);
+    announce(message, here && !room.story.isOpening);
   } else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {

@@ -27,8 +27,12 @@ const fetching = new Map();
 /** @type {Map<string, Board | "failed">} */
 const loaded = new Map();
 
-/** @param {string} href @returns {Promise<unknown> | undefined} For a style sheet, until it applies. */
-function link(href) {
+/**
+ * Art is fetched into the cache now, because a sprite that fails when it is first shown stays blank.
+ * @param {string} href @returns {Promise<unknown> | undefined} Until it has come. `import` waits for a module.
+ */
+function load(href) {
+  if (href.endsWith(".svg")) return fetch(href).then((response) => response.blob());
   const isStyle = href.endsWith(".css");
   const element = Object.assign(document.createElement("link"), {
     href,
@@ -43,8 +47,8 @@ async function fetchFiles(game) {
   const files =
     document.querySelector(`meta[name="files of ${game}"]`)?.getAttribute("content")?.split(" ") ?? [];
   try {
-    const styles = files.map(link);
-    const [board] = await Promise.all([BOARDS[game](), ...styles]);
+    const others = files.map(load);
+    const [board] = await Promise.all([BOARDS[game](), ...others]);
     loaded.set(game, board);
   } catch {
     loaded.set(game, "failed");

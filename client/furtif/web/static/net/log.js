@@ -42,6 +42,11 @@ export class Log {
     return this.#holeAfter !== null && !this.#isRefused;
   }
 
+  /** Whether the page is still being sent what happened before it came. */
+  get isOpening() {
+    return !this.#wasEverWhole;
+  }
+
   /** The server has sent the room anew, so something may have been missed. */
   doubt() {
     this.#holeAfter ??= this.#toldUpTo ?? 0;
@@ -95,8 +100,12 @@ export class Log {
       steps.push(...(reply.story ?? []));
       more = Boolean(reply.more);
     }
-    this.#fill(after, steps, narrator());
-    [this.#holeAfter, this.#asking, this.#isRefused, this.#wasEverWhole] = [null, null, false, true];
+    this.#asking = null;
+    const narrate = narrator();
+    // A game has begun meanwhile, and its files have yet to come. Their coming asks again.
+    if (this.#room.state.view && !narrate) return;
+    this.#fill(after, steps, narrate);
+    [this.#holeAfter, this.#isRefused, this.#wasEverWhole] = [null, false, true];
     redraw();
   }
 

@@ -117,6 +117,12 @@ export class Room {
     this.story.note(line);
   }
 
+  /** What is left of its scene is neither seen nor heard. */
+  dropStage() {
+    this.stage?.skip();
+    this.stage = null;
+  }
+
   /** A new connection is sent the room again, which may even be as it was at an earlier backup. */
   expectAnew() {
     this.#isExpectedAnew = true;
@@ -169,7 +175,7 @@ export class Room {
   take(message) {
     if (message.type === "room") [this.info, this.infoAt] = [message, performance.now()];
     else if (message.type === "state") {
-      if (this.#isExpectedAnew || (this.state?.result && !message.result)) this.stage = null;
+      if (this.#isExpectedAnew || (this.state?.result && !message.result)) this.dropStage();
       if (this.#isExpectedAnew) this.#takeAnew(message);
       [this.state, this.#stateAt] = [message, performance.now()];
       this.#witness?.see(message, this.info);

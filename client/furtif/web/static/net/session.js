@@ -69,7 +69,10 @@ export const connection = new Connection({
     else if (message.type !== "ok" && "room" in message) {
       const room = session.rooms.get(message.room) ?? new Room(message.room, ask);
       session.rooms.set(room.code, room);
-      if (message.type === "left") session.rooms.delete(room.code);
+      if (message.type === "left") {
+        session.rooms.delete(room.code);
+        room.dropStage();
+      }
       if (room.take(message)) session.onMessage(message, room);
       if (message.type === "room") room.pledgeIfNeeded(session.welcome?.player);
     }

@@ -22,6 +22,7 @@ let projector = null;
 export function currentProjector() {
   if (projector?.digest !== route.replay) {
     projector?.stop();
+    projector?.room.dropStage();
     projector = route.replay ? new Projector(route.replay) : null;
   }
   return projector;

@@ -50,18 +50,23 @@ function situation(room, board) {
 function score({ info, me }, board) {
   const ranked = [...info.seats].sort((a, b) => b.wins - a.wins);
   const entries = ranked.map((seat) => {
-    const name = h("span.who", null, named(seat.seat, seat === me ? say("you") : seat.name));
+    const name = h(
+      "span.who",
+      { is: { me: seat === me } },
+      named(seat.seat, seat === me ? say("you") : seat.name),
+    );
     return h(
       "li",
       null,
       board.portrait?.(seat.seat) ?? pawn(seat.seat, seat.name),
       name,
+      " ",
       h("strong", null, seat.wins),
     );
   });
   return h(
     ".score",
-    { is: { crowded: entries.length > 2 } },
+    { is: { crowded: entries.length > 3 } },
     h("span.muted", null, say("web.score")),
     h("ul", null, entries),
   );

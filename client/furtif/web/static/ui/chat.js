@@ -27,17 +27,18 @@ const inBubbles = new WeakSet();
 /** @type {WeakSet<P.ChatLine>} */
 const unread = new WeakSet();
 
-/** For a line that has just been said. @param {P.ChatLine} line */
-export function announce(line) {
+/** A line from before the page came, or from a room that is not shown, is only marked. @param {P.ChatLine} line @param {boolean} isLive */
+export function announce(line, isLive) {
+  const isOwn = line.player === session.welcome?.player;
+  if (!isOwn) unread.add(line);
+  if (!isLive) return;
   inBubbles.add(line);
   const burst = () => {
     inBubbles.delete(line);
     redraw();
   };
   setTimeout(burst, BUBBLE_MS.least + BUBBLE_MS.aCharacter * line.text.length);
-  if (line.player === session.welcome?.player) return;
-  unread.add(line);
-  play("chat");
+  if (!isOwn) play("chat");
 }
 
 /** @param {Room} room */

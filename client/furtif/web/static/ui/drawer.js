@@ -21,6 +21,10 @@ function close(room) {
   redraw();
 }
 
+/** @param {Room} room */
+const closesOnEscape = (room) => (/** @type {KeyboardEvent} */ event) =>
+  event.key === "Escape" && close(room);
+
 /** For the bar. @param {Room} room */
 export function drawerButton(room) {
   const tab = hasChat(room) ? "room.chat" : "room.log";
@@ -28,9 +32,10 @@ export function drawerButton(room) {
   const unread = opened.get(room) === "room.chat" ? 0 : unreadCount(room);
   const mark = unread > 0 && h("span.unread", null, unread);
   const props = {
-    "aria-label": unread ? spoken([label, " ", counted("web.unread", unread)]) : label,
+    "aria-label": unread ? spoken([label, ", ", counted("web.unread", unread)]) : label,
     title: label,
     "aria-expanded": opened.has(room),
+    onkeydown: closesOnEscape(room),
   };
   const toggle = () => (opened.has(room) ? close(room) : opened.set(room, tab));
   return button(".bare.opens-drawer", [icon(hasChat(room) ? "chat" : "log"), mark], toggle, props);
@@ -52,11 +57,9 @@ export function drawer(room) {
   const tabs = hasChat(room)
     ? h(".segments.grow", null, tabButton("room.chat"), tabButton("room.log"))
     : h("h2.grow", null, say("room.log"));
-  /** @param {KeyboardEvent} event */
-  const onkeydown = (event) => event.key === "Escape" && close(room);
   return h(
     "aside.drawer",
-    { "aria-label": text(shown), onkeydown },
+    { "aria-label": text(shown), onkeydown: closesOnEscape(room) },
     h(
       ".row",
       null,

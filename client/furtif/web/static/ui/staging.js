@@ -11,9 +11,9 @@ import { Stage } from "./stage.js";
 const RACE_COUNTDOWN_SECONDS = 3;
 
 /** How long a scene may last without taking any of the player's time. @param {Room} room */
-function secondsFree({ state: { prompt } }) {
+function secondsFree({ state: { prompt }, clock }) {
   if (!prompt || (prompt.ms_left === null && !prompt.race)) return Infinity;
-  return Math.max(0, prompt.starts_in / 1000 - (prompt.race ? RACE_COUNTDOWN_SECONDS : 0));
+  return Math.max(0, clock.startsIn - (prompt.race ? RACE_COUNTDOWN_SECONDS : 0));
 }
 
 /** On each step of a live game. @param {Room} room @param {P.Event[]} events @param {boolean} isShown */

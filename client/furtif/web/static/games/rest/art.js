@@ -1,4 +1,4 @@
-// REST's drawings, from the sprite files in art/. A browser fetches each file when it is first shown.
+// REST's drawings, from the sprite files in art/.
 
 import { h } from "../../ui/dom.js";
 

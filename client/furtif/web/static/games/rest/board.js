@@ -126,8 +126,10 @@ export function help(room) {
   if (!picker) return null;
   const { prompt, hint } = picker;
   if (prompt.advice) return h("p.coach.instead", null, say(`lesson.${prompt.advice.step}`));
-  if (outlook) return h("p.help.instead", null, outlookInWords(view, outlook, cast));
-  if (hint) return h("p.help", { role: "status" }, say("rest.advice", { action: hand.labelOf(table, hint) }));
+  const advice = hint && hand.adviceOf(table, hint);
+  if (outlook)
+    return h("p.help.instead", null, advice && [advice, ". "], outlookInWords(view, outlook, cast));
+  if (advice) return h("p.help", null, advice);
   if (prompt.kind === "dodge") return h("p.help", null, say("rest.hint.dodge"));
   if (prompt.kind === "move")
     return h("p.help", null, say("rest.hint.tap"), h("span.keys", null, " ", say("rest.hint.keys")));

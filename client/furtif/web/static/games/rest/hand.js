@@ -1,5 +1,6 @@
 // The player's hand, and the buttons that play it.
 
+import { speak } from "../../ui/alerts.js";
 import { h, redraw } from "../../ui/dom.js";
 import { button, iconButton } from "../../ui/parts.js";
 import { listed, say } from "../../ui/texts.js";
@@ -52,7 +53,7 @@ function threats({ cast }, picker) {
 }
 
 /** An action, as its button says it. @param {Table} table @param {P.Action} action */
-export function labelOf({ cast, view }, action) {
+function labelOf({ cast, view }, action) {
   if (action.type === "yield")
     return say("rest.do.yield", {}, view.players[view.seat ?? 0].wounds === LIVES - 1 ? "out" : "wound");
   if (action.type !== "dodge")
@@ -67,13 +68,15 @@ export function labelOf({ cast, view }, action) {
   );
 }
 
+/** @param {Table} table @param {P.Action} hint */
+export const adviceOf = (table, hint) => say("rest.advice", { action: labelOf(table, hint) });
+
 /** @param {Table} table @param {Picker} picker */
-async function askForAHint({ room }, picker) {
-  picker.hint = (await room.ask("hint", { prompt: picker.prompt.id }, ["stale_prompt"]))?.action;
-  picker.action =
-    picker.legal.find(
-      (action) => action !== picker.refusal && JSON.stringify(action) === JSON.stringify(picker.hint),
-    ) ?? null;
+async function askForAHint(table, picker) {
+  const hint = (await table.room.ask("hint", { prompt: picker.prompt.id }, ["stale_prompt"]))?.action;
+  if (!hint) return;
+  picker.follow(hint);
+  speak(adviceOf(table, hint));
   redraw();
 }
 

@@ -9,7 +9,7 @@ export function itemsOf(action) {
 }
 
 export class Picker {
-  /** @type {P.Action | null | undefined} */
+  /** @type {P.Action | undefined} */
   hint;
   /** @type {P.Action | null} */
   action = null;
@@ -30,6 +30,15 @@ export class Picker {
 
   get picked() {
     return itemsOf(this.action);
+  }
+
+  /** Picks what a hint names. To yield or to fight has a button of its own. @param {P.Action} hint */
+  follow(hint) {
+    const isHinted = (/** @type {P.Action} */ action) => String(itemsOf(action)) === String(itemsOf(hint));
+    this.hint = hint;
+    this.action =
+      this.legal.find((action) => action !== this.refusal && action.type === hint.type && isHinted(action)) ??
+      null;
   }
 
   /** Adds or drops an item if that gives a legal set; else takes the nearest set that has it. @param {Item} item */
