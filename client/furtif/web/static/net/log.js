@@ -42,6 +42,11 @@ export class Log {
     return this.#holeAfter !== null && !this.#isRefused;
   }
 
+  /** Whether the page is still being sent what happened before it came. */
+  get isOpening() {
+    return !this.#wasEverWhole;
+  }
+
   /** The server has sent the room anew, so something may have been missed. */
   doubt() {
     this.#holeAfter ??= this.#toldUpTo ?? 0;
@@ -96,9 +101,10 @@ export class Log {
       more = Boolean(reply.more);
     }
     this.#asking = null;
-    // A game that began meanwhile cannot be told until its files have come.
-    if (this.#room.state.view && !narrator()) return;
-    this.#fill(after, steps, narrator());
+    const narrate = narrator();
+    // A game has begun meanwhile, and its files have yet to come. Their coming asks again.
+    if (this.#room.state.view && !narrate) return;
+    this.#fill(after, steps, narrate);
     [this.#holeAfter, this.#isRefused, this.#wasEverWhole] = [null, false, true];
     redraw();
   }
