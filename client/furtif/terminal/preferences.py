@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, PrivateAttr, ValidationError
 
+from furtif.protocol.adventure import HeroId
 from furtif.protocol.wire import Level
 from furtif.terminal.entering import Practice
 
@@ -14,6 +15,7 @@ FORMAT = 1
 MOST_OPPONENTS = 4
 
 Difficulty = Literal["easy", "medium", "expert"]
+Partner = Literal["none", "bot", "me"]
 
 
 class _Header(BaseModel):
@@ -26,6 +28,8 @@ class Preferences(_Header):
     level: Level = "normal"
     opponents: int = Field(1, ge=1, le=MOST_OPPONENTS)
     difficulty: Difficulty = "medium"
+    hero: HeroId = "alec"
+    partner: Partner = "none"
     bell: bool = True
     _path: Path | None = PrivateAttr(None)
 
@@ -44,6 +48,15 @@ class Preferences(_Header):
     def duel(self) -> Practice:
         """REST against the chosen bots."""
         return Practice("rest", bot=True, level=self.level, opponents=self.opponents)
+
+    def adventure(self) -> Practice:
+        """4 Royaumes with the chosen hero and partner."""
+        options = {
+            "difficulty": self.difficulty,
+            "hero": self.hero,
+            "heroes": 2 if self.partner == "me" else 1,
+        }
+        return Practice("royaumes", options, bot=self.partner == "bot")
 
     def change(self, name: str, value: object) -> None:
         setattr(self, name, value)

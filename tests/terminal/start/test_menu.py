@@ -129,6 +129,17 @@ async def test_the_level_and_the_opponents_are_remembered_and_dealt(neighbours, 
     assert codes[0] == codes[2] != codes[1]
 
 
+async def test_an_adventure_is_dealt_with_the_chosen_hero_and_a_bot(neighbours, tmp_path):
+    async with listing(neighbours) as driver:
+        await driver.press(*["down"] * 6, "right", "down", "right")
+        await driver.sees("◂ a bot ▸")
+        await driver.press("up", "up", "up", "enter")
+    async with driving(practising("Zoé", Words("en"), tmp_path, driver.app.return_value)) as zoe:
+        await zoe.press("escape")
+        await zoe.sees("Mia (you)")
+        assert f"Alec ({zoe.room.info.lineup[1]})" in zoe.screen
+
+
 @pytest.mark.parametrize(
     ("saved", "is_kept"), [("{", False), ('{"opponents": 9}', False), ('{"format": 2, "level": 7}', True)]
 )

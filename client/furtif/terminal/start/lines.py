@@ -5,11 +5,12 @@ from typing import NamedTuple, get_args
 
 from rich.text import Text
 
+from furtif.protocol.adventure import HeroId
 from furtif.protocol.discovery import MAX_SERVER_NAME
 from furtif.protocol.wire import Level
 from furtif.terminal.discovery.neighbours import Found
 from furtif.terminal.entering import LESSON, Practice
-from furtif.terminal.preferences import MOST_OPPONENTS, Difficulty, Preferences
+from furtif.terminal.preferences import MOST_OPPONENTS, Difficulty, Partner, Preferences
 from furtif.terminal.words import GOLD, MUTED, Words, fit, plain
 
 Choice = Practice | str
@@ -20,6 +21,8 @@ SETTINGS: dict[str, Sequence[object]] = {
     "level": get_args(Level),
     "opponents": range(1, MOST_OPPONENTS + 1),
     "difficulty": get_args(Difficulty),
+    "hero": get_args(HeroId),
+    "partner": get_args(Partner),
     "bell": (True, False),
 }
 """The values of each preference."""
@@ -47,15 +50,16 @@ def games_alone(words: Words, chosen: Preferences) -> list[Line]:
         return Line(text, name, f"start.{name}.help")
 
     against = say("start.against", words.plural(count), count=count, level=level)
-    adventure = Practice("royaumes", {"difficulty": chosen.difficulty})
     return [
         Line(say("find.alone", style=GOLD)),
         game("rest", against, chosen.duel()),
         setting("level", f"  {words('start.level')}", level),
         setting("opponents", f"  {words('start.opponents')}", str(count)),
         game("lesson", say("start.lesson.pitch"), LESSON),
-        game("royaumes", say("start.royaumes.pitch"), adventure),
+        game("royaumes", say("start.royaumes.pitch"), chosen.adventure()),
         setting("difficulty", f"  {words('option.difficulty')}", words(f"value.{chosen.difficulty}")),
+        setting("hero", f"  {words('option.hero')}", words(f"value.{chosen.hero}")),
+        setting("partner", f"  {words('start.partner')}", words(f"start.partner.{chosen.partner}")),
         setting("bell", words("start.bell"), words("value.yes" if chosen.bell else "value.no")),
     ]
 

@@ -74,7 +74,7 @@ class StartMenu(ThemedApp[Choice]):
         if line is None:
             return
         self._help.update(say(line.help))
-        game = "royaumes" if line.id in ("royaumes", "difficulty") else "rest"
+        game = "royaumes" if line.id in ("royaumes", "difficulty", "hero", "partner") else "rest"
         commands = [
             Command("enter", say("do.change" if line.id in SETTINGS else "do.choose"), self._choose, True),
             Command("up", say("start.move"), None),
