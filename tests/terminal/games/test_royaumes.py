@@ -116,7 +116,7 @@ async def test_the_mouse_the_sheet_and_giving_up(tmp_path):
         board = zoe.app.screen.board
         await zoe.click_command("e")
         await zoe.sees("which card goes where?")
-        await zoe.pilot.click(board.below, (5, 2), times=2)
+        await zoe.pilot.click(board.below, (5, 1), times=2)
         await zoe.sees("where to?")
         right = next(tile for tile in zoe.room.state.view.tiles if tile.x == 1)
         await zoe.pilot.click(board.map, (14, 0))

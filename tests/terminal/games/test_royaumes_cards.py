@@ -86,7 +86,7 @@ async def test_two_heroes_see_what_each_pays_alone_and_together(site):
     async with playing(site, game) as zoe:
         await zoe.sees("Alec (you)")
         assert "Mia (Ana)" in zoe.screen
-        assert "Card 2 · without Mia: −3♥ · with Mia: −3♥ to share" in menu(zoe)
+        assert "Card 2 · −3♥, to share if Mia comes" in menu(zoe)
         assert "Card 3 · spends a protection (1♥)" in menu(zoe)
         assert "Card 0 · without Mia: −1♥ · with Mia: −1♥ each" in menu(zoe)
 
@@ -95,7 +95,7 @@ async def test_a_price_names_who_pays_once_the_partner_has_chosen(site):
     game = quest("0 2AM", bonuses={"mia": {"spares": {"travel": 2}}})
     async with playing(site, game.do("exit 0", "exit 0", "exit 0")) as zoe:
         await zoe.sees("(Mia → Card 0)")
-        assert "Card 0 · Alec −1♥, Mia spends a protection (1♥)" in menu(zoe)
+        assert "Card 0 · Alec −1♥ · Mia spends a protection (1♥)" in menu(zoe)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -113,8 +113,10 @@ async def test_nothing_is_cut_off_a_long_move_or_a_long_layout(site, language):
             await zoe.sees(say(f"royaumes.ask.{question}", name="Alec"))
             for key in "21":
                 await zoe.press(key)
-                assert menu(zoe).partition("▸")[2].count(say("royaumes.card.needed")) >= 1 + (key == "1")
-                assert say("royaumes.cost.fatal.maybe") in menu(zoe)
+                assert menu(zoe).partition("▸")[2].count(say("royaumes.card.needed")) >= 1 + (
+                    question == "place"
+                )
+                assert question == "place" or say("royaumes.cost.fatal.maybe") in menu(zoe)
                 assert zoe.fits()
             assert "?!" in zoe.screen
             await zoe.press("enter")
@@ -124,7 +126,7 @@ async def test_a_layout_is_shown_before_it_is_laid_and_the_other_card_stays_in_v
     async with playing(site, quest("0A 2", {"4": {"trial": 2}}, deck="3 4 ace")) as zoe:
         await zoe.press("e")
         await zoe.sees("which card goes where?")
-        assert menu(zoe) == "1 ↓ Card 3 back on the deck: Card 4 2 ↓ Card 4 · −2♥ back on the deck: Card 3"
+        assert menu(zoe) == "1 ↓ Card 3 · back on the deck: Card 4 2 ↓ Card 4 · back on the deck: Card 3"
         await zoe.press("2")
         await zoe.sees("−2◂")
         await zoe.press("enter")

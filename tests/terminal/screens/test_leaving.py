@@ -186,3 +186,14 @@ async def test_alone_an_adventure_is_dropped_by_deleting_it_or_by_asking_for_a_n
     assert "is deleted" in zoe.app.parting[0].plain
     async with solo() as app:
         assert app.visit.client.rooms.keys().isdisjoint(codes)
+
+
+async def test_alone_the_way_out_says_that_a_game_is_saved_only_while_it_is_unfinished(tmp_path):
+    practice = Practice("royaumes", {"difficulty": "expert"})
+    async with driving(practising("Zoé", Words("en"), tmp_path, practice)) as zoe:
+        await zoe.press("escape", "escape")
+        await zoe.reads("The game is saved. Start it in the same way")
+        await zoe.press("escape", "g", "down", "enter")
+        await zoe.reads("The adventure ends here.")
+        await zoe.press("escape", "escape")
+        await zoe.reads("Leave the room? ▸ Quit Stay Enter")

@@ -27,10 +27,14 @@ class Leaving:
         is_seated, quit_ = self._room.seat is not None, partial(self._screen.post_message, Quit())
         stay = ExplainedItem(say("ask.leave.stay"), None, if_left)
         if self._screen.visit.solo:
-            items = [ExplainedItem(say("ask.leave.solo"), quit_, if_away), stay._replace(effect=Text())]
+            is_saved = self._room.info.status == "playing"
+            label, effect = (
+                (say("ask.leave.solo"), say("going.solo")) if is_saved else (say("do.quit"), Text())
+            )
+            items = [ExplainedItem(label, quit_, effect), stay._replace(effect=Text())]
             if self._screen.visit.has_menu:
                 back = partial(self._screen.post_message, BackToMenu())
-                items.insert(1, ExplainedItem(say("start.back"), back, if_away))
+                items.insert(1, ExplainedItem(say("start.back"), back, effect))
         else:
             items = [stay, ExplainedItem(say("ask.leave.lobby"), self._ask_to_leave, if_left)]
             if is_seated and stake != "kept":

@@ -91,7 +91,7 @@ class RoyaumesBoard:
         else:
             self._show_cards(reading, [marked] if marked else view.revealed or [view.resolving or here])
         closed = closed_options(reading, prompt) if prompt else []
-        self.below.show([item.line for item in items], closed, index)
+        self.below.show([item.line for item in items], closed, index, is_choosing)
 
     def _show_cards(self, reading: ViewText, cards: list[CardId]) -> None:
         """The menu has the options of a choice that is being asked, so its story gets the whole panel."""

@@ -10,7 +10,7 @@ from furtif.terminal.words import FAINT, GOLD, MUTED, fit
 
 KEYS = "123456789"
 _IN_VIEW = 4
-"""The menu grows to show this many items at once: the steps of a turn, or all the options of a choice."""
+"""The menu grows to show this many items at once, up to a quarter of the screen."""
 _KEY_WIDTH, _MORE_WIDTH = 3, 6
 
 
@@ -27,21 +27,25 @@ class ActionMenu(Widget):
         super().__init__()
         self._clicked, self._scrolled = clicked, scrolled
         self._items: Sequence[Text] = ()
-        self._open = 0
+        self._open, self._is_choice = 0, False
         self._picked: int | None = None
         self._top = self._needed = 0
         self._rows: list[int] = []
         """The item that each row in view belongs to."""
 
-    def show(self, offers: Sequence[Text], closed: Sequence[Text], picked: int | None) -> None:
-        """`closed` are listed last, and cannot be picked."""
+    def show(
+        self, offers: Sequence[Text], closed: Sequence[Text], picked: int | None, is_choice: bool
+    ) -> None:
+        """`closed` are listed last, and cannot be picked. A card's choice may take a third of the screen."""
+        self._is_choice = is_choice
         self._items, self._open, self._picked = [*offers, *closed], len(offers), picked
         self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         if self._items:  # else the table would jump at each of a partner's decisions
-            self._needed = sum(map(len, self._lines(width)[:_IN_VIEW]))
-        return max(_IN_VIEW, min(8, viewport.height // 6), min(self._needed, viewport.height // 3))
+            most = viewport.height // (3 if self._is_choice else 4)
+            self._needed = min(most, sum(map(len, self._lines(width)[:_IN_VIEW])))
+        return max(_IN_VIEW, min(8, viewport.height // 6), self._needed)
 
     def _lines(self, width: int) -> list[list[Text]]:
         width -= _KEY_WIDTH + _MORE_WIDTH * (len(self._items) > _IN_VIEW)

@@ -17,7 +17,7 @@ ARROWS = {"right": "→", "down": "↓", "up": "↑"}
 
 class MenuItem(NamedTuple):
     line: Text
-    """What matters most comes first. It may hold line breaks."""
+    """What matters most comes first."""
     card: CardId | None = None
     """The card that it leads to."""
     fatal: bool = False
@@ -47,9 +47,9 @@ def _offer(reading: ViewText, action: Action, cost: r.Cost | None, layout: list[
     me = view.active or 0
     match action:
         case r.Go() if cost:
-            tile = reading.tiles[action.to]
-            line = dotted([*_step(reading, action.way, tile, cost), *_on_arriving(reading, tile, cost)])
-            return MenuItem(line, action.to, cost.fatal)
+            parts = [_destination(reading, action.way, action.to), *prices.price(reading, cost)]
+            parts += _on_arriving(reading, reading.tiles[action.to], cost)
+            return MenuItem(dotted(parts), action.to, cost.fatal)
         case r.Place():
             return MenuItem(_laying(reading, action, layout), lays=layout)
         case r.Choose() if cost:
@@ -79,10 +79,11 @@ def _offer(reading: ViewText, action: Action, cost: r.Cost | None, layout: list[
     return MenuItem(plain(action.type))
 
 
-def _step(reading: ViewText, way: str, tile: r.Tile, cost: r.Cost | None) -> list[Text]:
+def _destination(reading: ViewText, way: str, card: CardId) -> Text:
+    """A card, and the way to it."""
+    tile = reading.tiles[card]
     sign = Text(ARROWS[way]) if way in ARROWS else reading.words.say(f"royaumes.way.{way}")
-    price = prices.price(reading, cost) if cost else []
-    return [Text.assemble(sign, " ", reading.title(tile)), *reading.need(tile), *price]
+    return Text(" ").join([sign, reading.title(tile), *reading.need(tile)])
 
 
 def _on_arriving(reading: ViewText, tile: r.Tile, cost: r.Cost) -> list[Text]:
@@ -100,11 +101,9 @@ def _on_arriving(reading: ViewText, tile: r.Tile, cost: r.Cost) -> list[Text]:
 
 
 def _laying(reading: ViewText, action: r.Place, layout: list[r.Placing]) -> Text:
-    """A line for each card. A server of the first release sends no layout: only the action's is named."""
+    """A server of the first release sends no layout: then only the action's own card is named."""
     if not layout:
-        return dotted(_step(reading, action.side, reading.tiles[action.card], None))
-    laid = sorted(layout, key=lambda each: each.side != "right")
-    steps = [_step(reading, each.side, reading.tiles[each.card], each.cost) for each in laid]
-    kept = (card for card in reading.view.revealed if all(each.card != card for each in layout))
-    steps += [_step(reading, "deck", reading.tiles[card], None) for card in kept]
-    return Text("\n").join(map(dotted, steps))
+        return _destination(reading, action.side, action.card)
+    ways: dict[CardId, str] = {each.card: each.side for each in sorted(layout, key=lambda each: each.y)}
+    ways |= {card: "deck" for card in reading.view.revealed if card not in ways}
+    return dotted(_destination(reading, way, card) for card, way in ways.items())

@@ -11,15 +11,26 @@ _PRICE = f"bold {RED}"
 
 def price(reading: ViewText, cost: Cost) -> list[Text]:
     """Nothing for what is free. Two prices if it matters whether the other hero comes too."""
-    alone = _one_price(reading, cost)
-    if cost.together is None or (together := _one_price(reading, cost.together)) == alone:
-        return [alone] if alone else []
+    alone, other = _parts(reading, cost), cost.together
+    if other is None or (together := _parts(reading, other)) == alone:
+        return alone
     say, ally = reading.words.say, reading.hero(1 - (reading.view.active or 0))
+    if cost.most and _is_only_shared(cost, other):
+        return [say("royaumes.cost.shared_if", name=ally, price=alone[0]), *alone[1:]]
     free = say("royaumes.cost.free", style=MUTED)
     return [
-        say("royaumes.cost.alone", name=ally, price=alone or free),
-        say("royaumes.cost.together", name=ally, price=together or free),
+        say("royaumes.cost.alone", name=ally, price=Text(", ").join(alone) or free),
+        say("royaumes.cost.together", name=ally, price=Text(", ").join(together) or free),
     ]
+
+
+def _is_only_shared(alone: Cost, together: Cost) -> bool:
+    """Whether company changes nothing, except that the heroes are asked to split the hearts."""
+
+    def terms(cost: Cost) -> tuple[int, ...]:
+        return cost.least, cost.most, cost.fatal, cost.blocked, sum(each.spares for each in cost.pays)
+
+    return terms(alone) == terms(together) and all(each.hero is None for each in together.pays)
 
 
 def shares(reading: ViewText, cost: Cost) -> list[Text]:
@@ -32,11 +43,11 @@ def shares(reading: ViewText, cost: Cost) -> list[Text]:
     return [*parts, *_fatal(reading, cost), *_protections(reading, cost, named=True)]
 
 
-def _one_price(reading: ViewText, cost: Cost) -> Text:
+def _parts(reading: ViewText, cost: Cost) -> list[Text]:
     named = cost.shared or any(each.hero != reading.view.active for each in cost.pays)
     hearts = Text(" ").join([*_hearts(reading, cost, named), *_fatal(reading, cost)])
     blocked = [reading.words.say("royaumes.cost.blocked", style=GOLD)] if cost.blocked else []
-    return Text(", ").join(filter(None, [hearts, *_protections(reading, cost, named), *blocked]))
+    return list(filter(None, [hearts, *_protections(reading, cost, named), *blocked]))
 
 
 def _hearts(reading: ViewText, cost: Cost, named: bool) -> list[Text]:
@@ -59,7 +70,9 @@ def _amount(lost: Cost | Payment) -> str:
 
 
 def _protections(reading: ViewText, cost: Cost, named: bool) -> list[Text]:
-    say = reading.words.say
+    say, own = reading.words.say, [each.spares for each in cost.pays if each.spares]
+    if len(own) == 2 and own[0] == own[1] and all(each.hero is not None for each in cost.pays):
+        return [say("royaumes.cost.spares.each", style=GOLD, count=own[0])]
     return [
         say("royaumes.cost.spares.hero", style=GOLD, name=reading.hero(each.hero), count=each.spares)
         if named and each.hero is not None
