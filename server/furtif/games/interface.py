@@ -177,6 +177,17 @@ class Game(ABC):
         """A house bot's action at its full strength. The same `observation` and `rng` give the same one."""
         return self.choose(level, observation.view, observation.prompt, rng, observation.material)
 
+    def intent(self, match: Match, seat: int, action: Json, material: str = "") -> Json | None:
+        """What a house bot means by the action that it is about to play: the `what` and `at` of an `Intent`.
+
+        Everybody is told, so a game with secrets has none. It runs on the server's event loop.
+        """
+        return None
+
+    def keeps_intent(self, intent: Json, step: Step) -> bool:
+        """Whether an `Intent` still makes sense after a step."""
+        return True
+
 
 def encode_action(action: Json) -> bytes:
     """For comparing actions exactly: Python's `==` takes true for 1, and 1.0 too."""

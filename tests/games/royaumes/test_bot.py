@@ -58,7 +58,7 @@ def test_it_keeps_both_standing_when_it_splits_damage():
 
 def test_it_waits_rather_than_fall():
     cards = {"2": {"combat": 2}, "3": {"combat": 2}, "4": {"heal": 3}}
-    assert Quest("0A 2 ace\n3 4M", cards, hearts=[1, 0]).bot_would() == "wait"
+    assert Quest("0A 2 ace\n3 4M", cards, hearts=[1, 5]).bot_would() == "wait"
 
 
 def test_it_leads_into_a_blow_that_needs_two_only_once_its_partner_has_followed_it():

@@ -7,8 +7,8 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from furtif.games.interface import Game, Observation, Step
-from furtif.games.royaumes.bot import partner
+from furtif.games.interface import Game, Match, Observation, Step, prompt_of, view_of
+from furtif.games.royaumes.bot import intents, partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
 from furtif.games.royaumes.packs.model import Pack
@@ -84,3 +84,9 @@ class Royaumes(Game):
     ) -> Json:
         pack = _pack_from(observation.material)
         return partner.choose(pack, observation.view, observation.prompt, out_of_time)
+
+    def intent(self, match: Match, seat: int, action: Json, material: str = "") -> Json | None:
+        return intents.meant_by(_pack_from(material), view_of(match, seat), prompt_of(match, seat), action)
+
+    def keeps_intent(self, intent: Json, step: Step) -> bool:
+        return intents.outlives(intent, [event.public for event in step.events])

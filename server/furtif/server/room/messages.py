@@ -29,6 +29,7 @@ class States:
         now: float,
         events: Sequence[Event] = (),
         is_journal_full: bool = False,
+        intent: Json | None = None,
     ) -> None:
         self._allows_take_backs = not (state.paused or is_journal_full)
         self._state, self._timings, self._now, self._events = state, timings, now, events
@@ -47,6 +48,8 @@ class States:
             "paused": state.paused,
             "result": None,
         }
+        if intent and match:
+            self._message["intent"] = intent
 
     def of(self, seat: int | None) -> Json:
         state, message = self._state, self._message.copy()

@@ -32,6 +32,8 @@ class Publisher:
         self.timings: dict[int, timing.Timing] = {}
         self._stopped_clocks: dict[int, tuple[timing.Timing, float]] = {}
         """By seat: the clock of its last sealed choice, and when that was made."""
+        self._intent: Json | None = None
+        """Of the house bot that acted last. It is not journalled."""
         self._most_records = most_records
         self._scenes = timing.Scenes()
         self.effects = RoomEffects()
@@ -138,6 +140,10 @@ class Publisher:
         if step and awaited and self.state.status == "over" and self.state.is_rated:
             self.effects.places = self.state.places()
         if step:
+            if self._intent and (
+                type(record) is r.Started or not self.state.game.keeps_intent(self._intent, step)
+            ):
+                self._intent = None
             self.effects.events += step.events if isinstance(record, r.Played) else events_of(record, step)
             self._time_prompts(step.hold)
             self.effects.replay = self.state.replay() or self.effects.replay
@@ -148,6 +154,8 @@ class Publisher:
     def _record_play(self, record: r.Played) -> None:
         had_offered, stakes = self.state.seats[record.seat].gives_up, self._stakes()
         clock = self.timings[record.prompt]
+        if record.by == "bot" or (self._intent and self._intent["seat"] == record.seat):
+            self._intent = self._intent_of(record)
         step = self._apply(record)
         assert step
         if had_offered or self.state.status == "over" or stakes != self._stakes():
@@ -163,6 +171,14 @@ class Publisher:
             self._to_all({"type": "committed", **fields}, but=actor if seated else None)
             return
         self._tell_states(events)
+
+    def _intent_of(self, record: r.Played) -> Json | None:
+        """A player who has taken their seat back from a stand-in speaks for themselves."""
+        state = self.state
+        if record.by != "bot" or state.match is None:
+            return None
+        intent = state.game.intent(state.match, record.seat, record.action, state.material)
+        return intent and {"seat": record.seat, **intent}
 
     def _record_take_back(self, record: r.TakenBack) -> None:
         """A room that was loaded since the choice has no clock for it, and gives a full one, as to all."""
@@ -189,7 +205,7 @@ class Publisher:
 
     def _states(self, events: Sequence[Event] = ()) -> messages.States:
         return messages.States(
-            self.code, self.state, self.timings, self.time.now, events, self.is_journal_full
+            self.code, self.state, self.timings, self.time.now, events, self.is_journal_full, self._intent
         )
 
     def _tell_states(self, events: Sequence[Event]) -> None:

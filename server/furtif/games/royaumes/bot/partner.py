@@ -1,203 +1,225 @@
-"""The bot's decisions. It keeps to its partner's side, and plans a route when it must lead or is alone."""
+"""The bot's decisions. It goes to a fallen ally first, keeps to a standing one's side, and else leads."""
 
 from collections.abc import Callable, Sequence
 
+from furtif.games.royaumes.bot import helping, trouble
 from furtif.games.royaumes.bot.chart import Chart
-from furtif.games.royaumes.bot.route import OutOfTime, best_start
+from furtif.games.royaumes.bot.helping import FRAIL
+from furtif.games.royaumes.bot.results import results
+from furtif.games.royaumes.bot.route import NO_WAY_THROUGH, OutOfTime, best_start
+from furtif.games.royaumes.bot.shortest import setting_out
+from furtif.games.royaumes.bot.situation import Move, Situation
 from furtif.games.royaumes.bot.worth import worth_in
-from furtif.games.royaumes.moving import MEETING_POINTS, TOLL
-from furtif.games.royaumes.packs.model import Pack, Party, items_needed, meets_condition
-from furtif.games.royaumes.state import Spot
-from furtif.protocol.adventure import CardId
+from furtif.games.royaumes.moving import WAIT
+from furtif.games.royaumes.packs.model import Pack
 from furtif.protocol.wire import Json
 
-_FRAIL = 2
-_WAIT = {"type": "wait"}
+_A_TUNNEL_ITEM = 1.5
 
 
 def choose(pack: Pack, view: Json, prompt: Json, out_of_time: Callable[[], bool] = lambda: False) -> Json:
     try:
-        return _decide(_Planner(pack, view, out_of_time), prompt)
+        return _Planner(Situation(pack, view, prompt), out_of_time).decide()
     except OutOfTime:
         return choose_quickly(pack, view, prompt)
 
 
 def choose_quickly(pack: Pack, view: Json, prompt: Json) -> Json:
     """With no search, and never a fatal move if there is another."""
-    return _decide(_OneStepPlanner(pack, view), prompt)
+    return _OneStepPlanner(Situation(pack, view, prompt)).decide()
 
 
-def _decide(mind: "_Planner", prompt: Json) -> Json:
-    legal: list[Json] = prompt["legal"]
-    if legal[0]["type"] == "explore":
-        return legal[0]
-    priced = [(action, cost) for action, cost in zip(legal, prompt["costs"], strict=True) if cost]
-    if prompt["kind"] == "move":
-        return mind.help_ally(legal) or mind.keep_company(legal, priced) or mind.lead(legal, priced)
-    if prompt["kind"] == "choice":
-        return min(priced, key=lambda each: each[1]["most"])[0]
-    if prompt["kind"] == "split":
-        return max(priced, key=lambda each: mind.worth_of_split(each[1]))[0]
-    worth = {"place": mind.worth_of_placing, "award": mind.worth_of_award, "bonus": mind.worth_of_bonus}
-    return max(legal, key=worth[prompt["kind"]])
+class _OneStepPlanner:
+    """The planner for when there is no time: it looks no further than the next card."""
 
+    def __init__(self, now: Situation) -> None:
+        self.now = now
+        self.wait = WAIT if WAIT in now.legal else None
 
-class _Planner:
-    def __init__(self, pack: Pack, view: Json, out_of_time: Callable[[], bool] = lambda: False) -> None:
-        self.pack, self.view, self.out_of_time = pack, view, out_of_time
-        self.kingdom = pack.kingdoms[view["fragments"]]
-        self.me: Json = view["heroes"][view["active"]]
-        self.ally: Json | None = next((hero for hero in view["heroes"] if hero is not self.me), None)
-        self.tiles = {tile["id"]: tile for tile in view["tiles"]}
-        self.spots: dict[CardId, Spot] = {
-            card: (tile["x"], tile["y"]) for card, tile in self.tiles.items() if tile["x"] is not None
-        }
-        ally = self.ally
-        together = ally and ally["at"] == self.me["at"] and ally["hearts"] and not ally["plan"]
-        self.party = [self.me, ally] if ally and together else [self.me]
+    def decide(self) -> Json:
+        now, kind = self.now, self.now.prompt["kind"]
+        if now.legal[0]["type"] == "explore" or len(now.legal) == 1:
+            return now.legal[0]
+        if kind == "move":
+            return helping.help_ally(now) or helping.heal_itself(now) or self.move()
+        if kind in ("choice", "split"):
+            judge = self.worth_of_option if kind == "choice" else self.worth_of_split
+            return max(zip(now.legal, now.prompt["costs"], strict=True), key=lambda each: judge(*each))[0]
+        worth = {"place": self.worth_of_placing, "award": self.worth_of_award, "bonus": self.worth_of_bonus}
+        return max(now.legal, key=worth[kind])
 
-    def help_ally(self, legal: Sequence[Json]) -> Json | None:
-        """Revive with half its hearts. Keep what the kingdom needs in one pair of safe hands."""
-        if self.ally is None:
-            return None
-        if revivals := [action for action in legal if action["type"] == "revive"]:
-            return revivals[min(len(revivals), self.me["hearts"] // 2) - 1]
-        for action in legal:
-            if action["type"] == "take" or (
-                action["type"] == "give" and self._is_better_given(action["item"])
-            ):
-                return action
-        return None
+    def move(self) -> Json:
+        priced = zip(self.now.legal, self.now.prompt["costs"], strict=True)
+        fatal = [action for action, cost in priced if cost and cost["fatal"]]
+        moves = [move._replace(fatal=move.fatal or move.action in fatal) for move in self.now.moves]
+        moves = [move for move in moves if move.action not in fatal] or moves
+        return self.keep_company([move for move in moves if not move.fatal]) or self.step(moves)
 
-    def keep_company(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json | None:
+    def step(self, moves: Sequence[Move]) -> Json:
+        now = self.now
+
+        def drawbacks(move: Move) -> tuple[int, ...]:
+            tile, stays = now.tiles[move.to], move.to == now.here
+            is_errand = tile["needed"] and not move.blocked
+            revives = bool(now.ally and now.must_rescue and now.ally["at"] == move.to)
+            cost = move.own + tile["visited"] + move.blocked
+            return (move.fatal, move.bounces, stays, not revives, not is_errand, cost)
+
+        move = min(moves, key=drawbacks)
+        is_useless = move.fatal or move.bounces or move.to == now.here
+        return self.wait if self.wait and is_useless else move.action
+
+    def keep_company(self, moves: Sequence[Move]) -> Json | None:
         """Follow or rejoin the other hero, or wait for them where they must come."""
-        ally, here = self.ally, self.me["at"]
+        now, ally, here = self.now, self.now.ally, self.now.here
         if ally is None or not ally["hearts"]:
             return None
-        wait = _WAIT if _WAIT in legal else None
         if plan := ally["plan"]:
-            there = plan.get("to", ally["at"])
-            if there == here and wait:
-                return wait
-            joining = [(cost["most"], index) for index, (go, cost) in enumerate(moves) if go["to"] == there]
-            # An ally who only waits is not worth a toll, unless both are needed there.
-            needed = plan["type"] == "go" or there == self._meeting_point()
-            if joining and here != "ace" and (needed or moves[min(joining)[1]][0]["way"] not in TOLL):
-                action, cost = moves[min(joining)[1]]
-                # An ally who takes the same road can lend a heart on arrival.
-                lent = ally["at"] == here and ally["hearts"] - cost["most"] > _FRAIL
-                if (not cost["fatal"] or lent) and (ally["at"] == here or cost["most"] <= 2):
-                    return action
-        if len(self.party) == 2:
+            there, beside = plan.get("to", ally["at"]), ally["at"] == here
+            if there == here and self.wait:
+                return self.wait
+            joining = [move for move in moves if move.to == there]
+            if joining and (here != "ace" or now.meeting_point != "ace"):
+                move = min(joining, key=lambda move: move.own)
+                if move.bounces and beside:
+                    # The ally will be back here, and going along is the only other way to stay with them.
+                    if self.wait or not move.fatal:
+                        return self.wait or move.action
+                # An ally who only waits is not worth a toll, unless both are needed there.
+                elif not move.bounces and (
+                    plan["type"] == "go" or there == now.meeting_point or not move.toll
+                ):
+                    # An ally who takes the same road can lend a heart on arrival.
+                    lent = beside and ally["hearts"] - move.allys > FRAIL
+                    if (not move.fatal or lent) and (beside or move.own <= 2):
+                        return move.action
+        if len(now.party) == 2:
             return None
-        meeting = self._meeting_point()
-        if here == meeting:
-            return wait
-        return next((go for go, cost in moves if go["to"] == meeting == "0" and not cost["fatal"]), None)
+        if here == now.meeting_point:
+            return self.wait
+        return next((go.action for go in moves if go.to == now.meeting_point == "0" and not go.fatal), None)
 
-    def lead(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json:
+    def worth_of_placing(self, action: Json) -> float:
+        card = self.now.kingdom.cards[action["card"]]
+        return 10 * (action["card"] in self.now.kingdom.needed) + card.heal - card.combat - card.trial
+
+    def worth_of_option(self, action: Json, cost: Json) -> tuple[float, ...]:
+        appraisal, card = self.now.thrifty, self.now.view["resolving"]
+        option = appraisal.cards[card].choices[action["option"]]
+        return (not cost["fatal"], appraisal.worth_of_option(card, option, appraisal.hearts))
+
+    def worth_of_split(self, action: Json, cost: Json) -> tuple[float, ...]:
+        """Keep both standing, then lose the least, then keep the weaker strong; a tie is on the bot."""
+        assert self.now.ally
+        left = (self.now.me["hearts"] - cost["most"], self.now.ally["hearts"] - cost["ally"])
+        return (min(*left, 1), sum(left), min(left), left[1])
+
+    def worth_of_award(self, action: Json) -> float:
+        now = self.now
+        hero, tile = now.view["heroes"][action["hero"]], now.tiles[now.view["resolving"]]
+        card, chosen = now.kingdom.cards[tile["id"]], tile.get("chosen")
+        outcomes = results(card if chosen is None else card.choices[chosen], set())
+        given = tile["given"] if chosen is None else ()
+        heal = 0 if "heal" in given else max(each.heal for each in outcomes)
+        xp = 0 if "xp" in given else min(each.xp for each in outcomes)
+        to_next_box = min((box.xp - hero["xp"] for box in now.pack.boxes if box.xp > hero["xp"]), default=99)
+        gained = min(heal, hero["max_hearts"] - hero["hearts"]) - 0.1 * hero["hearts"] * bool(heal)
+        return float(gained + 0.5 * xp / to_next_box)
+
+    def worth_of_bonus(self, action: Json) -> float:
+        now = self.now
+        bonus, me = now.pack.bonuses[action["bonus"]], now.me
+        wasted = max(0, me["hearts"] + bonus.hearts - me["max_hearts"] - bonus.max_hearts)
+        urgent = bonus.hearts * (10 if now.must_rescue else me["hearts"] <= FRAIL)
+        worth = worth_in(now.pack, now.view["fragments"]).of_gear(bonus) - wasted + urgent
+        return float(worth * 0.7 ** me["bonuses"].count(action["bonus"]))
+
+
+class _Planner(_OneStepPlanner):
+    """The planner at its full strength."""
+
+    def __init__(self, now: Situation, out_of_time: Callable[[], bool]) -> None:
+        super().__init__(now)
+        self.out_of_time = out_of_time
+
+    def move(self) -> Json:
+        now = self.now
+        if now.must_rescue:
+            chart = Chart(now.thrifty, now.spots)
+            return self.carry_out(trouble.rescue(chart, now.ways_on(chart)), chart, now.moves)
+        return self.keep_company(now.moves) or self.lead()
+
+    def lead(self) -> Json:
         """The team's retry is not the bot's to spend, so it would rather wait than risk falling.
 
         It counts on sharing a blow only with an ally who came here with it, and who could revive it.
         """
-        me, ally = self.me, self.party[-1]
-        followed = ally is not me and ally["came_from"] == me["came_from"] != me["at"] and ally["hearts"] > 1
-        safe = [(go, cost) for go, cost in moves if followed or not cost["fatal"]]
-        if _WAIT in legal and all(go["to"] == me["at"] for go, _ in safe):
-            return _WAIT
-        moves = safe or moves
-        chart = Chart(self.pack, self.view, self.party, self.spots, self.view["deck"])
-        starts = [(chart.index[go["to"]], chart.toll * TOLL.get(go["way"], 0)) for go, _ in moves]
-        return moves[best_start(chart, starts, self.out_of_time)[1]][0]
+        now = self.now
+        me, ally = now.me, now.party[-1]
+        followed = ally is not me and ally["came_from"] == me["came_from"] != now.here and ally["hearts"] > 1
+        moves = [move for move in now.moves if not move.bounces]
+        safe = [move for move in moves if followed or not move.fatal]
+        worth, action = self.best_route([move for move in safe if not move.parts_ways] or safe or moves)
+        is_stalling = now.view["turns_left"] is not None
+        if worth < NO_WAY_THROUGH or is_stalling or not safe:
+            chart = Chart(now.thrifty, now.spots)
+            plan = trouble.anything_new(chart, now.ways_on(chart))
+            if trouble.is_hopeless(now):
+                return self.end_the_chapter()
+            if plan.path:
+                action = self.carry_out(plan, chart, moves)
+            elif self.wait:
+                return self.wait
+        taken = next((move for move in now.moves if move.action is action), None)
+        if self.wait and taken and (taken not in safe or taken.to == now.here):
+            return self.wait
+        return action
+
+    def best_route(self, moves: Sequence[Move]) -> tuple[float, Json]:
+        """A tunnel that an item opens is for one hero, so two who are together do not take it."""
+        now, chart = self.now, Chart(self.now.appraisal, self.now.spots)
+        ways, actions = now.ways(chart, moves), [move.action for move in moves]
+        if len(now.party) == 1 and (dig := helping.tunnel_item(now)):
+            ways += [(to, chart.toll, _A_TUNNEL_ITEM) for card, to in chart.index.items() if card != now.here]
+            actions += [dig] * (len(ways) - len(actions))
+        worth, index = best_start(chart, ways, self.out_of_time)
+        return worth, actions[index]
+
+    def carry_out(self, plan: trouble.Plan, chart: Chart, moves: Sequence[Move]) -> Json:
+        if plan.what == "hopeless":
+            return self.end_the_chapter()
+        if plan.path is None:
+            return self.step(moves)
+        if plan.path.digs_first and (dig := helping.tunnel_item(self.now)):
+            return dig
+        ways_there = [move for move in moves if move.to == chart.cards[plan.path.stops[0]]]
+        return min(ways_there, key=lambda move: move.toll).action if ways_there else self.step(moves)
+
+    def end_the_chapter(self) -> Json:
+        """A bot cannot give a chapter up, so it spends its hearts as fast as it can."""
+        moves = [move for move in self.now.moves if not move.bounces]
+        return max(moves, key=lambda move: (move.fatal, move.own, move.toll)).action
 
     def worth_of_placing(self, action: Json) -> float:
-        x, y = self.spots[self.me["at"]]
-        places = [(x + 1, y), (x, y + 1)][:: 1 if action["side"] == "right" else -1]
-        free = [spot for spot in places if spot not in self.spots.values()]
-        cards = sorted(self.view["revealed"], key=lambda card: card != action["card"])
-        spots = self.spots | dict(zip(cards, free, strict=False))
-        chart = Chart(self.pack, self.view, self.party, spots, len(self.kingdom.cards) - len(spots))
-        ways = chart.stops[chart.index[self.me["at"]]].ways
-        starts = [(to, toll) for to, toll, _ in ways if to != chart.unknown]
-        return best_start(chart, starts, self.out_of_time)[0]
+        now = self.now
+        chart = Chart(now.thrifty if now.must_rescue else now.appraisal, now.spots_after(action))
+        if now.must_rescue:
+            return trouble.rescue(chart, now.ways_on(chart)).worth
+        return best_start(chart, now.ways_on(chart), self.out_of_time)[0]
 
-    def worth_of_split(self, cost: Json) -> tuple[int, ...]:
-        """Keep both standing, then lose the least, then keep the weaker strong; a tie is on the bot."""
-        assert self.ally
-        left = (self.me["hearts"] - cost["most"], self.ally["hearts"] - cost["ally"])
-        return (min(*left, 1), sum(left), min(left), left[1])
-
-    def worth_of_award(self, action: Json) -> float:
-        hero, tile = self.view["heroes"][action["hero"]], self.tiles[self.view["resolving"]]
-        card = self.kingdom.cards[tile["id"]]
-        heal = 0 if "heal" in tile["given"] else max(each.heal for each in (card, *card.luck))
-        to_next_box = min((box.xp - hero["xp"] for box in self.pack.boxes if box.xp > hero["xp"]), default=99)
-        gained = min(heal, hero["max_hearts"] - hero["hearts"]) - 0.1 * hero["hearts"] * bool(heal)
-        return float(gained + 0.5 * card.xp * ("xp" not in tile["given"]) / to_next_box)
-
-    def worth_of_bonus(self, action: Json) -> float:
-        bonus, me = self.pack.bonuses[action["bonus"]], self.me
-        wasted = max(0, me["hearts"] + bonus.hearts - me["max_hearts"] - bonus.max_hearts)
-        urgent = bonus.hearts * (me["hearts"] <= _FRAIL)
-        worth = worth_in(self.pack, self.view["fragments"]).of_gear(bonus) - wasted + urgent
-        return float(worth * 0.7 ** me["bonuses"].count(action["bonus"]))
-
-    def _is_better_given(self, item: str) -> bool:
-        """A frail ally gets protection. A sound one gets a key, to add to theirs or to keep safe."""
-        assert self.ally
-        if self.ally["hearts"] <= _FRAIL:
-            gear = self.pack.items[item]
-            return self.me["hearts"] > _FRAIL and any(amount for _, amount in (*gear.spares, *gear.reduces))
-        wanted = self._wanted_with(item)
-        return bool(wanted and (self.me["hearts"] <= _FRAIL or wanted.intersection(self.ally["items"])))
-
-    def _closed(self) -> list[CardId]:
-        """The cards needed to finish whose condition is still to be met."""
-        needed = self.kingdom.needed
-        return [
-            card
-            for card in self.kingdom.cards
-            if card in needed and not self.tiles.get(card, {}).get("passed")
-        ]
-
-    def _wanted_with(self, item: str) -> set[str]:
-        """All that the card which needs an item asks for; nothing if none does."""
-        wanted = ({*items_needed(self.kingdom.cards[card])} for card in self._closed())
-        return next((each for each in wanted if item in each), set())
-
-    def _meeting_point(self) -> CardId | None:
-        """Where both must be: at a card that only their items together can open, or else at the open ace."""
-        assert self.ally
-        mine, theirs, xp = {*self.me["items"]}, {*self.ally["items"]}, max(self.me["xp"], self.ally["xp"])
-        if (
-            meets_condition(self.kingdom.cards["ace"], Party(mine | theirs, xp))
-            or "ace" not in self._closed()
-        ):
-            return "ace"
-        for card_id in self._closed():
-            card = self.kingdom.cards[card_id]
-            alone = meets_condition(card, Party(mine, xp)) or meets_condition(card, Party(theirs, xp))
-            if card_id in self.spots and not alone and meets_condition(card, Party(mine | theirs, xp)):
-                return card_id if card_id in MEETING_POINTS and not card.otherwise.back else "0"
-        return None
-
-
-class _OneStepPlanner(_Planner):
-    """The planner for when there is no time: it looks no further than the next card."""
-
-    def keep_company(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json | None:
-        return super().keep_company(legal, [(go, cost) for go, cost in moves if not cost["fatal"]])
-
-    def lead(self, legal: Sequence[Json], moves: Sequence[tuple[Json, Json]]) -> Json:
-        def drawbacks(move: tuple[Json, Json]) -> tuple[int, ...]:
-            go, cost = move
-            tile, stays = self.tiles[go["to"]], go["to"] == self.me["at"]
-            is_errand = tile["needed"] and not cost["blocked"]
-            return (cost["fatal"], stays, not is_errand, cost["most"] + tile["visited"] + cost["blocked"])
-
-        go, cost = min(moves, key=drawbacks)
-        return _WAIT if _WAIT in legal and (cost["fatal"] or go["to"] == self.me["at"]) else go
-
-    def worth_of_placing(self, action: Json) -> float:
-        card = self.kingdom.cards[action["card"]]
-        return 10 * (action["card"] in self.kingdom.needed) + card.heal - card.combat - card.trial
+    def worth_of_option(self, action: Json, cost: Json) -> tuple[float, ...]:
+        """With an ally down, the best option of those that keep the best hope of reviving them."""
+        now, appraisal, card = self.now, self.now.appraisal, self.now.view["resolving"]
+        option = appraisal.cards[card].choices[action["option"]]
+        worth = appraisal.worth_of_option(card, option, appraisal.hearts)
+        if not (now.ally and now.must_rescue):
+            return (worth,)
+        chart = Chart(now.thrifty, now.spots)
+        healed = min(each.heal for each in results(option, appraisal.party.items))
+        eaten = sum(use.heal for item in option.spends if (use := now.pack.items[item].use))
+        hearts = chart.hearts - cost["most"] + healed - eaten
+        if cost["fatal"] or (now.ally["at"] == card and hearts > 1):
+            return (-1 if cost["fatal"] else 9, 0, worth)
+        start = setting_out(chart)._replace(hearts=hearts, taken=1 << chart.index[card])
+        plan = trouble.rescue(chart, now.ways_on(chart), start)
+        return (plan.rank, -len(plan.path.stops) if plan.path and plan.rank > 2 else hearts, worth)

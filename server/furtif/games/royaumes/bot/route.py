@@ -7,11 +7,13 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from furtif.games.royaumes.bot.chart import STEP, Chart
+from furtif.games.royaumes.bot.chart import STEP, Chart, Way
 
 _BEAM = 7
 _LONGEST = 28
 _DEATH = 100.0
+NO_WAY_THROUGH = -0.75 * _DEATH
+"""The worth of a start is below this when every plan from it ends in a fall."""
 _SAFE_HEARTS = 4
 _LATER = 0.7
 """What a prize counts for when the plan reaches it only after the unknown."""
@@ -34,14 +36,10 @@ class _Node(NamedTuple):
     first: int
 
 
-def best_start(
-    chart: Chart, starts: Sequence[tuple[int, int]], out_of_time: Callable[[], bool]
-) -> tuple[float, int]:
-    """Of the (stop, toll) moves that are open now, the worth and the index of the best."""
-    root = _Node(0, -1, 0, 0, 0, chart.hearts, chart.spares, 0, -1)
-    nodes = [
-        _enter(chart, root._replace(first=index), to, toll, 0) for index, (to, toll) in enumerate(starts)
-    ]
+def best_start(chart: Chart, starts: Sequence[Way], out_of_time: Callable[[], bool]) -> tuple[float, int]:
+    """Of the moves that are open now, the worth and the index of the best."""
+    root = _Node(0, -1, 0, 0, 0, chart.hearts, chart.appraisal.spares, 0, -1)
+    nodes = [_enter(chart, root._replace(first=index), *way) for index, way in enumerate(starts)]
     best, fallback = (-math.inf, 0), (-math.inf, 0)
     seen: dict[tuple[int, int, int, int], float] = {}
     for depth in range(_LONGEST):
@@ -77,36 +75,44 @@ def best_start(
 def _enter(chart: Chart, node: _Node, to: int, toll: int, drawback: float) -> _Node:
     _, _, done, taken, healed, hearts, spares, gain, first = node
     stop, bit = chart.stops[to], 1 << to
+    snow, combat, trial, _, unlucky, again, heal, prize, penalty, _, go_on, back, _ = stop.visit
     gain -= STEP + drawback
     passes = stop.is_open and stop.after & ~done == 0
-    takes_effect = passes or stop.go_on
-    combat, trial = (stop.combat, stop.trial) if takes_effect else (0, 0)
-    if to == chart.unknown and not taken & bit:
-        # The first time, new cards heal about as much as they hurt, but the hurt may come first.
-        trial = 0
-        gain -= 0.35 * max(0, _SAFE_HEARTS - hearts) ** 2
+    takes_effect = passes or go_on
+    bad_luck, is_chosen = unlucky[0] + unlucky[1] - combat - trial, again != (combat, trial)
+    if not takes_effect:
+        combat = trial = 0
+    elif to == chart.unknown:
+        if not taken & bit:
+            # The first time, new cards heal about as much as they hurt, but the hurt may come first.
+            trial = 0
+            gain -= 0.35 * max(0, _SAFE_HEARTS - hearts) ** 2
+    elif is_chosen and taken & bit:
+        (combat, trial), bad_luck = again, 0
     if any(spares):
-        harms = (toll, stop.snow, combat, trial)
-        hearts -= sum(harm - spare for harm, spare in zip(harms, spares, strict=True) if harm > spare)
-        left = tuple(spare - harm if spare > harm else 0 for harm, spare in zip(harms, spares, strict=True))
-        gain -= 0.5 * (sum(spares) - sum(left))
-        spares = left
-    else:
-        hearts -= toll + stop.snow + combat + trial
-    hearts -= 0 if passes else stop.penalty
+        travel, warmth, guard, footing = spares
+        left = (
+            travel - toll if travel > toll else 0,
+            warmth - snow if warmth > snow else 0,
+            guard - combat if guard > combat else 0,
+            footing - trial if footing > trial else 0,
+        )
+        spared = travel + warmth + guard + footing - sum(left)
+        hearts, gain, spares = hearts + spared, gain - 0.5 * spared, left
+    hearts -= toll + snow + combat + trial + (0 if passes else penalty)
     beyond = taken >> chart.unknown
     if hearts <= 0 and beyond:
         gain -= 1.5
-    if takes_effect and hearts <= stop.bad_luck and stop.bad_luck:
+    if takes_effect and bad_luck > 0 and hearts <= bad_luck:
         gain -= 8
     if takes_effect and (hearts > 0 or beyond):
-        if not taken & bit and (stop.prize or to == chart.unknown):
+        if not taken & bit and (prize or is_chosen or to == chart.unknown):
             taken |= bit
-            gain += stop.prize * (_LATER if beyond else 1)
-        if stop.heal and not healed & bit and hearts < chart.max_hearts:
+            gain += prize * (_LATER if beyond else 1)
+        if heal and not healed & bit and hearts < chart.max_hearts:
             healed |= bit
-            hearts = min(chart.max_hearts, hearts + stop.heal)
-        if not stop.rescue or hearts >= 2:
+            hearts = min(chart.max_hearts, hearts + heal)
+        if stop.errand or to == chart.unknown:
             done = chart.done_after(to, done)
-    promise = -math.inf if stop.back and not passes else gain + hearts - chart.to_go(done)[to]
+    promise = -math.inf if back and not passes else gain + hearts - chart.to_go(done)[to]
     return _Node(promise, to, done, taken, healed, hearts, spares, gain, first)
