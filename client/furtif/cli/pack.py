@@ -24,6 +24,7 @@ def check(
     file: Path,
     simulate: Annotated[bool, typer.Option("--simulate", help="Have the house bot play it.")] = False,
     games: Annotated[int, typer.Option(min=1, max=100_000, help="For each hero, and for both.")] = 200,
+    first_seed: Annotated[int, typer.Option(min=0, help="Of the simulated games.")] = 0,
 ) -> None:
     """Name each mistake in a pack. Exits 0 only when all is well."""
     from furtif.cli import pack_files, pack_simulation
@@ -40,6 +41,6 @@ def check(
             f"{pack.title.en}: all is well. 72 cards, {len(pack.items)} items, {len(pack.bonuses)} bonuses."
         )
     if pack and simulate:
-        pack_simulation.report(pack, games)
+        pack_simulation.report(pack, games, first_seed)
     if problems:
         raise typer.Exit(1)

@@ -15,10 +15,12 @@ from rich.text import Text
 from furtif.bots.arena.intervals import wilson
 from furtif.bots.arena.parallel import on_every_core
 from furtif.games.royaumes.packs.model import Pack
-from furtif.games.royaumes.simulation import Party, Place, Report, play
+from furtif.games.royaumes.simulation import CARELESSNESS, LONG_WATCH, Party, Place, Report, play
 from furtif.protocol.adventure import CARD_IDS
 
 _DIFFICULTIES = ("expert", "medium", "easy")
+_PARTIES: tuple[Party, ...] = get_args(Party)
+_BOTS = [party for party in _PARTIES if party != "careless"]
 _Job = tuple[Party, int, bool]
 
 
@@ -27,38 +29,49 @@ def _set_up_worker(stored: str) -> Callable[[_Job], Report]:
     return lambda job: play(pack, *job)
 
 
-def report(pack: Pack, games: int) -> None:
-    """Seeds are 0 to `games` - 1, so the same pack gives the same figures."""
-    parties: tuple[Party, ...] = get_args(Party)
-    jobs = [
-        (party, seed, at_random) for at_random in (False, True) for party in parties for seed in range(games)
-    ]
-    jobs.sort(key=lambda job: job[1])  # so that the progress bar moves evenly
+def report(pack: Pack, games: int, first_seed: int = 0) -> None:
+    """Seeds count up from `first_seed`, so the same pack gives the same figures."""
+    kinds = [*((party, False) for party in _PARTIES), *((party, True) for party in _BOTS)]
+    # Seed by seed, so that the progress bar moves evenly.
+    jobs = [(party, first_seed + game, at_random) for game in range(games) for party, at_random in kinds]
     results: dict[tuple[Party, bool], list[Report]] = {}
     with closing(on_every_core(partial(_set_up_worker, pack.stored), jobs)) as done:
         for result, (party, _, at_random) in zip(done, jobs, strict=True):
             results.setdefault((party, at_random), []).append(result)
-    console = Console(highlight=False)
-    console.print(_cards(pack, [each for party in parties for each in results[party, False]]))
-    console.print(_summary(pack, [(results[party, False], results[party, True]) for party in parties]))
+    console, bots = Console(highlight=False), [each for party in _BOTS for each in results[party, False]]
+    console.print(_cards(pack, bots))
+    if any(game.options_offered for game in bots):
+        console.print(_options(pack, bots))
+    console.print(_summary(pack, [(results[party, False], results[party, True]) for party in _BOTS]))
+    console.print(_careless(results["careless", False]))
 
 
 def _share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else "-"
 
 
+def _wins(games: list[Report], level: str) -> str:
+    return str(wilson(sum(game.won_on(level) for game in games) / len(games), len(games)))
+
+
+def _median(games: list[Report], level: str, what: str) -> str:
+    counts = [getattr(game, what) for game in games if game.won_on(level)]
+    return f"{median(counts):g}" if counts else "-"
+
+
 def _summary(pack: Pack, columns: Sequence[tuple[list[Report], list[Report]]]) -> Table:
+    endings = max(len(pack.endings), *(game.ending or 0 for games, _ in columns for game in games))
+
     def column(games: list[Report], at_random: list[Report]) -> dict[str, str]:
         def total(name: str) -> int:
             return sum(len(getattr(game, f"dangers_{name}")) for game in games)
 
-        rows = {}
-        for level in _DIFFICULTIES:
-            wins = sum(game.won_on(level) for game in games)
-            rows[f"bot wins on {level}"] = str(wilson(wins / len(games), len(games)))
-        for level in _DIFFICULTIES:
-            moves = [game.moves for game in games if game.won_on(level)]
-            rows[f"median moves, {level}"] = f"{median(moves):g}" if moves else "-"
+        rows = {f"bot wins on {level}": _wins(games, level) for level in _DIFFICULTIES}
+        for what in ("moves", "decisions"):
+            rows |= {f"median {what}, {level}": _median(games, level, what) for level in _DIFFICULTIES}
+        reached = Counter(game.ending for game in games if game.won)
+        for number in range(1, endings + 1) if pack.endings else ():
+            rows[f"ending {number}"] = _share(reached[number], reached.total())
         return rows | {
             "dangers entered": _share(total("entered"), total("laid")),
             "  given a safe step": _share(total("chosen"), total("offered")),
@@ -71,6 +84,41 @@ def _summary(pack: Pack, columns: Sequence[tuple[list[Report], list[Report]]]) -
     filled = [column(*each) for each in columns]
     for label in filled[0]:
         table.add_row(label, *(each[label] for each in filled))
+    return table
+
+
+def _careless(games: list[Report]) -> Table:
+    title = f"Beside a player who moves at random {CARELESSNESS:.0%} of the time"
+    table = Table(box=box.SIMPLE, title=title, show_header=False, min_width=len(title))
+    table.add_column()
+    table.add_column(justify="right")
+    for level in _DIFFICULTIES:
+        table.add_row(f"they win on {level}", _wins(games, level))
+    table.add_row("median decisions, easy", _median(games, "easy", "decisions"))
+    watched = [turns for game in games for turns in game.watched]
+    long = sum(turns > LONG_WATCH for turns in watched)
+    table.add_row("the player's falls", f"{len(watched):,}")
+    table.add_row(f"  watching over {LONG_WATCH} turns", f"{long:,} ({_share(long, len(watched))})")
+    table.add_row("  longest watch", str(max(watched, default="-")))
+    return table
+
+
+def _options(pack: Pack, games: list[Report]) -> Table:
+    offered: Counter[tuple[Place, int]] = Counter()
+    taken: Counter[tuple[Place, int]] = Counter()
+    for game in games:
+        offered.update(game.options_offered)
+        taken.update(game.options_taken)
+    table = Table("kingdom", "card", "option", box=box.SIMPLE, title="Options, when offered beside another")
+    table.add_column("offered", justify="right")
+    table.add_column("taken", justify="right")
+    for chapter, kingdom in enumerate(pack.kingdoms):
+        for card in CARD_IDS:
+            for index, option in enumerate(kingdom.cards[card].choices):
+                key = (chapter, card), index
+                figures = f"{offered[key]:,}", _share(taken[key], offered[key])
+                table.add_row(Text(kingdom.name.en), card, Text(option.label.en), *figures)
+        table.add_section()
     return table
 
 

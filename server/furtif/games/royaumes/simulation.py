@@ -1,4 +1,4 @@
-"""Games played by the house bot, or at random, to measure a pack."""
+"""Games played by the house bot, beside a careless player, or at random, to measure a pack."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,7 +16,11 @@ from furtif.protocol.adventure import AdventureCard, CardId
 from furtif.protocol.royaumes import RoyaumesOptions
 from furtif.protocol.wire import Json
 
-Party = Literal["alec", "mia", "both"]
+Party = Literal["alec", "mia", "both", "careless"]
+"""`careless` is the bot beside a player who decides as it does, but for `CARELESSNESS` of their moves."""
+CARELESSNESS = 0.3
+LONG_WATCH = 10
+"""In turns."""
 Place = tuple[int, CardId]
 """A chapter, and a card of it."""
 
@@ -37,6 +41,14 @@ class Report:
     """Not yet entered, and one step away while a step onto a card that is no danger was open too."""
     dangers_chosen: set[Place] = field(default_factory=set)
     """Entered at such a moment."""
+    decisions: float = 0
+    """A hero."""
+    ending: int | None = None
+    options_offered: Counter[tuple[Place, int]] = field(default_factory=Counter)
+    """Beside another."""
+    options_taken: Counter[tuple[Place, int]] = field(default_factory=Counter)
+    watched: list[int] = field(default_factory=list)
+    """For each fall of the first seat's hero, the turns until they were revived or the chapter ended."""
 
     def won_on(self, difficulty: str) -> bool:
         return self.won and self.retries_used <= RETRIES[difficulty]
@@ -44,32 +56,63 @@ class Report:
 
 def play(pack: Pack, party: Party, seed: int, at_random: bool = False) -> Report:
     """Played on easy. The bot does not look at its retries, so one game tells how each difficulty ends."""
-    options = RoyaumesOptions(difficulty="easy", hero="mia" if party == "mia" else "alec")
-    match, _ = RoyaumesMatch.deal(2 if party == "both" else 1, options, pack, str(seed))
+    is_mia = party == "mia" or (party == "careless" and seed % 2 == 1)
+    options = RoyaumesOptions(difficulty="easy", hero="mia" if is_mia else "alec")
+    match, _ = RoyaumesMatch.deal(1 if party in ("alec", "mia") else 2, options, pack, str(seed))
     state, report, rng = match.state, Report(), Random(seed)
     dangers = [_optional_dangers(pack, chapter) for chapter in range(len(pack.kingdoms))]
+    fell_in = None
     while state.asked:
-        chapter = state.chapter
+        chapter, turn = state.chapter, state.turn
         if at_random:
             action = rng.choice(state.asked.decision.legal)
         else:
             (seat,) = match.decisions
             prompt = prompt_of(match, seat)
             action = partner.choose(pack, view_of(match, seat), prompt)
-            offered = {(chapter, card) for card in _offered(state, prompt) & dangers[chapter]}
-            report.dangers_offered |= offered - report.dangers_entered
-            report.dangers_chosen |= offered - report.dangers_entered & {(chapter, action.get("to", ""))}
+            if party == "careless" and seat == 0:
+                action = _carelessly(action, prompt, rng)
+            _note_decision(report, state, prompt, action, dangers[chapter])
         places = [hero.at for hero in state.heroes]
-        for event in match.apply(0, action).events:
-            _note(report, event.public, chapter, places, dangers[chapter])
+        for event in (each.public for each in match.apply(0, action).events):
+            _note(report, event, chapter, places, dangers[chapter])
+            if event.get("fell") and event["hero"] == 0:
+                fell_in = turn
+            elif fell_in is not None and event["type"] in ("revived", "lost", "ended"):
+                report.watched.append(turn - fell_in)
+                fell_in = None
     report.won, report.retries_used = bool(state.won), RETRIES["easy"] - state.retries
     report.moves /= len(state.heroes)
+    report.decisions /= len(state.heroes)
     return report
 
 
+def _carelessly(action: Json, prompt: Json, rng: Random) -> Json:
+    """Any `go` can be drawn: a tunnel, an exit, a locked gate or a fatal step as well."""
+    if action["type"] in ("go", "wait") and rng.random() < CARELESSNESS:
+        return rng.choice([each for each in prompt["legal"] if each["type"] == "go"])
+    return action
+
+
+def _note_decision(report: Report, state: State, prompt: Json, action: Json, dangers: set[CardId]) -> None:
+    report.decisions += 1
+    if prompt["kind"] == "move":
+        offered = {
+            (state.chapter, card) for card in _offered(state, prompt) & dangers
+        } - report.dangers_entered
+        report.dangers_offered |= offered
+        report.dangers_chosen |= offered & {(state.chapter, action.get("to", ""))}
+    elif prompt["kind"] == "choice" and len(prompt["legal"]) > 1:
+        assert state.resolving
+        place = state.chapter, state.resolving
+        report.options_offered.update((place, each["option"]) for each in prompt["legal"])
+        report.options_taken[place, action["option"]] += 1
+
+
 def _is_danger(card: AdventureCard) -> bool:
-    """It hurts, and does not heal by more."""
-    return card.combat + card.trial >= max(1, card.heal)
+    """It hurts, whatever is chosen there, and does not heal by more."""
+    options = [(each.combat + each.trial, each.heal) for each in card.choices] or [(0, 0)]
+    return all(card.combat + card.trial + hurts >= max(1, card.heal + heals) for hurts, heals in options)
 
 
 def _optional_dangers(pack: Pack, chapter: int) -> set[CardId]:
@@ -98,3 +141,5 @@ def _note(report: Report, event: Json, chapter: int, places: list[CardId], dange
                 report.dangers_entered.add((chapter, event["card"]))
     elif event["type"] == "harmed" and event["fell"]:
         report.deaths[chapter, places[event["hero"]]] += 1
+    elif event["type"] == "ended" and event["won"]:
+        report.ending = event.get("ending", 1)
