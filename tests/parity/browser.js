@@ -11,6 +11,7 @@ const { hashOf, shuffler } = await load("net/shuffle.js");
 const { loadTexts } = await load("ui/texts.js");
 const rest = await load("games/rest/story.js");
 const royaumes = await load("games/royaumes/story.js");
+const { chapterPages } = await load("games/royaumes/pages.js");
 const royaumesBoard = await load("games/royaumes/board.js");
 const { Reading } = await load("games/royaumes/reading.js");
 
@@ -54,9 +55,11 @@ export function narrate({ names, state }) {
     return { log: rest.story(cast, events).map((line) => textOf(line())), page: [] };
   }
   const reading = new Reading(view);
-  const page = royaumes.page(reading, events);
-  // The board shows these two itself.
-  if (!page.length && events.some(({ type }) => type === "chapter")) page.push(royaumes.opening(reading));
+  const { director } = royaumesBoard;
+  const start = { ...director.blank(view), chapters: view.fragments };
+  const picture = director.direct(start, events).end;
+  const page = chapterPages({ picture, view, reading, present: reading });
+  // The dock shows this.
   if (result) page.push(royaumesBoard.verdict({ state }));
   return { log: events.map((event) => textOf(royaumes.told(reading, event))), page: page.map(textOf) };
 }

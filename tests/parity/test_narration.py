@@ -54,7 +54,7 @@ def in_the_terminal(words, scene):
 
 def without_layout(told):
     """Each client draws its own dividers, and breaks lines in its own places."""
-    return {part: " ".join(re.sub("[═─]", "", " ".join(lines)).split()) for part, lines in told.items()}
+    return {part: " ".join(re.sub("[═─·]", "", " ".join(lines)).split()) for part, lines in told.items()}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -143,12 +143,26 @@ async def test_an_item_is_used_from_the_dock(site, visitors):
     assert "9/10" in used
 
 
-async def test_the_ending_has_its_title_and_says_that_there_are_others(site, visitors):
+async def pans_and_shows_the_whole_map(screen):
+    port, start = await screen.page.locator(".port").bounding_box(), screen.visitor.card("0")
+    await expect(start).not_to_be_in_viewport()
+    await screen.page.mouse.move(10, port["y"] + 10)
+    await screen.page.mouse.down()
+    await screen.page.mouse.move(350, port["y"] + 10, steps=4)
+    await screen.page.mouse.up()
+    await expect(start).to_be_in_viewport()
+    width = (await start.bounding_box())["width"]
+    await screen.tap("The whole map")
+    assert (await start.bounding_box())["width"] < width
+
+
+async def test_a_long_map_pans_and_the_ending_has_its_title_and_its_number(site, visitors):
     endings = [{"needs": ["message"], "title": words("Delivered"), "text": words("She reads it twice.")}]
     alone = dict.fromkeys(["trefle", "carreau", "pique"])
     screen, _ = await begun(site, visitors, alike({"title": words("Lane")}, endings=endings, **alone))
     for _ in range(8):
         await taps(screen, "Explore", "Lane")
+    await pans_and_shows_the_whole_map(screen)
     assert "You have fragment 1 of 1." in await taps(screen, "Explore", "Card ace")
     last = await taps(screen, "Continue")
     for sentence in ("Delivered", "She reads it twice.", "Ending 1 of 2", "You win!"):

@@ -117,11 +117,12 @@ async def test_a_lost_adventure_still_says_why_after_a_reload(site, visitors):
         "room.ask('give_up').then(() => room.ask('sync')).then((state) => state.result)"
     ):
         pass
-    live, ending = await log_of(zoe), await zoe.page.locator(".page p").all_text_contents()
+    await zoe.sees("L’aventure s’arrête ici.")
+    live, ending = await log_of(zoe), await zoe.page.locator(".spread p").all_text_contents()
     await zoe.page.reload()
     assert await log_of(zoe) == live
     assert ending[0] in live
-    await in_view(zoe, ending[0], ".page", "defeat-reloaded")
+    await in_view(zoe, ending[0], ".spread", "defeat-reloaded")
 
 
 @pytest.mark.parametrize(

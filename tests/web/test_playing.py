@@ -64,8 +64,10 @@ async def test_two_browsers_finish_a_chapter_and_one_points_at_a_card(site, visi
     await zoe.sees("Bob")
     await zoe.tap("Start")
     for each in (zoe, bob):
-        await each.tap("Continue")
-    await zoe.sees("Exploring reveals two cards")
+        await each.sees("A bell used to ring")
+        await each.turns_the_pages()
+    await zoe.sees("Tap Explore")
+    await bob.card("0").click()
     await bob.tap("Point at this card")
     await expect(zoe.card("0").locator(".pointer")).to_be_visible()
 

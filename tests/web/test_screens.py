@@ -1,6 +1,7 @@
 """Every screen, at both sizes, in both themes and both languages."""
 
 import pytest
+from playwright.async_api import expect
 
 from furtif.games import GAMES
 from furtif.games.rest.cards import DECK
@@ -87,7 +88,7 @@ async def test_royaumes(site, visitors, size, look):
     zoe = await visitors.arrive(f"?room={ana.room}", size, LONG, **look)
     await zoe.until("true")
     await ana.ok("start")
-    await zoe.page.locator(".page").wait_for()
+    await zoe.page.locator(".spread").wait_for()
     await zoe.is_presentable("story")
     shown = set()
     while (state := await ana.state())["view"]["turn"] < 9:
@@ -116,22 +117,11 @@ async def test_a_phone_on_its_side_shows_the_table_beside_the_hand(visitors):
     await zoe.is_presentable("landscape")
 
 
-async def test_the_map_zooms_and_pans_and_a_clock_is_never_behind_the_story(site, visitors):
+async def test_a_clock_is_never_behind_the_story(site, visitors):
     zoe = await visitors.arrive(size=DESKTOP)
     await zoe.invites_friends("royaumes")
     await zoe.tap("15 s")
     await zoe.tap("Start")
     await zoe.sees("A bell used to ring")
     await zoe.tap("Explore")
-    await zoe.tap("Lay them so")
-    width = (await zoe.card("0").bounding_box())["width"]
-    for _ in range(3):
-        await zoe.tap("Zoom in")
-    before = await zoe.card("0").bounding_box()
-    assert before["width"] > 1.5 * width
-    port = await zoe.page.locator(".port").bounding_box()
-    await zoe.page.mouse.move(port["x"] + 700, port["y"] + 250)
-    await zoe.page.mouse.down()
-    await zoe.page.mouse.move(port["x"] + 700, port["y"] + 150, steps=4)
-    await zoe.page.mouse.up()
-    assert (await zoe.card("0").bounding_box())["y"] < before["y"] - 50
+    await expect(zoe.page.locator(".offer").first).to_be_in_viewport()

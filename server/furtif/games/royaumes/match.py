@@ -19,9 +19,20 @@ from furtif.protocol.royaumes import RoyaumesOptions
 from furtif.protocol.shuffle import Stream
 from furtif.protocol.wire import Json
 
-
 _BEAT_SECONDS = 0.5
-_BEATS = {"went", "harmed", "tested", "luck", "chose", "parted", "gained", "used", "revived", "fragment", "lost"}
+_BEATS = {
+    "went",
+    "harmed",
+    "tested",
+    "luck",
+    "chose",
+    "parted",
+    "gained",
+    "used",
+    "revived",
+    "fragment",
+    "lost",
+}
 
 
 def _seconds_to_show(events: Sequence[Event]) -> float:

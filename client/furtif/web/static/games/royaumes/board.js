@@ -51,6 +51,7 @@ function tableOf(room) {
   const play = (action) => {
     learn();
     picker.selected = null;
+    picker.turnPage(Number.POSITIVE_INFINITY);
     if (prompt) room.act(prompt, action);
   };
   if (picker.selected && !reading.tiles[picker.selected]) picker.selected = null;

@@ -123,16 +123,12 @@ function spreads(table, { event, visit }) {
   if (event.type === "chapter") {
     const { id, name, text: prose } = event.kingdom;
     const kingdom = [scenery(table, id), passage(name, prose)];
-    if (event.retry) return [[scenery(table, id), h("h3", null, pick(name)), line]];
+    if (event.retry) return [[scenery(table, id), line]];
     if (picture.chapters > 1) return [kingdom];
-    const cover = [
-      scenery(table, id),
-      passage(story.title, story.text),
-      h("p.muted", null, pick(story.credit)),
-    ];
-    return pick(story.text) && pick(prose)
-      ? [cover, kingdom]
-      : [[...cover, pick(prose) && passage(name, prose)]];
+    const cover = [scenery(table, id), passage(story.title, story.text)];
+    const credit = h("p.muted", null, pick(story.credit));
+    const isLong = pick(story.text) && pick(prose);
+    return isLong ? [cover, [kingdom, credit]] : [[cover, pick(prose) && passage(name, prose), credit]];
   }
   if (event.type === "fragment") {
     const prize = h(".prize", null, glyph("fragment"));
@@ -158,9 +154,8 @@ function spreads(table, { event, visit }) {
   }
   const count = event.endings ?? 1;
   const which = count > 1 && h("p.muted", null, say("royaumes.ending", { number: event.ending, count }));
-  return event.won
-    ? [[scenery(table, view.kingdom.id), passage(event.title ?? story.title, event.text), which]]
-    : [];
+  const title = event.title && h("h3", null, pick(event.title));
+  return event.won ? [[scenery(table, view.kingdom.id), title, which, passage(null, event.text)]] : [];
 }
 
 /** The pages that are open between two chapters, in order. @param {Table} table */

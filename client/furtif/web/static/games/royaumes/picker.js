@@ -64,8 +64,8 @@ export class Picker {
     return this.#read.count;
   }
 
-  turnPage() {
-    this.#read.count++;
+  turnPage(pages = 1) {
+    this.#read.count += pages;
   }
 
   /** One tap lays the cards and goes to one. @param {P.Prompt} prompt @param {number} layout @param {P.Placing} placing */
