@@ -84,7 +84,7 @@ async def test_each_cheat_is_caught(site, visitors, monkeypatch):
 
 
 async def is_at_step(visitor, step):
-    await expect(visitor.page.get_by_text(re.compile(rf"^{step}/\d+$"))).to_be_visible()
+    await expect(visitor.page.locator(".transport").get_by_text(re.compile(rf"^{step}/\d+$"))).to_be_visible()
 
 
 @pytest.mark.parametrize(("people", "size"), [(2, PHONE), (5, PHONE), (4, DESKTOP)])

@@ -36,7 +36,7 @@ _BEATS = {
 
 
 def _seconds_to_show(events: Sequence[Event]) -> float:
-    """At least as long as the browser's scene, in which events of one kind that follow each other share a beat."""
+    """At least as long as the browser's scene, in which a run of events of one kind is one beat."""
     return _BEAT_SECONDS * sum(kind in _BEATS for kind, _ in groupby(each.public["type"] for each in events))
 
 
