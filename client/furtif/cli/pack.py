@@ -26,6 +26,7 @@ def check(
     file: Path,
     simulate: Annotated[bool, typer.Option("--simulate", help="Have the house bot play it.")] = False,
     games: Annotated[int, typer.Option(min=1, max=100_000, help="For each hero, and for both.")] = 200,
+    first_seed: Annotated[int, typer.Option(min=0, help="Of the simulated games.")] = 0,
     lang: Language = None,
 ) -> None:
     """Name each mistake in a pack. Exits 0 only when it has no mistake and no flaw."""
@@ -45,6 +46,6 @@ def check(
         counts = {"cards": cards, "items": len(pack.items), "bonuses": len(pack.bonuses)}
         print(texts("pack.all_is_well", title=getattr(pack.title, texts.language), **counts))
     if pack and simulate:
-        pack_simulation.report(pack, games)
+        pack_simulation.report(pack, games, first_seed)
     if not is_well:
         raise typer.Exit(1)

@@ -26,7 +26,7 @@ def _code_tags(names: Iterable[str]) -> Iterator[str]:
     listed = defaultdict(list)
     for name in names:
         match name.split("/"):
-            case ["games", folder, file] | ["editor" as folder, file] if file.endswith((".js", ".css")):
+            case ["games", folder, _, *_] | ["editor" as folder, _]:
                 listed[folder].append(f"static/VERSION/{name}")
             case _ if name.endswith(".js"):
                 yield f'<link rel="modulepreload" href="static/VERSION/{name}">'

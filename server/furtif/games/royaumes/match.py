@@ -19,13 +19,24 @@ from furtif.protocol.royaumes import RoyaumesOptions
 from furtif.protocol.shuffle import Stream
 from furtif.protocol.wire import Json
 
-
 _BEAT_SECONDS = 0.5
-_BEATS = {"went", "harmed", "tested", "luck", "chose", "parted", "gained", "used", "revived", "fragment", "lost"}
+_BEATS = {
+    "went",
+    "harmed",
+    "tested",
+    "luck",
+    "chose",
+    "parted",
+    "gained",
+    "used",
+    "revived",
+    "fragment",
+    "lost",
+}
 
 
 def _seconds_to_show(events: Sequence[Event]) -> float:
-    """At least as long as the browser's scene, in which events of one kind that follow each other share a beat."""
+    """At least as long as the browser's scene, in which a run of events of one kind is one beat."""
     return _BEAT_SECONDS * sum(kind in _BEATS for kind, _ in groupby(each.public["type"] for each in events))
 
 

@@ -27,8 +27,12 @@ const fetching = new Map();
 /** @type {Map<string, Board | "failed">} */
 const loaded = new Map();
 
-/** @param {string} href @returns {Promise<unknown> | undefined} For a style sheet, until it applies. */
-function link(href) {
+/**
+ * Art is fetched into the cache now, because a sprite that fails when it is first shown stays blank.
+ * @param {string} href @returns {Promise<unknown> | undefined} Until it has come. `import` waits for a module.
+ */
+function load(href) {
+  if (href.endsWith(".svg")) return fetch(href).then((response) => response.blob());
   const isStyle = href.endsWith(".css");
   const element = Object.assign(document.createElement("link"), {
     href,
@@ -39,16 +43,15 @@ function link(href) {
 }
 
 /** The page lists the files of each game and of the editor, so that they load side by side. @param {string} folder */
-export function linkFilesOf(folder) {
+export function loadFilesOf(folder) {
   const files = document.querySelector(`meta[name="files of ${folder}"]`)?.getAttribute("content");
-  return files?.split(" ").map(link) ?? [];
+  return files?.split(" ").map(load) ?? [];
 }
 
 /** @param {string} game */
 async function fetchFiles(game) {
   try {
-    const styles = linkFilesOf(game);
-    const [board] = await Promise.all([BOARDS[game](), ...styles]);
+    const [board] = await Promise.all([BOARDS[game](), ...loadFilesOf(game)]);
     loaded.set(game, board);
   } catch {
     loaded.set(game, "failed");

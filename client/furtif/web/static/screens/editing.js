@@ -1,6 +1,6 @@
 // The way into the editor, whose files are fetched only when it is opened.
 
-import { fetchBoard, linkFilesOf, loadBoard } from "../games/boards.js";
+import { fetchBoard, loadFilesOf, loadBoard } from "../games/boards.js";
 import { mustReloadFirst } from "../net/upgrade.js";
 import { redraw } from "../ui/dom.js";
 import { notLoaded } from "./gate.js";
@@ -12,7 +12,7 @@ let loaded;
 async function fetchEditor() {
   loaded = "loading";
   try {
-    const styles = linkFilesOf("editor");
+    const styles = loadFilesOf("editor");
     const [module] = await Promise.all([import("../editor/editor.js"), fetchBoard("royaumes"), ...styles]);
     loaded = loadBoard("royaumes") === "failed" ? "failed" : module;
   } catch {
