@@ -41,6 +41,7 @@ x-server-settings: &server-settings
   FURTIF_MQTT: mqtt://furtif:${MQTT_SERVER_PASSWORD:?set it in .env}@mosquitto:1883
   FURTIF_PASSWORD: ${FURTIF_PASSWORD:-}
   FURTIF_KEEP_DAYS: ${FURTIF_KEEP_DAYS:-}
+  FURTIF_NO_BROUGHT_PACKS: ${FURTIF_NO_BROUGHT_PACKS:-}
   FURTIF_LOG_LEVEL: info
   FURTIF_LOG_FORMAT: json
 

@@ -66,10 +66,10 @@ class Author:
 async def test_a_family_types_a_kingdom_in_mends_it_plays_it_and_saves_it(visitors, tmp_path):
     zoe = await Author.arrive(visitors, "", locale="fr")
     page = zoe.page
-    await zoe.visitor.sees("Écrire la vôtre")
+    await zoe.visitor.sees("Écrire une aventure")
     assert "/editor/" not in str(await page.evaluate("performance.getEntries().map((each) => each.name)"))
-    await zoe.tap("Écrire la vôtre")
-    await zoe.tap("Commencer une aventure vierge")
+    await zoe.tap("Écrire une aventure")
+    await zoe.tap("Partir d’une page blanche")
     await zoe.has_in_view("Touchez une carte")
     await expect(page.locator(".slot")).to_have_count(18)
 
@@ -172,7 +172,7 @@ async def plays_some_turns(host, guest, draft):
         await visitor.answer_royaumes(state["prompt"], action)
 
 
-async def test_a_draft_is_opened_whole_shared_by_tabs_and_never_replaced_unasked(site, visitors, tmp_path):
+async def test_a_draft_is_never_lost_to_a_file_another_tab_or_the_storage(site, visitors, tmp_path):
     await site.restart(brought_packs=False)
     ana = await Author.arrive(visitors)
     await ana.tap("Start from our adventure")
@@ -208,11 +208,7 @@ async def test_a_draft_is_opened_whole_shared_by_tabs_and_never_replaced_unasked
     await ana.has_in_view("Bonuses")
     assert "cle" not in json.dumps(await draft_of(ana.page))
 
-
-async def test_a_draft_that_cannot_be_kept_says_so(visitors):
-    ana = await Author.arrive(visitors)
-    await ana.tap("Start a blank adventure")
-    await ana.tap("Story")
+    await ana.page.goto(f"{visitors.address}/?editor=story")
     await ana.page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException(); }; }")
     await ana.field("The adventure’s title").fill("Too much")
     await ana.has_in_view("its storage is full")
@@ -220,7 +216,7 @@ async def test_a_draft_that_cannot_be_kept_says_so(visitors):
 
     bob = await Author.arrive(visitors, "")
     await bob.page.evaluate("""(key) => { localStorage[key] = '{"format":99}'; }""", KEY)
-    await bob.tap("Write your own")
-    await bob.tap("Start a blank adventure")
+    await bob.tap("Write an adventure")
+    await bob.tap("Start from a blank page")
     await bob.has_in_view("a draft from a newer Furtif")
     assert await bob.page.evaluate("(key) => localStorage[key]", KEY) == '{"format":99}'

@@ -38,9 +38,9 @@ async def test_a_draft_is_checked_drawn_saved_and_opened_again(site):
     assert (problem["path"], problem["severity"]) == (["coeur", "cards", "jack", "needs"], "flaw")
     assert "« Clé »" in problem["cause"]["fr"] and "'Key'" in problem["cause"]["en"]
 
-    untitled = with_cards(king={"combat": 2})
+    untitled = with_cards(king={"combat": 2}, ace={"title": "Tour", "needs": ["k1"]})
     checked = await in_parts(ana, "check_pack", untitled)
-    assert [each["code"] for each in checked["problems"]] == ["required"]
+    assert [each["code"] for each in checked["problems"]] == ["required", "never_given"]
     cards = checked["preview"]["cards"]["coeur"]
     assert (len(cards), cards["king"]["combat"], cards["0"]["title"]["fr"]) == (18, 2, "Départ")
     file = (await in_parts(ana, "write_pack", untitled))["file"]

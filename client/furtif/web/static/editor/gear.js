@@ -39,8 +39,8 @@ export function gearListPage() {
       { key: kind },
       h("h2", null, say(`editor.${kind}.all`)),
       hint(`editor.${kind}.help`),
-      h(".picks", null, buttons),
       creator(kind, open),
+      h(".picks", null, buttons),
     );
   });
   return { title: text("editor.page.gear"), parent: "", body };

@@ -22,13 +22,13 @@ function slot(kingdom, id) {
   const [typed, problems] = [at(path), problemsUnder(path)];
   const worst = worstOf(problems);
   const label = [rankName(id), inWords(typed?.title), worst && text(`editor.severity.${worst}`)];
+  const name = h("span.unseen", null, label.filter(Boolean).join(", "));
   const face = typed
     ? miniature(kingdom, id, shownCard(kingdom, id))
-    : h("span.blank", null, h("b", null, rankName(id)), icon("plus"));
-  return button(".slot", [face, badge(problems)], () => openPage(`${kingdom}.${id}`), {
+    : h("span.blank", { "aria-hidden": true }, h("b", null, rankName(id)), icon("plus"));
+  return button(".slot", [face, badge(problems), name], () => openPage(`${kingdom}.${id}`), {
     key: id,
     "data-page": `${kingdom}.${id}`,
-    "aria-label": label.filter(Boolean).join(", "),
   });
 }
 

@@ -1,5 +1,6 @@
 // Items, bonuses and earlier answers are picked by name. Their ids are made here, and never shown.
 
+import { glyph } from "../games/royaumes/art.js";
 import { h } from "../ui/dom.js";
 import { button, closeDialog, icon, oneField, openDialog } from "../ui/parts.js";
 import { say, text } from "../ui/texts.js";
@@ -14,9 +15,22 @@ import { cardName } from "./places.js";
 const MOST_IN_A_LIST = 6;
 const MOST_DEFINED = { items: 100, bonuses: 50 };
 const LONGEST_NAME = 48;
+/** @type {Record<string, import("../games/royaumes/art.js").Glyph>} By key, where it is not the bag. */
+const SIGNS = {
+  needs: "key",
+  spends: "key",
+  needs_one_of: "key",
+  needs_choice: "choice",
+  helped_by: "shield",
+  bonus: "star",
+  choose: "star",
+};
 
-/** @param {Kind} kind */
-export const idsOf = (kind) => Object.keys(at([kind]) ?? {});
+/** In the order of their names. @param {Kind} kind */
+export const idsOf = (kind) =>
+  Object.keys(at([kind]) ?? {}).sort((one, other) =>
+    gearName(kind, one).localeCompare(gearName(kind, other)),
+  );
 
 /** @param {Kind} kind @param {string} id */
 export const gearName = (kind, id) => inWords(at([kind, id, "name"])) || id.replaceAll("_", " ");
@@ -51,7 +65,6 @@ function askForGear(label, kind, taken, then) {
   const body = () => {
     const offered = idsOf(kind)
       .filter((id) => !taken.includes(id))
-      .sort((one, other) => gearName(kind, one).localeCompare(gearName(kind, other)))
       .map((id) => button("", h("bdi", null, gearName(kind, id)), () => take(id), { key: id }));
     const known = [h("p.muted", null, say("editor.or_pick")), h(".picks", null, offered)];
     return [creator(kind, take), offered.length > 0 && known];
@@ -75,6 +88,7 @@ function picker(path, label, chips, add, below) {
     h(
       ".row",
       null,
+      glyph(SIGNS[String(path.at(-1))] ?? "bag"),
       h("span.grow.amount-name", { id }, say(label)),
       add && button(".add", [icon("plus"), say("editor.add")], add),
     ),

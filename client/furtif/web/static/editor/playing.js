@@ -5,7 +5,7 @@ import { go } from "../net/route.js";
 import { connection, session } from "../net/session.js";
 import { leaveQuietly } from "../screens/going.js";
 import { onceNamed } from "../screens/home.js";
-import { h } from "../ui/dom.js";
+import { h, joined } from "../ui/dom.js";
 import { button, closeDialog, openDialog } from "../ui/parts.js";
 import { counted, say } from "../ui/texts.js";
 import { badge, checked, checkNow, isChecked, sentence, worstOf } from "./checking.js";
@@ -14,6 +14,26 @@ import { hint } from "./fields.js";
 import { attempt } from "./files.js";
 import { openPage, pageName, pageOf } from "./places.js";
 import { requestInParts } from "./requests.js";
+
+/** @type {Record<string, string>} By key: the fields whose problems do not say what they are about. */
+const FIELDS = {
+  title: "editor.card_title",
+  name: "editor.name",
+  text: "editor.text",
+  label: "editor.label",
+  emblem: "editor.emblem",
+  choose: "editor.box.choose",
+};
+
+/** @param {P.PackProblem} problem */
+function whereIs({ path }) {
+  const option =
+    path[3] === "choices" &&
+    path.length > 4 &&
+    say("editor.option.numbered", { number: Number(path[4]) + 1 });
+  const field = FIELDS[String(path.filter((key) => key !== "en" && key !== "fr").at(-1))];
+  return joined([option, field && say(field)], " · ");
+}
 
 /** @param {P.PackProblem} problem */
 function problemButton(problem) {
@@ -25,22 +45,30 @@ function problemButton(problem) {
   };
   const label = [
     h("bdi", null, pageName(page)),
+    h("span.muted", null, whereIs(problem)),
     h(`span.problem.${problem.severity}`, null, sentence(problem)),
   ];
   return button(".line", label, visit);
+}
+
+/** A text that is the same in both languages has each of its problems twice. */
+function distinctProblems() {
+  const keyOf = (/** @type {P.PackProblem} */ { path, cause }) =>
+    JSON.stringify([path.filter((key) => key !== "en" && key !== "fr"), cause]);
+  return [...new Map(checked.problems.map((each) => [keyOf(each), each])).values()];
 }
 
 function showProblems() {
   const body = () => {
     const worst = worstOf(checked.problems);
     const anyway = worst === "flaw" && mayPlay() && button("", say("editor.play.anyway"), openRoom);
-    return [hint(`editor.verdict.${worst ?? "none"}`), checked.problems.map(problemButton), anyway];
+    return [hint(`editor.verdict.${worst ?? "none"}`), distinctProblems().map(problemButton), anyway];
   };
   openDialog(() => say("editor.problems"), body);
 }
 
 export function verdictButton() {
-  const { problems } = checked;
+  const problems = distinctProblems();
   const isKnown = isChecked() || (connection.online && problems.length > 0);
   const verdict = problems.length
     ? [

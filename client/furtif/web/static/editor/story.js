@@ -21,7 +21,7 @@ export function storyPage() {
   const ending = (path) => [textField([...path, "title"], "editor.card_title"), variant(path)];
   const body = [
     textField(["title"], "editor.adventure_title"),
-    textField(["credit"], "editor.credit", { placeholder: text("editor.credit.example") }),
+    textField(["credit"], "editor.credit", { isLong: true, placeholder: text("editor.credit.example") }),
     textField(["text"], "editor.beginning", { isLong: true }),
     textField(["ending"], "editor.ending", { isLong: true }),
     fold(

@@ -1,6 +1,6 @@
 // The way into the editor, whose files are fetched only when it is opened.
 
-import { fetchBoard, loadFilesOf, loadBoard } from "../games/boards.js";
+import { fetchBoard, loadBoard, loadFilesOf } from "../games/boards.js";
 import { mustReloadFirst } from "../net/upgrade.js";
 import { redraw } from "../ui/dom.js";
 import { notLoaded } from "./gate.js";

@@ -1,11 +1,13 @@
 // A room before its first game: the invitation, the seats, the options and the chat.
 
+import { go } from "../net/route.js";
 import { isScreen } from "../net/session.js";
 import { bubbles, chatPanel } from "../ui/chat.js";
 import { h } from "../ui/dom.js";
+import { button } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { roomTitle, shell } from "../ui/shell.js";
-import { counted } from "../ui/texts.js";
+import { counted, say } from "../ui/texts.js";
 import { broughtPack } from "./gate.js";
 import { seeking } from "./ladder.js";
 import { invite, joinPanel, leaveButton, options, seats } from "./seats.js";
@@ -20,7 +22,9 @@ export function waitingRoom(room) {
   ]);
   if (isScreen) return shell(title, null, h("main.waiting.screen", null, joinPanel(room), seats(room)));
   if (info.quick_match && room.me && info.status === "waiting") return shell(title, null, seeking(room));
-  const pack = info.pack && info.pack.id === info.options.pack && h(".panel", null, broughtPack(info.pack));
+  const edit = room.isHost && button("", say("editor.back"), () => go("editor"));
+  const pack =
+    info.pack && info.pack.id === info.options.pack && h(".panel.stack", null, broughtPack(info.pack), edit);
   const main = h(
     "main.waiting",
     null,

@@ -44,6 +44,10 @@ class Drafts(PackEditor):
         fields, _, problems = _examined(draft)[1]
         if any(each.code in UNFIT_FOR_A_FORM for each in problems):
             return {"problems": _on_the_wire(problems, _FIXED_NAMES)}
+        for kingdom in (fields[each] for each in KINGDOM_IDS if each in fields):
+            kingdom["cards"] = {id: _titled(card) for id, card in kingdom.get("cards", {}).items()}
+        if any(each.code == "required" for each in problems):
+            problems += examine(fields).problems  # or a card that is being typed would hide every flaw
         preview = _preview(fields)
         names = {("item", id): Wording(**each["name"]) for id, each in preview["gear"].items()}
         names |= {("choice", id): Wording(**label) for id, label in preview["labels"].items()}
@@ -124,8 +128,8 @@ def _preview(fields: Json) -> Json:
     cards: dict[str, Json] = {}
     labels: Json = {}
     for kingdom in (each for each in KINGDOM_IDS if each in fields):
-        typed = fields[kingdom].get("cards", {})
-        cards[kingdom] = _valid(AdventureCard, {id: _titled(card) for id, card in typed.items()})
+        typed = fields[kingdom]["cards"]
+        cards[kingdom] = _valid(AdventureCard, typed)
         options = [option for card in typed.values() for option in card.get("choices", ())]
         named = {each["remember"]: each.get("label") for each in reversed(options) if "remember" in each}
         labels = _valid(Name, named) | labels
