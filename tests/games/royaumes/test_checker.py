@@ -124,6 +124,20 @@ def test_a_problem_deep_in_a_choice_has_its_own_line():
     assert (problem.path[3:], problem.line) == (("choices", 1, "luck", 0, "xp"), 13)
 
 
+@pytest.mark.parametrize(
+    ("head", "code"),
+    [
+        ('title = "T"', "no_format"),
+        ('format = "2"\ntitle = "T"', "not_one_of"),
+        ('format = 2\ntitle = ""', "empty_text"),
+    ],
+)
+def test_one_slip_is_one_problem(head, code):
+    with pytest.raises(PackError) as raised:
+        read_pack(f'{head}\n[coeur.cards.2]\ntitle = "C"'.encode())
+    assert [each.code for each in raised.value.problems] == [code]
+
+
 def test_an_item_may_have_an_apostrophe_in_its_name():
     pack, _ = read_pack(f'{HEAD}[coeur.cards.2]\ntitle = "C"\nitems = "Clé d’or"'.encode())
     assert pack.items["cle_d_or"].name.fr == "Clé d’or"

@@ -44,7 +44,7 @@ export async function checkNow() {
 async function check() {
   isAsking = true;
   try {
-    if (!isChecked()) await checkNow();
+    if (!isChecked() && connection.online) await checkNow();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     await new Promise((resolve) => setTimeout(resolve, AFTER_A_REFUSAL));

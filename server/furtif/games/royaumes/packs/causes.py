@@ -56,6 +56,12 @@ _OF_THE_FILE = {
         "this is not an adventure",
         "ce n’est pas une aventure",
     ),
+    "no_format": _mistake(
+        "this is required, as format = 2",
+        "c’est obligatoire, sous la forme format = 2",
+        "the file must start with format = 2",
+        "le fichier doit commencer par format = 2",
+    ),
     "newer_format": _mistake(
         "this pack needs a newer Furtif", "cette aventure demande un Furtif plus récent"
     ),

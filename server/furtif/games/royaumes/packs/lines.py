@@ -19,8 +19,13 @@ def located(problems: Sequence[Problem], text: str) -> list[Problem]:
     def line_of(path: Path) -> int | None:
         return next((lines[path[:size]] for size in range(len(path), 0, -1) if path[:size] in lines), None)
 
-    found = (problem._replace(line=problem.line or line_of(problem.path)) for problem in problems)
-    return sorted(dict.fromkeys(found), key=lambda problem: problem.line or 0)
+    found = dict.fromkeys(each._replace(line=each.line or line_of(each.path)) for each in problems)
+
+    def is_repeated(problem: Problem) -> bool:
+        """A text that is given once has its problems in both languages."""
+        return problem.path[-1:] == ("fr",) and problem._replace(path=(*problem.path[:-1], "en")) in found
+
+    return sorted((each for each in found if not is_repeated(each)), key=lambda each: each.line or 0)
 
 
 def _lines_by_path(text: str) -> dict[Path, int]:

@@ -66,10 +66,7 @@ def examine(typed: Json) -> Examined:
         return Examined({}, None, [problem(("format",), "newer_format")])
     if not fields:
         return Examined({}, None, [problem((), "not_a_pack")])
-    if version is None:  # then all that format 2 lets an author leave out would be reported too
-        problems.append(problem(("format",), "required"))
-        version = fields["format"] = FORMAT
-    if version == 2:
+    if version != 1:  # a wrong one too, or all that format 2 lets an author leave out would be reported
         fill(fields, typed)
     problems += checking.absent(fields)
     try:
@@ -106,6 +103,8 @@ def parsed(text: str) -> Json:
 
 def _problem(error: ErrorDetails) -> Problem:
     path = tuple(part for part in error["loc"] if part != "[key]")
+    if (path, error["type"]) == (("format",), "missing"):
+        return problem(path, "no_format")
     context = error.get("ctx", {})
     if expected := context.get("expected"):
         return problem(path, "not_one_of", expected=Wording(expected, expected.replace(" or ", " ou ")))
