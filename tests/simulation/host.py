@@ -13,6 +13,7 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.requests import parse_request
 from furtif.server.app import Core, Settings
 from furtif.server.limits import NO_RATE_LIMITS
+from furtif.server.lobby.packs import PackJob, work_on
 from furtif.server.lobby.verifier import verify_file
 from furtif.server.room.effects import error_message
 from furtif.server.runtime.bot_pool import BotPool
@@ -166,13 +167,13 @@ def _without_chance(rng):
 
 @contextmanager
 def _without_thinkers():
-    """No other process: slow bots and hints never have the time, and replays are verified in this one."""
+    """No other process: slow bots and hints never have the time, and replays and packs are read in this one."""
 
     def think(bot_pool, question, then):
         asyncio.get_running_loop().call_soon(then, None)
 
-    async def verify_here(pool, source, job, within):
-        return verify_file(job)
+    async def read_here(pool, source, job, within):
+        return work_on(job) if isinstance(job, PackJob) else verify_file(job)
 
     def plan(*_):
         raise AssertionError("the planner of 4 Royaumes has run on the event loop")
@@ -180,7 +181,7 @@ def _without_thinkers():
     with (
         patch.object(BotPool, "think", think),
         patch.object(BotPool, "warm_up"),
-        patch.object(FairPool, "submit", verify_here),
+        patch.object(FairPool, "submit", read_here),
         patch.multiple(Royaumes, choose=plan, think=plan),
     ):
         yield

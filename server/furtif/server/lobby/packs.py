@@ -22,7 +22,7 @@ READ_WITHIN = 10.0
 _Task = Literal["check_pack", "read_pack", "write_pack", "sample_pack", "play_pack"]
 
 
-class _Job(NamedTuple):
+class PackJob(NamedTuple):
     game: type[Game]
     task: _Task
     text: str
@@ -58,7 +58,7 @@ class Packs:
         usage = connection.usage
         usage.spend(usage.pack_requests, "requests about packs")
         try:
-            job = _Job(type(self._games[game]), task, text)
+            job = PackJob(type(self._games[game]), task, text)
             answer = await self._pool.submit(usage.address, job, READ_WITHIN)
         except (WorkerDied, OSError) as error:  # a `TimeoutError` too
             log.error("a pack could not be read (%s)", type(error).__name__)
@@ -82,12 +82,12 @@ def whole_text(connection: Connection, request: q.PackParts) -> str | None:
     return None
 
 
-def _set_up() -> Callable[[_Job], Json | BroughtPack | Refusal]:
+def _set_up() -> Callable[[PackJob], Json | BroughtPack | Refusal]:
     lower_priority()
     return work_on
 
 
-def work_on(job: _Job) -> Json | BroughtPack | Refusal:
+def work_on(job: PackJob) -> Json | BroughtPack | Refusal:
     """What the worker does."""
     editor = job.game.editor
     assert editor
