@@ -69,7 +69,7 @@ async def test_every_new_key_of_a_card_can_be_read_even_if_the_panel_is_too_smal
         "for_hero": {"alec": {"trial": 1, "xp": 1}, "mia": {"xp": 2}},
         "luck": [{"to_start": True}, {"lose_items": ["seal"]}],
     }
-    async with playing(site, quest("0A 3", {"2": TROLL, "3": card})) as zoe:
+    async with playing(site, quest("0A 3", {"2": TROLL, "3": card}, holds=["key seal"])) as zoe:
         await zoe.press("1")
         await zoe.sees("… l Read it all")
         assert "condition not met · else you lose key · else back to card 0" in menu(zoe)
@@ -154,6 +154,18 @@ async def test_a_pack_of_one_kingdom_ends_with_its_numbered_ending(site):
         await zoe.sees("coeur ◇ ")
         await zoe.press("1", "enter")
         await zoe.reads("You have fragment 1 of 1. Tea · Ending 2 of 2 Home again.")
+
+
+async def test_an_ace_that_asks_a_choice_tells_its_story_first_and_the_answer_with_the_fragment(site):
+    options = [{"label": words("Stay"), "text": words("You stay for tea.")}, {}]
+    async with playing(site, quest("0A ace", {"ace": {"choices": options, "lose_items": ["key"]}})) as zoe:
+        await zoe.press("1")
+        await zoe.sees("Card ace ◆ fragment · then a choice")
+        assert "Text ace" not in zoe.screen
+        await zoe.press("enter")
+        await zoe.sees("Text ace")
+        await zoe.press("1", "enter")
+        await zoe.reads("Text ace Alec chooses: Stay. You stay for tea. ◆ You have fragment 1 of 4.")
 
 
 async def test_a_vote_is_in_view_whoever_is_to_decide(site):

@@ -13,7 +13,7 @@ from furtif.terminal.games.royaumes import remarks, sheet, story
 from furtif.terminal.games.royaumes.map import Map
 from furtif.terminal.games.royaumes.menu import KEYS, ActionMenu
 from furtif.terminal.games.royaumes.offers import MenuItem, closed_options, offers
-from furtif.terminal.games.royaumes.panel import READ_KEY, CardPanel, card_text
+from furtif.terminal.games.royaumes.panel import READ_KEY, CardPanel
 from furtif.terminal.games.royaumes.reading import ViewText
 from furtif.terminal.widgets import endings
 from furtif.terminal.widgets.commands import Command
@@ -29,7 +29,7 @@ class RoyaumesBoard:
     def __init__(self, context: BoardContext) -> None:
         self._context, self._room, self._words = context, context.room, context.words
         self._heroes, self._deck = Static(id="heroes"), Static(id="deck")
-        self.map, self._panel = Map(self._click_card), CardPanel(self._words, self._read_the_cards)
+        self.map, self._panel = Map(self._click_card), CardPanel(self._words)
         table = Horizontal(Vertical(self.map, self._deck, id="ground"), self._panel)
         self.above = Vertical(self._heroes, table, id="realm")
         self.below = ActionMenu(self._click_offer, self._step)
@@ -38,9 +38,7 @@ class RoyaumesBoard:
         self._looked_at: tuple[int, CardId] | None = None
         """A card that the player asked to see, for as long as this `seq` lasts."""
         self._outcome: Chose | None = None
-        """The option last taken, whose story stays beside the map until the player's next action."""
-        self._in_full = Text()
-        """The cards that the panel shows, with nothing left out."""
+        """The player's last choice, whose story stays beside the map until their next action."""
 
     @property
     def _reading(self) -> ViewText:
@@ -82,41 +80,18 @@ class RoyaumesBoard:
             top = reading.title(reading.tiles[view.top])
             self._deck.update(self._words.say("royaumes.on_the_deck", style=MUTED, card=top))
         is_choosing = bool(prompt and prompt.kind == "choice")
-        if (
-            self._outcome
-            and self._outcome.card in reading.tiles
-            and not (marked or view.revealed or is_choosing)
-        ):
-            self._show_outcome(reading, self._outcome)
+        outcome = self._outcome if self._outcome and self._outcome.card in reading.tiles else None
+        if marked or view.revealed:
+            self._panel.show_cards(reading, [marked] if marked else view.revealed)
+        elif is_choosing and view.resolving:
+            question = self._words.pick(reading.tiles[view.resolving].card.text, "italic")
+            self._panel.show_story(reading, view.resolving, question)
+        elif outcome:
+            self._panel.show_story(reading, outcome.card, Text().join(self.narrate([outcome])))
         else:
-            self._show_cards(reading, [marked] if marked else view.revealed or [view.resolving or here])
+            self._panel.show_cards(reading, [view.resolving or here])
         closed = closed_options(reading, prompt) if prompt else []
         self.below.show([item.line for item in items], closed, index, is_choosing)
-
-    def _show_cards(self, reading: ViewText, cards: list[CardId]) -> None:
-        """The menu has the options of a choice that is being asked, so its story gets the whole panel."""
-        prompt, tiles = self._prompt, [reading.tiles[card] for card in cards]
-        version = partial(card_text, reading, tiles)
-        self._in_full = version(options=True, story=True)
-        if prompt and prompt.kind == "choice" and cards == [reading.view.resolving]:
-            self._panel.show(
-                Text("\n").join(filter(None, [reading.heading(tiles[0]), reading.story(tiles[0])]))
-            )
-        elif len(tiles) == 1:
-            self._panel.show(self._in_full, version(options=False, story=True))
-        else:
-            self._panel.show(
-                self._in_full, version(options=True, story=False), version(options=False, story=False)
-            )
-
-    def _show_outcome(self, reading: ViewText, chose: Chose) -> None:
-        self._in_full = Text("\n").join(
-            [reading.heading(reading.tiles[chose.card]), story.told(reading, chose) or Text()]
-        )
-        self._panel.show(self._in_full)
-
-    def _read_the_cards(self) -> None:
-        self.below.app.push_screen(Page(self._words, self._words.say("do.look"), self._in_full))
 
     def narrate(self, events: Sequence[Event]) -> list[Text]:
         reading = self._reading
@@ -125,12 +100,21 @@ class RoyaumesBoard:
     def announce(self, events: Sequence[Event]) -> None:
         reading = self._reading
         chosen = [event for event in events if isinstance(event, Chose) and event.text]
+        page = story.page(reading, events)
         if any(isinstance(event, ChapterBegan | AdventureEnded) for event in events):
-            self._outcome = None
-            self._read(self.narrate(chosen) + story.page(reading, events))
+            # The map is cleared, so the page tells the last choice: after the ace's story, if it was the ace's.
+            at = int(any(isinstance(event, FragmentWon) for event in events))
+            page[at:at], self._outcome = self.narrate(chosen), None
         else:
-            self._outcome = chosen[-1] if chosen else self._outcome
-            self._read(story.page(reading, events))
+            self._outcome = next(filter(self._concerns_me, reversed(chosen)), self._outcome)
+        self._read(page)
+
+    def _concerns_me(self, chose: Chose) -> bool:
+        view = self._reading.view
+        there = (
+            hero for number, hero in enumerate(view.heroes) if number == chose.hero or hero.at == chose.card
+        )
+        return any(hero.seat == view.seat for hero in there)
 
     def missed(self, events: Sequence[Event]) -> list[Text]:
         lines = [self._words.pick(each.text, "italic") for each in events if isinstance(each, FragmentWon)]
@@ -195,7 +179,7 @@ class RoyaumesBoard:
     def press(self, key: str) -> bool:
         prompt = self._prompt
         if key == READ_KEY:
-            self._read_the_cards()
+            self._panel.open_in_full()
         elif prompt and key in _STEPS:
             self._step(_STEPS[key])
         elif prompt and key in tuple(KEYS[: len(prompt.legal)]):

@@ -46,7 +46,7 @@ class ViewText:
         return Text.assemble(self.title(tile), (f" ({self.rank(tile)})", MUTED))
 
     def story(self, tile: Tile) -> Text:
-        """The ace's is the end of the chapter, and is told when that comes."""
+        """The ace's is the end of the chapter, and is told when that comes, or when it asks a choice."""
         return Text() if tile.id == "ace" else self.words.pick(tile.card.text, "italic")
 
     def need(self, tile: Tile) -> list[Text]:
@@ -155,9 +155,11 @@ class ViewText:
         return parts
 
     def setbacks(self, setbacks: Setbacks, prefix: str = "") -> list[Text]:
-        items = self._all_of(setbacks.lose_items)
-        kinds = (kind for kind in ("lose_items", "to_start") if getattr(setbacks, kind))
-        return [self.words.say(f"royaumes.card.{prefix}{kind}", style=RED, items=items) for kind in kinds]
+        """Of the items that it takes, only those that a hero holds."""
+        held = {item for hero in self.view.heroes for item in hero.items}
+        say, lost = self.words.say, self._all_of([item for item in setbacks.lose_items if item in held])
+        parts = [say(f"royaumes.card.{prefix}lose_items", style=RED, items=lost)] if lost else []
+        return parts + ([say(f"royaumes.card.{prefix}to_start", style=RED)] if setbacks.to_start else [])
 
     def powers(self, gear: Gear) -> Text:
         words, parts = self.words, []
