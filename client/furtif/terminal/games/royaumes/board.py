@@ -102,7 +102,7 @@ class RoyaumesBoard:
         chosen = [event for event in events if isinstance(event, Chose) and event.text]
         page = story.page(reading, events)
         if any(isinstance(event, ChapterBegan | AdventureEnded) for event in events):
-            # The map is cleared, so the page tells the last choice: after the ace's story, if it was the ace's.
+            # The map is cleared, so the page tells the last choice, after the ace's story if there is one.
             at = int(any(isinstance(event, FragmentWon) for event in events))
             page[at:at], self._outcome = self.narrate(chosen), None
         else:
