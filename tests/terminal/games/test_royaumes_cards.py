@@ -122,6 +122,17 @@ async def test_nothing_is_cut_off_a_long_move_or_a_long_layout(site, language):
             await zoe.press("enter")
 
 
+async def test_a_tall_item_far_down_the_menu_is_whole_once_it_is_picked(site):
+    items = {name: {"name": words(f"{name} {LONG[:40]}")} for name in ("key", "seal", "trophy")}
+    cards = {"0": {"tunnel": True}, "5": {"title": words(LONG), "items": list(items), "xp": 3}}
+    cards["5"]["luck"] = [{"items": ["key"]}, {"heal": 7}]
+    async with playing(site, quest("0A 2 5\n3", cards, items=items)) as zoe:
+        await zoe.sees("+2 ↓")
+        await zoe.press("5")
+        await zoe.until(lambda: "▸5 Tunnel to:" in menu(zoe) and "+7♥" in menu(zoe))
+        assert zoe.fits()
+
+
 async def test_a_layout_is_shown_before_it_is_laid_and_the_other_card_stays_in_view_on_the_deck(site):
     async with playing(site, quest("0A 2", {"4": {"trial": 2}}, deck="3 4 ace")) as zoe:
         await zoe.press("e")
@@ -166,6 +177,13 @@ async def test_an_ace_that_asks_a_choice_tells_its_story_first_and_the_answer_wi
         await zoe.sees("Text ace")
         await zoe.press("1", "enter")
         await zoe.reads("Text ace Alec chooses: Stay. You stay for tea. ◆ You have fragment 1 of 4.")
+
+
+async def test_a_long_page_stays_within_the_screen(site):
+    async with playing(site, quest("0A")) as zoe:
+        await zoe.press("question_mark")
+        await zoe.sees("Esc Close")
+        assert zoe.fits()
 
 
 async def test_a_vote_is_in_view_whoever_is_to_decide(site):

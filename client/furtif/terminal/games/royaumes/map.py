@@ -101,12 +101,13 @@ class Map(Widget):
         reading, card = self._reading, tile.card
         here = [number for number, hero in enumerate(reading.view.heroes) if hero.at == tile.id]
         pawns = [self._pawn(number) for number in here]
-        emblem, rank = fit(plain(card.emblem or reading.rank(tile)), 2), Text(reading.rank(tile), MUTED)
+        emblem = fit(plain(card.emblem or reading.rank(tile)), 2)
+        rank = Text(reading.rank(tile) if card.emblem else "", MUTED)
         signs = (("≡", card.ladder, GOLD), ("∩", card.tunnel, GOLD), ("*", card.snow, ICE))
         icons = [Text.assemble((sign, f"bold {colour}")) for sign, present, colour in signs if present]
         badge = _badge(tile)
         if height == 1:
-            what = Text().join(pawns) or (rank if tile.id in _LANDMARKS else badge)
+            what = Text().join(pawns) or (rank if rank and tile.id in _LANDMARKS else badge)
             return [_spread(Text.assemble(emblem, what), Text().join(icons), width)]
         lines = [
             _spread(emblem, Text.assemble(*icons, rank), width),

@@ -44,7 +44,8 @@ class ActionMenu(Widget):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         if self._items:  # else the table would jump at each of a partner's decisions
             most = viewport.height // (3 if self._is_choice else 4)
-            self._needed = min(most, sum(map(len, self._lines(width)[:_IN_VIEW])))
+            heights = [len(item) for item in self._lines(width)]
+            self._needed = max(min(most, sum(heights[:_IN_VIEW])), min(viewport.height // 3, max(heights)))
         return max(_IN_VIEW, min(8, viewport.height // 6), self._needed)
 
     def _lines(self, width: int) -> list[list[Text]]:
