@@ -16,7 +16,7 @@ INSTANT = replace(LESSON, options={**LESSON.options, "pace": "instant"})
 
 
 def coach(driver):
-    return " ".join(" ".join(re.findall(r"^ ▌(.*)", driver.screen, re.MULTILINE)).split())
+    return " ".join(" ".join(re.findall(r"^▌(.*)", driver.screen, re.MULTILINE)).split())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
