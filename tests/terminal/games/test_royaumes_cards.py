@@ -69,7 +69,7 @@ async def test_every_new_key_of_a_card_can_be_read_even_if_the_panel_is_too_smal
         "for_hero": {"alec": {"trial": 1, "xp": 1}, "mia": {"xp": 2}},
         "luck": [{"to_start": True}, {"lose_items": ["seal"]}],
     }
-    async with playing(site, quest("0A 3", {"2": TROLL, "3": card})) as zoe:
+    async with playing(site, quest("0A 3", {"2": TROLL, "3": card}, holds=["key seal"])) as zoe:
         await zoe.press("1")
         await zoe.sees("… l Read it all")
         assert "condition not met · else you lose key · else back to card 0" in menu(zoe)
@@ -122,6 +122,17 @@ async def test_nothing_is_cut_off_a_long_move_or_a_long_layout(site, language):
             await zoe.press("enter")
 
 
+async def test_a_tall_item_far_down_the_menu_is_whole_once_it_is_picked(site):
+    items = {name: {"name": words(f"{name} {LONG[:40]}")} for name in ("key", "seal", "trophy")}
+    cards = {"0": {"tunnel": True}, "5": {"title": words(LONG), "items": list(items), "xp": 3}}
+    cards["5"]["luck"] = [{"items": ["key"]}, {"heal": 7}]
+    async with playing(site, quest("0A 2 5\n3", cards, items=items)) as zoe:
+        await zoe.sees("+2 ↓")
+        await zoe.press("5")
+        await zoe.until(lambda: "▸5 Tunnel to:" in menu(zoe) and "+7♥" in menu(zoe))
+        assert zoe.fits()
+
+
 async def test_a_layout_is_shown_before_it_is_laid_and_the_other_card_stays_in_view_on_the_deck(site):
     async with playing(site, quest("0A 2", {"4": {"trial": 2}}, deck="3 4 ace")) as zoe:
         await zoe.press("e")
@@ -154,6 +165,25 @@ async def test_a_pack_of_one_kingdom_ends_with_its_numbered_ending(site):
         await zoe.sees("coeur ◇ ")
         await zoe.press("1", "enter")
         await zoe.reads("You have fragment 1 of 1. Tea · Ending 2 of 2 Home again.")
+
+
+async def test_an_ace_that_asks_a_choice_tells_its_story_first_and_the_answer_with_the_fragment(site):
+    options = [{"label": words("Stay"), "text": words("You stay for tea.")}, {}]
+    async with playing(site, quest("0A ace", {"ace": {"choices": options, "lose_items": ["key"]}})) as zoe:
+        await zoe.press("1")
+        await zoe.sees("Card ace ◆ fragment · then a choice")
+        assert "Text ace" not in zoe.screen
+        await zoe.press("enter")
+        await zoe.sees("Text ace")
+        await zoe.press("1", "enter")
+        await zoe.reads("Text ace Alec chooses: Stay. You stay for tea. ◆ You have fragment 1 of 4.")
+
+
+async def test_a_long_page_stays_within_the_screen(site):
+    async with playing(site, quest("0A")) as zoe:
+        await zoe.press("question_mark")
+        await zoe.sees("Esc Close")
+        assert zoe.fits()
 
 
 async def test_a_vote_is_in_view_whoever_is_to_decide(site):
