@@ -122,6 +122,9 @@ function intent({ room, view, reading, isPresent }) {
   const said = isPresent && room.state.intent;
   const speaker = said ? view.heroes.findIndex((hero) => hero.seat === said.seat && hero.hearts) : -1;
   if (!said || speaker < 0 || said.what === "follow" || room.state.result) return null;
+  // The question already names the card that a partner has chosen.
+  const { plan } = view.heroes[speaker];
+  if (room.prompt && plan?.type === "go" && plan.to === said.at) return null;
   const card = pick(reading.tiles[said.at ?? ""]?.card.title);
   return h(
     `p.intent.seat${speaker}`,
@@ -162,7 +165,7 @@ export function stage(room, bubbles) {
   return h(
     `.book.${view.kingdom.id}`,
     { is: { whole: picker.showsWholeMap } },
-    h(".land", null, strip(table), bubbles, h(".remarks", null, intent(table)), map(table)),
+    h(".land", null, strip(table), bubbles, intent(table), map(table)),
     h(".reader", null, aside && h("p.elsewhere", null, aside), reader(table)),
   );
 }

@@ -89,6 +89,10 @@ function moving(table, prompt) {
   const isUseful = (/** @type {string} */ to) => to !== hero.at || !explores || view.tiles.length > 1;
   const picked = picker.selected && isUseful(picker.selected) ? ways.get(picker.selected) : undefined;
   const way = picked ?? (picker.selected ? undefined : following(table));
+  const isCrowded = way || (explores && (ways.size > 1 || prompt.legal.some(({ type }) => type === "use")));
+  /** Beside the main button, a small one may keep only its sign. @param {Child} words @param {string} short */
+  const beside = (words, short) =>
+    isCrowded ? [h("span.unseen", null, words), h("span", { "aria-hidden": true }, short)] : words;
   const shortcuts = [...ways.values()]
     .filter(
       ({ action }) => action.way !== "tunnel" && (action.to !== hero.at || (ways.size === 1 && !explores)),
@@ -102,7 +106,7 @@ function moving(table, prompt) {
         h("span.unseen", null, pick(title)),
         priceTag(cost),
       ];
-      const label = how === "exit" ? [glyph("back"), say("web.back_to", { card: to })] : step;
+      const label = how === "exit" ? [glyph("back"), beside(say("web.back_to", { card: to }), to)] : step;
       return button(".way", label, () => picker.toggle(to), { key: to });
     });
   const indexOf = (/** @type {string} */ type) => prompt.legal.findIndex((action) => action.type === type);
@@ -111,7 +115,7 @@ function moving(table, prompt) {
   );
   const bag =
     (indexOf("use") >= 0 || indexOf("take") >= 0) &&
-    button(".way", [glyph("bag"), say("web.trade")], () =>
+    button(".way", [glyph("bag"), beside(say("web.trade"), "")], () =>
       showSheets(room, indexOf("take") < 0 ? me : 1 - me),
     );
   const revivals = prompt.legal.map(
