@@ -201,6 +201,38 @@ async def test_chat_is_a_bubble_then_an_unread_mark_and_a_phrase_takes_two_taps(
     assert "Chat and log" in glance.buttons
 
 
+async def test_playing_a_card_puts_the_drawer_away(site, visitors):
+    screen, _ = await seated(site, visitors, ANA_STRIKES)
+    await plays(screen, "Chat and log", "4C", "Play")
+    assert "Well played!" not in await screen.shows()
+
+
+async def test_the_table_says_that_somebody_has_left_and_that_a_bot_has_their_seat(site, visitors):
+    screen, ana, *_ = await seated(site, visitors, CROWD[:3])
+    await ana.act(move("3S"))
+    await ana.ok("leave")
+    assert "Ana leaves." in await screen.shows()
+    await screen.page.clock.run_for(13_000)
+    later = await screen.shows()
+    assert "Ana leaves." not in later
+    assert "bot" in later
+
+
+async def test_a_host_who_waits_for_a_closed_tab_is_offered_a_bot(site, visitors):
+    zoe = await visitors.arrive(size=PHONE)
+    await zoe.invites_friends("rest")
+    bob = await visitors.arrive(f"?room={zoe.code}", PHONE, "Bob")
+    await zoe.sees("Bob")
+    await zoe.tap("Start")
+    await bob.until("room.prompt")
+    await bob.page.close()
+    prompt = await zoe.until("room.prompt")
+    await zoe.answer_rest(prompt, prompt["legal"][0])
+    await zoe.sees("Waiting for Bob to come back")
+    await Screen(zoe).tap("Let a bot play for Bob")
+    await zoe.sees("A bot stands in for Bob.")
+
+
 async def test_after_a_reload_old_chat_is_a_mark_and_no_bubble(site, visitors):
     screen, ana = await seated(site, visitors, ANA_STRIKES)
     await ana.ok("chat", text="Hello")

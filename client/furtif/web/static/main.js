@@ -18,6 +18,7 @@ import { waitingRoom } from "./screens/waiting.js";
 import { speak, yourTurn } from "./ui/alerts.js";
 import { announce } from "./ui/chat.js";
 import { draw, drawWith, h, redraw } from "./ui/dom.js";
+import { announceNews } from "./ui/news.js";
 import { reportInterruption } from "./ui/notices.js";
 import { Cast } from "./ui/parts.js";
 import { isMuted } from "./ui/people.js";
@@ -117,11 +118,16 @@ session.onMessage = (message, room) => {
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
     forgetExit(room.code);
-    for (const { what, name } of message.notices) {
-      // A forfeit has its own line in the story.
-      if (what !== "forfeited" && has(`notice.${what}`))
-        tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
-    }
+    // A forfeit has its own line in the story.
+    const notices = message.notices
+      .filter(({ what }) => what !== "forfeited" && has(`notice.${what}`))
+      .map(({ what, name }) => ({
+        what,
+        name,
+        line: () => say(`notice.${what}`, { name: h("bdi", null, name) }),
+      }));
+    for (const { line } of notices) tell(() => h("span.muted", null, line()));
+    announceNews(room, notices);
   }
 };
 

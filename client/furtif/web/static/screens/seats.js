@@ -83,13 +83,20 @@ function seatRow(room, seat) {
   const remove = () => room.ask("remove", { seat: seat.seat });
   const awaited =
     playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
+  const standIn =
+    theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat }));
   return h(
     "li.row",
     { key: seat.seat },
     pawn(seat.seat, seat.name),
-    h(".grow", null, named(seat.seat, seat.name), h("p.muted", null, joined([...tags, bot, word], " · "))),
+    h(
+      ".grow",
+      null,
+      named(seat.seat, seat.name),
+      h("p.muted", null, joined([...tags, bot, word], " · ")),
+      standIn,
+    ),
     info.games > 0 && h("span.wins", null, counted("room.wins", seat.wins)),
-    theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat })),
     seat.bot ? theirs && !playing && iconButton("close", "do.remove", remove) : personButton(room, seat),
   );
 }

@@ -35,7 +35,7 @@ export function nextStep(room) {
     return [note("room.seat_forfeited"), button("", say("do.leave"), () => askToLeave(room))];
   if (info.paused) return button(".primary", say("do.resume"), () => room.ask("resume"));
   if (me.stand_in) return button(".primary", say("do.sit"), () => room.ask("join"));
-  if (info.status === "playing") return null;
+  if (info.status === "playing") return replaceAbsent(room);
   if (info.options.lesson && room.isHost) {
     const real = async () =>
       (await room.ask("configure", { options: { lesson: false } })) && room.ask("start");
@@ -43,6 +43,17 @@ export function nextStep(room) {
   }
   if (info.status === "waiting") return beforeFirstGame(room);
   return [!room.state.view && lastGame(room), info.quick_match ? afterQuickMatch(room) : afterGame(room)];
+}
+
+/** With no clock, a game would wait for ever for somebody who has gone. @param {Room} room */
+function replaceAbsent(room) {
+  const { info, state } = room;
+  const absent = info.seats.find(
+    (seat) => !seat.online && !seat.stand_in && state.waiting.includes(seat.seat),
+  );
+  if (!absent || !room.isHost || info.rated || room.prompt) return null;
+  const label = h("span", null, say("web.stand_in_for", { name: h("bdi", null, absent.name) }));
+  return button(".sentence", label, () => room.ask("stand_in", { seat: absent.seat }));
 }
 
 /** @param {Room} room */

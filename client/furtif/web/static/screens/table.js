@@ -3,8 +3,9 @@
 import { isScreen } from "../net/session.js";
 import { bubbles } from "../ui/chat.js";
 import { h } from "../ui/dom.js";
-import { drawer, drawerButton, showsChat } from "../ui/drawer.js";
+import { drawer, drawerButton, showsChat, uncoverTable } from "../ui/drawer.js";
 import { cause } from "../ui/endings.js";
+import { news } from "../ui/news.js";
 import { Cast, iconButton, named, pawn } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { alerts, roomTitle, shell } from "../ui/shell.js";
@@ -89,6 +90,7 @@ function dock(room, board) {
     h(".row", null, asked, isPresent && clock(room)),
     isPresent && (result || hasForfeited(room)) && cause(room),
     warnings(room),
+    news(room),
     room.story.housePlayed &&
       !room.state.result &&
       !hasForfeited(room) &&
@@ -106,6 +108,7 @@ export function tableWith(room, board, controls) {
   /** The tap that skips must not also press what the present puts under the finger. @param {MouseEvent} event */
   const onclick = ({ target }) => {
     if (target instanceof Element && !target.closest(".drawer, .transport, .plate")) room.stage?.skip();
+    if (target instanceof Element && target.closest(".dock .confirm, .dock .refuse")) uncoverTable(room);
   };
   const stage = h(".stage", null, board.stage(room, !room.isReplay && !showsChat(room) && bubbles(room)));
   const side = isScreen ? joinPanel(room) : drawer(room);

@@ -22,8 +22,8 @@ export function waitingRoom(room) {
   const main = h(
     "main.waiting",
     null,
-    h(".stack", null, invite(room), seats(room), leaveButton(room)),
-    h(".stack", null, options(room), h(".panel", null, chatPanel(room))),
+    h(".stack", null, invite(room), seats(room)),
+    h(".stack", null, options(room), h(".panel", null, chatPanel(room)), leaveButton(room)),
   );
   const rules = rulesButton(info.game, info.options);
   const isTyping = document.activeElement?.id === "chat";

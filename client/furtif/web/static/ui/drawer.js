@@ -70,5 +70,14 @@ export function drawer(room) {
   );
 }
 
+/** Who plays wants to see what comes of it, unless they are in mid-sentence. @param {Room} room */
+export function uncoverTable(room) {
+  const [drawer, stage] = [".drawer", ".stage"].map((each) =>
+    document.querySelector(each)?.getBoundingClientRect(),
+  );
+  const typed = /** @type {HTMLInputElement | null} */ (document.getElementById("chat"))?.value;
+  if (drawer && stage && drawer.left < stage.right - 1 && !typed) opened.delete(room);
+}
+
 /** Whether the chat is in view, so that it needs no bubbles. @param {Room} room */
 export const showsChat = (room) => opened.get(room) === "room.chat";

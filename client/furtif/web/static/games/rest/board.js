@@ -4,7 +4,7 @@ import { h } from "../../ui/dom.js";
 import { interruptedVerdict, noteInterruptions } from "../../ui/endings.js";
 import { Cast } from "../../ui/parts.js";
 import { play } from "../../ui/sounds.js";
-import { plural, say } from "../../ui/texts.js";
+import { counted, plural, say } from "../../ui/texts.js";
 import { caption } from "./caption.js";
 import { RANKS, rankOf, written } from "./cards.js";
 import { chart } from "./chart.js";
@@ -26,6 +26,9 @@ export { director } from "./director.js";
  *   picker: Picker | undefined, outlook: import("./outlook.js").Outlook | undefined, falseStart: boolean,
  * }} Table
  */
+
+/** In quiet turns. Until then a player has no use for the count. */
+const SHOWDOWN_IS_NEAR = 3;
 
 /** @type {WeakMap<Room, {key: string, picker: Picker}>} That of the latest prompt. It lasts whatever the others do meanwhile. */
 const pickers = new WeakMap();
@@ -78,8 +81,9 @@ export function facts(room) {
   const { turn, showdownIn: count } = picture;
   const showdown =
     count !== null &&
+    count <= SHOWDOWN_IS_NEAR &&
     !(isPresent && room.state.result) &&
-    h("span", { is: { harm: count <= 3 } }, say(count ? "rest.showdown_in" : "rest.showdown", { count }));
+    h("span.harm", null, say(count ? "rest.showdown_in" : "rest.showdown", { count }));
   return [say("rest.turn", { turn }), showdown];
 }
 
@@ -131,6 +135,8 @@ export function help(room) {
     return h("p.help.instead", null, advice && [advice, ". "], outlookInWords(view, outlook, cast));
   if (advice) return h("p.help", null, advice);
   if (prompt.kind === "dodge") return h("p.help", null, say("rest.hint.dodge"));
+  if (prompt.kind === "move" && view.showdown_in && view.showdown_in <= SHOWDOWN_IS_NEAR)
+    return h("p.help", null, counted("rest.hint.showdown", view.showdown_in));
   if (prompt.kind === "move")
     return h("p.help", null, say("rest.hint.tap"), h("span.keys", null, " ", say("rest.hint.keys")));
   return prompt.legal[0].type === "strike" && !prompt.race && h("p.help", null, say("web.strength"));

@@ -24,8 +24,8 @@ function status({ room, view, isPresent }, seat) {
   if (result?.winners.includes(seat)) return tag("gold", say("rest.lane.won"));
   if (!view.players[seat].position) return tag("idle", say("rest.lane.down"));
   if (result) return null;
-  if (view.players[seat].committed) return marked("good", "✓", "rest.lane.committed");
   if (sitting?.stand_in) return tag("bad", say("room.program"));
+  if (view.players[seat].committed) return marked("good", "✓", "rest.lane.committed");
   if (sitting && !sitting.online) return tag("bad", say("room.away"));
   return waiting.includes(seat) && marked("busy", "•••", "rest.lane.deciding");
 }

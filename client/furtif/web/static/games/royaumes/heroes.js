@@ -103,11 +103,12 @@ export const showSheets = (room, hero) =>
 export function strip({ room, view, reading, isPresent }) {
   const cast = new Cast(room);
   const heroes = view.heroes.map((hero, number) => {
+    const hasStandIn = room.info.seats.some((seat) => seat.seat === hero.seat && seat.stand_in);
     const isMine = hero.seat === cast.me;
     const player = h(
       "span.plays",
       { is: { mine: isMine } },
-      isMine ? say("you") : h("bdi", null, cast.names[hero.seat]),
+      isMine ? say("you") : h("bdi", null, hasStandIn ? say("room.program") : cast.names[hero.seat]),
     );
     const bag = h(
       "span.carried",
