@@ -163,9 +163,11 @@ async def test_a_long_map_pans_and_the_ending_has_its_title_and_its_number(site,
     for _ in range(8):
         await taps(screen, "Explore", "Lane")
     await pans_and_shows_the_whole_map(screen)
-    assert "You have fragment 1 of 1." in await taps(screen, "Explore", "Card ace")
+    won = await taps(screen, "Explore", "Card ace")
+    assert "You have fragment 1 of 1." in won
+    assert "Play again" not in won
     last = await taps(screen, "Continue")
-    for sentence in ("Delivered", "She reads it twice.", "Ending 1 of 2", "You win!"):
+    for sentence in ("Delivered", "She reads it twice.", "Ending 1 of 2", "You win!", "Play again"):
         assert sentence in last
 
 

@@ -209,7 +209,7 @@ async def test_playing_a_card_puts_the_drawer_away(site, visitors):
 
 async def test_the_table_says_that_somebody_has_left_and_that_a_bot_has_their_seat(site, visitors):
     screen, ana, *_ = await seated(site, visitors, CROWD[:3])
-    await ana.act(move("3S"))
+    await ana.act(move("JS"))
     await ana.ok("leave")
     assert "Ana leaves." in await screen.shows()
     await screen.page.clock.run_for(13_000)

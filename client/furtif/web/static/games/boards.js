@@ -13,6 +13,7 @@ import { redraw } from "../ui/dom.js";
  *   narrate(room: Room, events?: P.Event[]): (() => Child)[], isScored: boolean,
  *   director?: import("../ui/stage.js").Director<any>, help?(room: Room): Child, portrait?(seat: number): Child,
  *   press?(room: Room, key: string): boolean, takeState?(room: Room): void,
+ *   isTellingTheEnd?(room: Room): boolean,
  * }} Board
  */
 

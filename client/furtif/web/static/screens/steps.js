@@ -127,7 +127,7 @@ function rematch(room) {
       wishing.length > 0 &&
         h("p.wants-rematch", null, say("room.wants_rematch", namesOf(wishing), plural(wishing.length))),
       turnedRated && note("room.rematch_is_rated"),
-      button(".primary", say("do.rematch"), () => room.ask("rematch")),
+      button(".primary", say("do.rematch", {}, info.game), () => room.ask("rematch")),
     ];
   }
   const late = otherPeople(room).filter((seat) => !seat.ready && (rated ? seat.online : !seat.stand_in));

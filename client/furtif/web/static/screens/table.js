@@ -75,7 +75,7 @@ function score({ info, me }, board) {
 
 /** What is asked, or who won, and the buttons. While a scene plays, it gives nothing away. @param {Room} room @param {Board} board */
 function dock(room, board) {
-  const isPresent = !room.stage?.isPlaying;
+  const isPresent = !room.stage?.isPlaying && !board.isTellingTheEnd?.(room);
   const result = isPresent && room.state.result;
   const asked = h(
     ".asked.grow",
@@ -108,7 +108,7 @@ export function tableWith(room, board, controls) {
   /** The tap that skips must not also press what the present puts under the finger. @param {MouseEvent} event */
   const onclick = ({ target }) => {
     if (target instanceof Element && !target.closest(".drawer, .transport, .plate")) room.stage?.skip();
-    if (target instanceof Element && target.closest(".dock .confirm, .dock .refuse")) uncoverTable(room);
+    if (room.sending) uncoverTable(room);
   };
   const stage = h(".stage", null, board.stage(room, !room.isReplay && !showsChat(room) && bubbles(room)));
   const side = isScreen ? joinPanel(room) : drawer(room);

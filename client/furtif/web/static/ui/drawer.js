@@ -77,6 +77,7 @@ export function uncoverTable(room) {
   );
   const typed = /** @type {HTMLInputElement | null} */ (document.getElementById("chat"))?.value;
   if (drawer && stage && drawer.left < stage.right - 1 && !typed) opened.delete(room);
+  redraw();
 }
 
 /** Whether the chat is in view, so that it needs no bubbles. @param {Room} room */

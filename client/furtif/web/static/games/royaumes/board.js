@@ -115,7 +115,10 @@ function openPage(table) {
 }
 
 /** With a clock running, a page of story must not stand between a player and their move. @param {Table} table */
-const isDockFree = ({ room, prompt }) => !room.state.result && (prompt?.ms_left ?? null) === null;
+const isDockFree = ({ prompt }) => (prompt?.ms_left ?? null) === null;
+
+/** The verdict and the rematch wait for the last page. @param {Room} room */
+export const isTellingTheEnd = (room) => Boolean(room.state.result && openPage(tableOf(room))?.turns);
 
 /** What a house bot says that it means to do. @param {Table} table */
 function intent({ room, view, reading, isPresent }) {
