@@ -143,7 +143,6 @@ async def test_all_that_happens_is_in_view_when_it_happens(site, visitors, seats
     assert "Bonne chance" not in await screen.shows()
 
     ending = await evening.play(SCRIPT)
-    print(evening.checked)
     assert evening.checked.keys() >= {"wounded", "dodged", "quick", "timeout", "struck"}
     assert evening.checked["wounded"] >= 2 * (seats - 1)
     (winner,) = (await ana.state())["result"]["winners"]

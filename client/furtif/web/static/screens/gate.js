@@ -48,7 +48,13 @@ export function askName() {
     ],
     " · ",
   );
-  const body = h(".stack", null, h("h2", null, title), h("p.muted", null, facts), form);
+  const body = h(
+    ".stack",
+    null,
+    h("h2", null, host ? title : say(`game.${game}`)),
+    h("p.muted", null, facts),
+    form,
+  );
   return shell(brand(), null, h("main.gate", null, h(`section.game.${game}`, null, poster(game), body)));
 }
 

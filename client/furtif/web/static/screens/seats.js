@@ -12,7 +12,7 @@ import { showSettings } from "./settings.js";
 /** @typedef {import("../net/room.js").Room} Room */
 
 /** @param {Room} room */
-export function qrCode(room) {
+function qrCode(room) {
   return h("img.qr", {
     src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`,
     alt: text("web.qr"),

@@ -15,5 +15,5 @@ export const figure = (seat, pose) => drawing(".body", sprite("fighters", `fight
 /** @param {number} seat */
 export const head = (seat) => drawing(".head", sprite("fighters", `head${seat}`));
 
-/** @param {"fire" | "spark" | "smoke" | "breath" | "slash" | "heart" | "heart-lost" | "eye" | "swords" | "shield" | "crown"} name */
+/** @param {"fire" | "spark" | "smoke" | "breath" | "slash" | "heart" | "heart-lost" | "eye" | "swords" | "shield"} name */
 export const sign = (name) => drawing(`.sign.${name}`, sprite("signs", name));

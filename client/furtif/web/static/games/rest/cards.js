@@ -18,7 +18,7 @@ const SUITS = {
 export const rankOf = (code) => text("ranks").split(" ")[RANKS.indexOf(code[0])];
 
 /** @param {string} code */
-export function nameOf(code) {
+function nameOf(code) {
   const rank = text("web.ranks").split(" ")[RANKS.indexOf(code[0])];
   return text("web.card", { rank, suit: text(`web.suit.${code[1]}`) });
 }
