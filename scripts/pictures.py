@@ -29,8 +29,10 @@ async def play_until(room: Room, worth_showing: Callable[[], bool]) -> None:
     game, rng = GAMES[room.info.game], Random(0)
     while True:
         state = await room.sync()
-        if state.view is None or state.prompt is None:
+        if state.view is None or state.result:
             await room.start()
+        elif state.prompt is None:
+            continue
         elif worth_showing():
             return
         else:
@@ -54,6 +56,12 @@ async def opened(browser: Browser, client: Client, room: Room, width: int, dark:
     return page
 
 
+async def caught_up(page: Page) -> None:
+    """A reload drops the scenes that a game of REST has left waiting."""
+    await page.reload()
+    await page.locator(".caption .headline").wait_for()
+
+
 async def rest(browser: Browser, client: Client) -> None:
     room = await client.create("rest", pace="instant")
     for _ in range(3):
@@ -75,11 +83,37 @@ async def rest(browser: Browser, client: Client) -> None:
         drawing = re.sub(
             r"@font-face \{.*?\}", "", app.export_screenshot(title="furtif play"), flags=re.DOTALL
         )
+    await caught_up(page)
     await page.locator(".held-card[aria-disabled=false]").first.click()
     await page.screenshot(path=PICTURES / "rest.png")
     terminal = await browser.new_page(viewport={"width": 1000, "height": 700})
     await terminal.set_content(drawing.replace("Fira Code", "DejaVu Sans Mono"))
     await terminal.locator("svg").first.screenshot(path=PICTURES / "terminal.png", omit_background=True)
+
+
+async def rest_in_mid_scene(browser: Browser, client: Client) -> None:
+    """The page's clock is stopped, so that the scene stays at its first beat: the blow."""
+    room = await client.create("rest", pace="instant", timer=0)
+    for _ in range(2):
+        await room.add_bot()
+    page = await opened(browser, client, room, 390, dark=True)
+
+    def must_yield_to_a_set() -> bool:
+        view, prompt = room.state.view, room.state.prompt
+        assert isinstance(view, RestView) and prompt
+        is_apart = len({each.square for each in view.players if each.square}) == len(view.players)
+        battle = view.battle
+        is_a_set = battle is not None and len(battle.to_beat) > 1 and len(battle.crossers) == 2
+        is_first_wound = not any(each.wounds for each in view.players)
+        return is_apart and is_a_set and is_first_wound and prompt.legal[0].type == "yield"
+
+    await play_until(room, must_yield_to_a_set)
+    await page.clock.install(time=0)
+    await caught_up(page)
+    await page.clock.pause_at(3600)
+    await page.locator(".refuse").click()
+    await page.locator(".player.hit").wait_for()
+    await page.screenshot(path=PICTURES / "rest-phone.png")
 
 
 async def royaumes(browser: Browser, client: Client) -> None:
@@ -106,7 +140,7 @@ async def main() -> None:
             async_playwright() as playwright,
             await playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
         ):
-            for take in (rest, royaumes):
+            for take in (rest, royaumes, rest_in_mid_scene):
                 async with connect(server.address, "Zoé") as client:
                     await take(browser, client)
 
