@@ -60,7 +60,7 @@ export function askName() {
   const body = h(
     ".stack",
     null,
-    h("h2", null, title),
+    h("h2", null, host ? title : say(`game.${game}`)),
     pack && broughtPack(pack),
     h("p.muted", null, facts),
     form,
