@@ -167,7 +167,7 @@ def _without_chance(rng):
 
 @contextmanager
 def _without_thinkers():
-    """No other process: slow bots and hints never have the time, and replays and packs are read in this one."""
+    """No other process: slow bots and hints never have the time, and files are read in this one."""
 
     def think(bot_pool, question, then):
         asyncio.get_running_loop().call_soon(then, None)
