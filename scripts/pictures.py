@@ -124,11 +124,12 @@ async def royaumes(browser: Browser, client: Client) -> None:
     def is_under_way() -> bool:
         view, prompt = room.state.view, room.state.prompt
         assert isinstance(view, RoyaumesView) and prompt
-        return view.fragments == 1 and len(view.tiles) > 8 and prompt.legal[0].type == "go"
+        return view.fragments == 1 and len(view.tiles) > 6 and prompt.kind == "choice"
 
     await play_until(room, is_under_way)
     await page.reload()
-    await page.locator(".tile.reachable").nth(2).click()
+    await page.locator(".listed").wait_for()
+    await page.wait_for_load_state("networkidle")
     await page.screenshot(path=PICTURES / "royaumes.png")
 
 

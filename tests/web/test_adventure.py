@@ -33,7 +33,7 @@ def alike(card, **fields):
     return pack_with(dict.fromkeys(CARD_IDS[1:-1], card), format=2, sharing="fair", **fields)
 
 
-async def begun(site, visitors, pack, partner=False, size=PHONE):
+async def begun(site, visitors, pack, partner=False, size=PHONE, bots=0):
     """Zoé plays Alec, and has read the first pages. Ana plays Mia."""
     await site.restart(games=games({"test": pack}))
     zoe = await visitors.arrive(size=size)
@@ -43,6 +43,8 @@ async def begun(site, visitors, pack, partner=False, size=PHONE):
     if ana:
         await ana.ok("join", room=zoe.code)
         ana.room = zoe.code
+    for _ in range(bots):
+        await zoe.room("room.ask('add_bot', {level: 'normal'})")
     await zoe.room("room.ask('start')")
     await zoe.page.locator(".spread").wait_for()
     await zoe.turns_the_pages()
@@ -126,6 +128,13 @@ async def test_a_partners_vote_is_in_view_and_a_lost_chapter_says_why(site, visi
     assert "The chapter is given up." in await taps(screen, "Agree", "Give up")
     assert "is shuffled again" in await taps(screen, "Continue")
     assert "0 retries" in await taps(screen, "Continue")
+
+
+async def test_a_bot_says_what_it_means_to_do(site, visitors):
+    screen, _ = await begun(site, visitors, alike({"title": words("Lane")}), bots=1)
+    await taps(screen, "Explore", "Lane")
+    await screen.visitor.until("room.prompt && room.state.view.turn === 2")
+    assert "I'm looking for new cards." in await screen.shows()
 
 
 async def test_a_card_that_goes_back_lies_face_up_on_the_deck(site, visitors):

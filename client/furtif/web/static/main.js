@@ -118,16 +118,13 @@ session.onMessage = (message, room) => {
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
     forgetExit(room.code);
-    // A forfeit has its own line in the story.
-    const notices = message.notices
-      .filter(({ what }) => what !== "forfeited" && has(`notice.${what}`))
-      .map(({ what, name }) => ({
-        what,
-        name,
-        line: () => say(`notice.${what}`, { name: h("bdi", null, name) }),
-      }));
-    for (const { line } of notices) tell(() => h("span.muted", null, line()));
-    announceNews(room, notices);
+    for (const notice of message.notices) {
+      // A forfeit has its own line in the story.
+      if (notice.what === "forfeited" || !has(`notice.${notice.what}`)) continue;
+      const line = () => say(`notice.${notice.what}`, { name: h("bdi", null, notice.name) });
+      tell(() => h("span.muted", null, line()));
+      announceNews(room, notice, line);
+    }
   }
 };
 

@@ -205,7 +205,7 @@ class Script {
     const headline = this.#line(event);
     // A lone crossing says why in fewer words.
     const cause = crossings.length === 1 && fighters.length === 2 ? this.picture.cause : headline;
-    Object.assign(this.picture, { fighters, toBeat: null, cause });
+    Object.assign(this.picture, { fighters, toBeat: null, cause, block: undefined });
     this.picture.caption = { before: follows ? caption.headline : undefined, headline };
     this.#record("fighters", fighters);
     this.#beat();
@@ -234,17 +234,19 @@ class Script {
     const caption = { before: this.picture.caption.headline, headline: this.#line(event) };
     this.#lay(event.seat, [event.card], "block");
     this.picture.players[event.seat].pose = "guard";
-    Object.assign(this.picture, { toBeat: null, caption });
+    // Without the block, a wound's caption would have a weaker set beat a stronger one.
+    Object.assign(this.picture, { toBeat: null, caption, block: caption.headline });
     this.#beat("block");
   }
 
   /** The blow, then the pyre burns. @param {P.Wounded[]} events */
   wounded([event]) {
     const { seat, wounds, out } = event;
-    const { players, toBeat, cause, turn } = this.picture;
+    const { players, toBeat, cause, block, turn } = this.picture;
     Object.assign(players[seat], { wounds, woundedOn: players[seat].square, pose: "stagger" });
     if (toBeat !== null) players[toBeat].pose = "strike";
-    this.picture.caption = { before: cause, headline: () => this.narrator.wound(event, toBeat) };
+    const before = block ? () => [cause?.(), " ", block()] : cause;
+    this.picture.caption = { before, headline: () => this.narrator.wound(event, toBeat) };
     this.#record("wounded", [seat]);
     this.#beat("wound");
 

@@ -25,6 +25,7 @@
  * @typedef {{
  *   turn: number, revealed: number, showdownIn: number | null, hand: string[], players: Fighter[],
  *   crossings: Crossing[], fighters: number[], toBeat: number | null, cause: Wording | undefined,
+ *   block?: Wording,
  *   caption: Caption, late: {seat: number, turn: number}[], history: Turn[],
  * }} Picture
  */
