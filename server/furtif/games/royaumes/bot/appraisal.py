@@ -7,7 +7,7 @@ from typing import NamedTuple
 from furtif.games.royaumes.bot.results import Result, results
 from furtif.games.royaumes.bot.worth import of_hearts, worth_in
 from furtif.games.royaumes.packs.model import Pack, Party, meets_condition
-from furtif.protocol.adventure import CardId, Option, Rewards
+from furtif.protocol.adventure import CardId, Encounter, Option, Rewards
 from furtif.protocol.wire import Json
 
 _WANTED = 20.0
@@ -38,6 +38,8 @@ class Visit(NamedTuple):
     """A failed condition sends the party away."""
     to_start: bool = False
     """So does the card itself, to card 0."""
+    can_decline: bool = False
+    """One of its options costs nothing, and lets the party go on."""
 
 
 def party_of(view: Json, heroes: Sequence[Json]) -> Party:
@@ -89,11 +91,12 @@ class Appraisal:
 
     def least_damage(self, card_id: CardId) -> int:
         """Of the card's safest option, at worst."""
-        worst = (
-            max([self._damage(each) for each in results(option, self.party.items)])
-            for option in self.options(card_id)
-        )
-        return min(worst, default=0)
+        return min(map(self._worst_damage, self.options(card_id)), default=0)
+
+    def due_damage(self, card_id: CardId) -> int:
+        """Likewise, of those that give what the ace depends on, if any does."""
+        options = self.options(card_id)
+        return min(map(self._worst_damage, self.giving(options) or options), default=0)
 
     def worth_of_option(self, card_id: CardId, option: Option, hearts: float) -> float:
         """To the party once it is on the card, with so many hearts."""
@@ -172,6 +175,7 @@ class Appraisal:
             go_on=card.otherwise.go_on,
             back=card.otherwise.back or card.otherwise.to_start,
             to_start=to_start,
+            can_decline=any(self._is_harmless(option) for option in self.options(card_id)),
         )
 
     def _extras(self, card_id: CardId) -> list[tuple[list[Result], list[str]]]:
@@ -190,20 +194,33 @@ class Appraisal:
         """A plan takes what the ace depends on, and does not flee, even if it must find hearts first."""
         if not (options := self.options(card_id)):
             return None
-        held = self.party.items
-        giving = [o for o in options if any(self._gives_wanted(o, each) for each in results(o, held))]
-        options = giving or [option for option in options if not option.back] or options
+        options = self.giving(options) or [option for option in options if not option.back] or options
         return max(options, key=lambda option: self.worth_of_option(card_id, option, self.hearts))
+
+    def giving(self, options: Sequence[Option]) -> list[Option]:
+        """Those that can give what the ace depends on."""
+        items, choices = self._wanted
+        lacking, held = items - self._teams_items, self.party.items
+        return [
+            option
+            for option in options
+            if option.remember in choices or lacking & set().union(*[r.items for r in results(option, held)])
+        ]
+
+    def _worst_damage(self, encounter: Encounter) -> int:
+        combat, trial = self._less_combat + self.spares[2], self._less_trial + self.spares[3]
+        outcomes = results(encounter, self.party.items)
+        return max([max(0, each.combat - combat) + max(0, each.trial - trial) for each in outcomes])
+
+    def _is_harmless(self, option: Option) -> bool:
+        harms = [each.combat or each.trial or each.to_start for each in results(option, self.party.items)]
+        return not (option.back or any(harms))
 
     def _party_on(self, card_id: CardId) -> Party:
         """A fallen ally's items count where they lie."""
         if self.fallen and self.fallen["at"] == card_id:
             return party_of(self.view, self.view["heroes"])
         return self.party
-
-    def _damage(self, result: Result) -> int:
-        combat, trial = result.combat - self._less_combat, result.trial - self._less_trial
-        return max(0, combat - self.spares[2]) + max(0, trial - self.spares[3])
 
     def _gives_wanted(self, option: Option, result: Result) -> bool:
         items, choices = self._wanted
@@ -244,7 +261,7 @@ class Appraisal:
     @cached_property
     def _dues(self) -> tuple[dict[CardId, int], int]:
         dues = {
-            card: self._damage(results(self.cards[card], self.party.items)[0]) + self.least_damage(card)
+            card: self._worst_damage(self.cards[card]) + self.due_damage(card)
             for card in self.kingdom.needed
             if card not in self.tiles or self.tiles[card]["needed"]
         }

@@ -22,9 +22,16 @@ def heal_itself(now: Situation) -> Json | None:
     hearts, uses = now.me["hearts"], [action for action in now.legal if action["type"] == "use"]
     for action in uses:
         use = now.pack.items[action["item"]].use
-        if use and use.heal and (hearts <= FRAIL or hearts - max(move.own for move in now.moves) < FRAIL):
+        if use and use.heal and (hearts <= FRAIL or now.thrifty.hearts - _worst_ahead(now) < FRAIL):
             return action
     return None
+
+
+def _worst_ahead(now: Situation) -> int:
+    appraisal = now.thrifty
+    return max(
+        move.own + appraisal.due_damage(move.to) - appraisal.least_damage(move.to) for move in now.moves
+    )
 
 
 def tunnel_item(now: Situation) -> Json | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from furtif.games.royaumes.bot import helping, trouble
+from furtif.games.royaumes.bot.appraisal import Appraisal
 from furtif.games.royaumes.bot.chart import Chart
 from furtif.games.royaumes.bot.helping import FRAIL
 from furtif.games.royaumes.bot.results import results
@@ -157,23 +158,27 @@ class _Planner(_OneStepPlanner):
         now = self.now
         me, ally = now.me, now.party[-1]
         followed = ally is not me and ally["came_from"] == me["came_from"] != now.here and ally["hearts"] > 1
-        moves = [move for move in now.moves if not move.bounces]
-        safe = [move for move in moves if followed or not move.fatal]
-        worth, action = self.best_route([move for move in safe if not move.parts_ways] or safe or moves)
         is_stalling = now.view["turns_left"] is not None
+        moves = [move for move in now.moves if not move.bounces]
+        safe = [move for move in moves if followed or (is_stalling and ally is not me) or not move.fatal]
+        worth, action = self.best_route([move for move in safe if not move.parts_ways] or safe or moves)
         if worth < NO_WAY_THROUGH or is_stalling or not safe:
-            chart = Chart(now.thrifty, now.spots)
-            plan = trouble.anything_new(chart, now.ways_on(chart))
             if trouble.is_hopeless(now):
                 return self.end_the_chapter()
-            if plan.path:
-                action = self.carry_out(plan, chart, moves)
-            elif self.wait:
-                return self.wait
-        taken = next((move for move in now.moves if move.action is action), None)
+            action = self.toward_anything_new(moves) or self.wait or action
+        taken = next((move for move in moves if move.action is action), None)
         if self.wait and taken and (taken not in safe or taken.to == now.here):
             return self.wait
         return action
+
+    def toward_anything_new(self, moves: Sequence[Move]) -> Json | None:
+        """With its ally if they can both get there, and else alone."""
+        now = self.now
+        for appraisal in (now.thrifty, Appraisal(now.pack, now.view, [now.me], thrifty=True)):
+            chart = Chart(appraisal, now.spots)
+            if (plan := trouble.anything_new(chart, now.ways_on(chart))).path:
+                return self.carry_out(plan, chart, moves)
+        return None
 
     def best_route(self, moves: Sequence[Move]) -> tuple[float, Json]:
         """A tunnel that an item opens is for one hero, so two who are together do not take it."""
@@ -197,8 +202,9 @@ class _Planner(_OneStepPlanner):
 
     def end_the_chapter(self) -> Json:
         """A bot cannot give a chapter up, so it spends its hearts as fast as it can."""
-        moves = [move for move in self.now.moves if not move.bounces]
-        return max(moves, key=lambda move: (move.fatal, move.own, move.toll)).action
+        chart, moves = Chart(self.now.thrifty, self.now.spots), [m for m in self.now.moves if not m.bounces]
+        harms = trouble.most_harm(chart)
+        return max(moves, key=lambda move: (move.fatal, move.toll + harms[chart.index[move.to]])).action
 
     def worth_of_placing(self, action: Json) -> float:
         now = self.now
@@ -213,13 +219,15 @@ class _Planner(_OneStepPlanner):
         option = appraisal.cards[card].choices[action["option"]]
         worth = appraisal.worth_of_option(card, option, appraisal.hearts)
         if not (now.ally and now.must_rescue):
-            return (worth,)
+            is_wanted = appraisal.giving([option])
+            return (bool(is_wanted and (not cost["fatal"] or trouble.is_last_chance(now, option))), worth)
         chart = Chart(now.thrifty, now.spots)
         healed = min(each.heal for each in results(option, appraisal.party.items))
         eaten = sum(use.heal for item in option.spends if (use := now.pack.items[item].use))
         hearts = chart.hearts - cost["most"] + healed - eaten
         if cost["fatal"] or (now.ally["at"] == card and hearts > 1):
             return (-1 if cost["fatal"] else 9, 0, worth)
-        start = setting_out(chart)._replace(hearts=hearts, taken=1 << chart.index[card])
+        done = chart.stops[chart.index[card]].errand if appraisal.giving([option]) else 0
+        start = setting_out(chart)._replace(hearts=hearts, done=done, taken=1 << chart.index[card])
         plan = trouble.rescue(chart, now.ways_on(chart), start)
         return (plan.rank, -len(plan.path.stops) if plan.path and plan.rank > 2 else hearts, worth)

@@ -75,7 +75,7 @@ def best_start(chart: Chart, starts: Sequence[Way], out_of_time: Callable[[], bo
 def _enter(chart: Chart, node: _Node, to: int, toll: int, drawback: float) -> _Node:
     _, _, done, taken, healed, hearts, spares, gain, first = node
     stop, bit = chart.stops[to], 1 << to
-    snow, combat, trial, _, unlucky, again, heal, prize, penalty, _, go_on, back, _ = stop.visit
+    snow, combat, trial, _, unlucky, again, heal, prize, penalty, _, go_on, back, _, can_decline = stop.visit
     gain -= STEP + drawback
     passes = stop.is_open and stop.after & ~done == 0
     takes_effect = passes or go_on
@@ -89,6 +89,12 @@ def _enter(chart: Chart, node: _Node, to: int, toll: int, drawback: float) -> _N
             gain -= 0.35 * max(0, _SAFE_HEARTS - hearts) ** 2
     elif is_chosen and taken & bit:
         (combat, trial), bad_luck = again, 0
+    elif (
+        can_decline
+        and hearts + spares[2] + spares[3] <= unlucky[0] + unlucky[1]
+        and not taken >> chart.unknown
+    ):
+        (combat, trial), takes_effect = again, False
     if any(spares):
         travel, warmth, guard, footing = spares
         left = (

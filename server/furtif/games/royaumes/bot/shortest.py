@@ -1,15 +1,18 @@
 """A breadth-first search for the quickest way to some card that leaves the party standing.
 
-It counts whole hearts and misses no way, which the beam search of `route` cannot promise.
+It counts whole hearts and follows every way, which the beam search of `route` does not.
 No pack can make it long: it gives up after `_MOST_MOVES`.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from furtif.games.royaumes.bot.chart import Chart, Way
 
-_MOST_MOVES = 1500
+_MOST_MOVES = 2500
+_FEW_HEARTS = 3
+"""With more, the hearts that XP can bring are not worth the search."""
 _A_TURN = 1.5
 """In hearts. A way that is one turn longer than the quickest is taken if it saves more than this."""
 
@@ -51,32 +54,49 @@ def shortest(
     """With the best of luck on every card, or with the worst. The first move is one of `ways`, or is dug."""
     bonuses, moves_left = chart.appraisal.pack.bonuses, _MOST_MOVES
     boxes = [(box.xp, max([bonuses[id].hearts for id in box.choose])) for box in chart.appraisal.pack.boxes]
-    most_hearts: dict[tuple[object, ...], int] = {}
+    if start.hearts > _FEW_HEARTS:
+        boxes = []
+    kept: dict[tuple[int, int, int], list[Path]] = defaultdict(list)
     paths, found = [start], list[Path]()
     while paths:
         is_last_round, longer = bool(found), list[Path]()
         for path in paths:
             onward = chart.stops[path.stops[-1]].ways if path.stops else ways
-            moves = [(to, toll, False) for to, toll, _ in onward if to != chart.unknown]
-            moves += [(to, chart.toll, True) for to in range(chart.unknown)] if path.tunnels else []
+            moves = [(to, toll, False, False) for to, toll, _ in onward if to != chart.unknown]
+            moves += [(to, chart.toll, True, False) for to in range(chart.unknown)] if path.tunnels else []
+            moves += [(*move[:3], True) for move in moves if chart.stops[move[0]].visit.can_decline]
             if (moves_left := moves_left - len(moves)) < 0:
                 if not found:
                     raise TooLong
                 break
             for move in moves:
-                if (new := _go(chart, path, *move, boxes, lucky)) is None:
+                if (new := _go(chart, path, move, boxes, lucky)) is None:
                     continue
-                key = new.stops[-1], new.done, new.taken, new.spares, new.tunnels
-                if new.hearts > most_hearts.get(key, 0):
-                    most_hearts[key] = new.hearts
+                if _is_worth_keeping(new, kept[new.stops[-1], new.done, new.xp]):
                     (found if is_goal(new) else longer).append(new)
         paths = [] if is_last_round else longer
     return max(found, key=lambda path: path.worth, default=None)
 
 
+def _is_worth_keeping(new: Path, others: list[Path]) -> bool:
+    """Unless one as quick has as much, and has used up no other card. If it is, it joins the others."""
+    spares = sum(new.spares)
+    for other in others:
+        has_as_much = other.hearts >= new.hearts and other.tunnels >= new.tunnels
+        if (
+            has_as_much
+            and not other.taken & ~new.taken
+            and other.hearts + sum(other.spares) >= new.hearts + spares
+        ):
+            return False
+    others.append(new)
+    return True
+
+
 def _go(
-    chart: Chart, path: Path, to: int, toll: int, digs: bool, boxes: Sequence[tuple[int, int]], lucky: bool
+    chart: Chart, path: Path, move: tuple[int, int, bool, bool], boxes: Sequence[tuple[int, int]], lucky: bool
 ) -> Path | None:
+    to, toll, digs, declines = move
     hearts, stops, healed_at, healed, done, taken, xp, spares, tunnels, digs_first = path
     stop, bit = chart.stops[to], 1 << to
     visit, passes = stop.visit, stop.is_open and stop.after & ~done == 0
@@ -85,7 +105,7 @@ def _go(
     combat, trial, heal, gain = visit.lucky if lucky else visit.unlucky
     if not (passes or visit.go_on):
         combat = trial = heal = gain = 0
-    elif taken & bit:
+    elif declines or taken & bit:
         combat, trial, heal, gain = (
             min(combat, round(visit.again[0])),
             min(trial, round(visit.again[1])),
@@ -97,12 +117,12 @@ def _go(
     hearts -= sum(harms) - (sum(spares) - sum(left)) + (0 if passes else visit.penalty)
     if hearts <= 0:
         return None
-    if gain:
+    if gain := gain if boxes else 0:
         heal += sum([given for box, given in boxes if xp < box <= xp + gain])
     if heal := max(0, min(heal, chart.max_hearts - hearts)):
         healed_at += (to,)
-    taken |= bit if heal or gain else 0
-    done |= stop.errand if passes else 0
+    taken |= bit if heal or gain or (stop.errand and passes and not declines) else 0
+    done |= stop.errand if passes and not declines else 0
     digs_first = digs_first or (digs and not stops)
     so_far = (*stops, to), healed_at, healed + heal, done, taken, xp + gain
     return Path(hearts + heal, *so_far, left, tunnels - digs, digs_first)

@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from furtif.games.royaumes.bot.appraisal import Appraisal
 from furtif.games.royaumes.bot.chart import Chart, Way
+from furtif.games.royaumes.bot.results import results
 from furtif.games.royaumes.bot.shortest import Path, TooLong, setting_out, shortest
 from furtif.games.royaumes.bot.situation import Situation
-from furtif.protocol.adventure import CardId
+from furtif.protocol.adventure import CardId, Option
 
 _TO_REVIVE = 2
 """A heart to give and one to keep."""
@@ -72,15 +73,54 @@ def anything_new(chart: Chart, ways: Sequence[Way]) -> Plan:
 
 
 def is_hopeless(now: Situation) -> bool:
-    """With nobody down. Two are given the benefit of the doubt: all their hearts and items, and one toll."""
-    chart = Chart(Appraisal(now.pack, now.view, now.view["heroes"], thrifty=True), now.spots, toll=1)
-    ways = [way for hero in now.view["heroes"] for way in chart.ways_from(hero["at"])]
-    if now.prompt["kind"] == "move":
-        ways += now.ways(chart, now.moves)
+    """With nobody down: whether nothing new is in reach of the two together, nor of either alone."""
     # A hero on the open ace has only to wait for the other.
-    if any(to == chart.unknown for to, _, _ in ways) or (now.ally and now.here == now.meeting_point == "ace"):
+    if now.ally and now.here == now.meeting_point == "ace":
         return False
-    return anything_new(chart, ways).what == "hopeless"
+    heroes = now.view["heroes"]
+    is_apart = any(hero["at"] != now.here for hero in heroes)
+    for party in [heroes, *([hero] for hero in heroes if now.ally)]:
+        # Two who are apart may yet meet, and are given the benefit of the doubt.
+        chart = Chart(Appraisal(now.pack, now.view, party, thrifty=True), now.spots, toll=2 - is_apart)
+        ways = [way for hero in party for way in chart.ways_from(hero["at"])]
+        ways += now.ways(chart, now.moves) if party == [now.me] else []
+        if any(to == chart.unknown for to, _, _ in ways) or anything_new(chart, ways).what != "hopeless":
+            return False
+    return True
+
+
+def is_last_chance(now: Situation, option: Option) -> bool:
+    """Whether luck could see the party through an option, and no more hearts can be had before trying it."""
+    appraisal, chart = now.thrifty, Chart(now.thrifty, now.spots)
+    least = min(each.combat + each.trial for each in results(option, appraisal.party.items))
+    if least >= appraisal.hearts + sum(appraisal.spares[2:]):
+        return False
+    ways = chart.ways_from(now.here)
+
+    def is_better(path: Path) -> bool:
+        return path.hearts > chart.hearts or _can_explore(chart, path.stops[-1])
+
+    try:
+        can_explore = any(to == chart.unknown for to, _, _ in ways)
+        return not (can_explore or shortest(chart, setting_out(chart), ways, is_better, lucky=False))
+    except TooLong:
+        return False
+
+
+def most_harm(chart: Chart) -> list[float]:
+    """For each stop, the hearts that can be lost on it and in the next few moves, the sooner the better."""
+    visits = [stop.visit for stop in chart.stops[: chart.unknown]]
+    here = [
+        visit.snow + (sum(visit.again) - visit.heal if visit.is_open else visit.penalty - 99 * visit.back)
+        for visit in visits
+    ]
+    harms = here
+    for _ in range(3):
+        harms = [
+            harm + 0.8 * max([toll + harms[to] for to, toll, _ in stop.ways if to != chart.unknown])
+            for harm, stop in zip(here, chart.stops, strict=False)
+        ]
+    return harms
 
 
 def _can_explore(chart: Chart, stop: int) -> bool:
