@@ -183,7 +183,7 @@ async def test_a_long_map_pans_and_the_ending_has_its_title_and_its_number(site,
 async def test_the_home_page_remembers_hero_and_difficulty_and_dates_a_saved_game(site, visitors):
     zoe = await visitors.arrive(size=PHONE)
     await zoe.page.get_by_label("Your hero").select_option(label="Hero: Mia")
-    await zoe.page.get_by_label("Difficulty").select_option(label="Level: easy")
+    await zoe.page.get_by_label("Difficulty").select_option(label="Easy mode")
     await zoe.page.reload()
     await zoe.tap("With a bot")
     await zoe.page.locator(".spread").wait_for()

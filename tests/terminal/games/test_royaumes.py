@@ -7,10 +7,11 @@ import pytest
 from furtif.cli.playing import practising
 from furtif.games import GAMES
 from furtif.games.interface import prompt_of, view_of
-from furtif.protocol.messages import State
+from furtif.protocol.messages import RoomInfo, State
 from furtif.terminal.entering import Practice
 from furtif.terminal.games.royaumes import offers, panel, sheet, story
 from furtif.terminal.games.royaumes.reading import ViewText
+from furtif.terminal.widgets import options
 from furtif.terminal.widgets.dialogs import Dialog
 from furtif.terminal.words import Words
 from furtif.texts import LANGUAGES
@@ -174,3 +175,11 @@ def test_everything_that_any_pack_can_bring_is_put_into_words(language):
             events = match.apply(seat, wise if rng.random() < 0.8 else rng.choice(prompt["legal"])).events
     assert kinds >= {"skip", "give", "take", "revive", "split", "award", "bonus", "luck", "fragment", "ended"}
     assert kinds >= {"choose", "chose", "use", "used", "parted"}
+
+
+async def test_a_room_with_a_brought_pack_shows_its_title_and_its_credit(site):
+    ana = await site.player()
+    draft = '{"format": 2, "title": "The Secret", "credit": "By Zoé", "coeur": {}}'
+    ana.room = (await ana.ok("play_pack", game="royaumes", text=draft))["room"]
+    shown = options.summary(Words("en"), RoomInfo.model_validate(await ana.info()), None).plain
+    assert "Adventure The Secret\nBy Zoé" in shown

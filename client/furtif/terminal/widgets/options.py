@@ -21,28 +21,35 @@ def _choices(game: str, offer: Offer | None) -> Mapping[str, Sequence[object]]:
     return GAME_MODELS[game].options.choices if game in GAME_MODELS else {}
 
 
-def _shown(words: Words, name: str, value: object, offer: Offer | None) -> Text:
+def _packs(words: Words, info: RoomInfo, offer: Offer | None) -> dict[object, tuple[Text, Text]]:
+    """By id, the title and the credit of the server's packs, and of the one that was brought to this room."""
+    packs = [*(offer.packs if offer else ()), *([info.pack] if info.pack else ())]
+    return {pack.id: (words.pick(pack.title), words.pick(pack.credit, MUTED)) for pack in packs}
+
+
+def _shown(words: Words, name: str, value: object, packs: Mapping[object, tuple[Text, Text]]) -> Text:
     if isinstance(value, bool):
         return words.say("value.yes" if value else "value.no")
     if isinstance(value, int | float):
         if value and name == "timer":
             return words.say("seconds", count=f"{value:g}")
         return words.named(f"value.{name}.{value:g}", f"{value:g}") if value else words.say("value.none")
-    if name == "pack" and offer:
-        return next((words.pick(pack.title) for pack in offer.packs if pack.id == value), Text("?"))
+    if name == "pack":
+        return packs[value][0] if value in packs else Text("?")
     return words.named(f"{'game' if name == 'game' else 'value'}.{value}", str(value))
 
 
 def summary(words: Words, info: RoomInfo, offer: Offer | None) -> Text:
+    packs = _packs(words, info, offer)
+
     def told(name: str) -> Text:
         label = f"{words(f'option.{name}')} ", MUTED
-        return Text.assemble(label, _shown(words, name, info.options[name], offer))
+        return Text.assemble(label, _shown(words, name, info.options[name], packs))
 
     cells = [fit(told(name), 24) for name in _choices(info.game, offer) if name in info.options]
     lines = [Text().join(cells[first : first + 3]) for first in range(0, len(cells), 3)]
-    for pack in offer.packs if offer else ():
-        if pack.id == info.options.get("pack"):
-            lines += [told("pack"), words.pick(pack.credit, MUTED)]
+    if pack := packs.get(info.options.get("pack")):
+        lines += [told("pack"), pack[1]]
     return Text("\n").join(lines)
 
 
@@ -61,8 +68,9 @@ class OptionsDialog(Dialog):
 
     def redraw(self) -> None:
         words, highlighted, rows = self.words, self._list.highlighted or 0, []
+        packs = _packs(words, self._room.info, self._games.get(self._room.info.game))
         for name, value, _ in self._rows():
-            shown = _shown(words, name, value, self._games.get(self._room.info.game)).plain
+            shown = _shown(words, name, value, packs).plain
             cell = fit(Text.assemble((shown, f"bold {GOLD}")), 22 if name == "pack" else 13)
             help_ = f" {words(f'option.{name}.help')}", MUTED
             rows.append(Text.assemble(fit(words.say(f"option.{name}"), 15), cell, help_))
@@ -84,7 +92,7 @@ class OptionsDialog(Dialog):
         """Each option's name, its value, and the values that it goes through."""
         info = self._room.info
         offer = self._games.get(info.game)
-        packs = [pack.id for pack in offer.packs] if offer else []
+        packs = list(_packs(self.words, info, offer))
         offered = {**_choices(info.game, offer), "pack": packs, "game": list(self._games)}
         current = {"game": info.game, **info.options}
         return [
