@@ -51,6 +51,22 @@ def test_a_retry_renews_a_choice_that_only_healed_and_no_other():
     assert list(game.state.chosen) == ["3"]
 
 
+def test_giving_up_before_an_options_reward_is_shared_does_not_lose_it():
+    cards = {"2": {"choices": [{"spends": ["seal"], "items": ["key"], "heal": 2}, {}]}}
+    game = quest("0AM 2", cards, holds=["seal"], difficulty="easy").do("right 2", "right 2", "choose 0")
+    assert game.asked == "A award"
+    game.match.give_up()
+    game.do("award 1")
+    assert (game.items, game.hearts, game.state.chosen) == ([[], ["key"]], [5, 5], {"2": 0})
+
+
+def test_a_retry_renews_what_only_healed_one_hero_and_nothing_else_of_theirs():
+    cards = {"2": {"for_hero": {"alec": {"heal": 1}}}, "3": {"for_hero": {"alec": {"xp": 1}}}}
+    game = quest("0A 2 3", cards, difficulty="easy").do("right 2", "right 3")
+    game.match.give_up()
+    assert game.state.given_to == {("3", "alec")}
+
+
 def test_a_hero_who_falls_to_an_option_gains_nothing_and_the_choice_stays_open():
     game = quest("0AM 2", {"2": FIGHT_OR_FLEE}, hearts=[2, 5]).do("right 2", "wait", "choose 0")
     assert (game.hearts, game.items, game.state.chosen) == ([0, 5], [[], []], {})
@@ -92,6 +108,12 @@ def test_an_item_is_used_when_it_would_do_something_and_is_then_gone():
     assert (game.hearts, game.items) == ([7], [[]])
     assert game.do("tunnel 3").drawing == "0 2 3A"
     assert "tunnel 2" not in game.legal
+
+
+def test_an_item_is_not_offered_to_heal_the_hearts_that_go_with_it():
+    items = {"key": {"max_hearts": 2, "use": {"heal": 3}}}
+    assert "use key" not in quest("0A", holds=["key"], hearts=[11], items=items).legal
+    assert quest("0A", holds=["key"], hearts=[9], items=items).do("use key").hearts == [10]
 
 
 def test_a_potion_keeps_the_last_heart_of_a_survivor_from_losing_the_chapter():

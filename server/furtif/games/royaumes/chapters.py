@@ -30,7 +30,11 @@ def begin(state: State, retry: bool = False) -> None:
     state.revealed, state.idle_turns, state.todo, state.resolving = (), 0, [], None
     state.given = {each for each in state.given if retry and each[1] != "heal"}
     state.passed = state.passed if retry else set()
-    state.given_to = state.given_to if retry else set()
+    state.given_to = {
+        (card, hero)
+        for card, hero in state.given_to
+        if retry and ((own := getattr(state.cards[card].for_hero, hero)).items or own.xp)
+    }
     state.chosen = {
         card: index
         for card, index in state.chosen.items()

@@ -98,7 +98,7 @@ class RoyaumesMatch:
     def give_up(self) -> Step:
         """Rule 9."""
         state = self.state
-        # XP is kept, so the bonuses that it has earned are still chosen.
+        # XP and choices are kept, so what they have earned is still given.
         owed = rewards.owed([*([state.asked.then] if state.asked else []), *state.todo])
         state.asked = None
         chapters.lose(state, "gave_up")

@@ -3,7 +3,7 @@
 from furtif.games.royaumes import exploring, hearts
 from furtif.games.royaumes.resolving import resolve_arrivals, tell_went
 from furtif.games.royaumes.state import State
-from furtif.protocol.adventure import Use
+from furtif.protocol.adventure import Gear
 from furtif.protocol.wire import Json
 
 MEETING_POINTS = ("0", "1", "9", "ace")
@@ -50,12 +50,13 @@ def _uses(state: State, who: int) -> list[Json]:
     """Only of items that would do something now."""
     hero = state.heroes[who]
 
-    def serves(use: Use) -> bool:
+    def serves(item: Gear) -> bool:
+        if not (use := item.use):
+            return False
         opens = use.tunnel and len(state.spots) > 1 and not (hero.digs or state.cards[hero.at].tunnel)
-        return bool(opens or (use.heal and hero.hearts < hearts.max_hearts(state, hero)))
+        return bool(opens or (use.heal and hero.hearts < hearts.max_hearts(state, hero) - item.max_hearts))
 
-    uses = ((item, state.pack.items[item].use) for item in hero.items)
-    return [{"type": "use", "item": item} for item, use in uses if use and serves(use)]
+    return [{"type": "use", "item": item} for item in hero.items if serves(state.pack.items[item])]
 
 
 def _chosen(state: State, who: int, action: Json) -> None:

@@ -101,7 +101,13 @@ def _take_bonus(state: State, who: int, offered: list[str], action: Json) -> Non
     state.tell("bonus", hero=who, name=state.plain_gear(action["bonus"])["name"])
 
 
+def _offer_again(state: State, card: CardId | None, due: Rewards) -> None:
+    """A card still holds what it did not give, but a settled option does not."""
+    if card is None:
+        offer(state, tuple(state.standing()), due.model_copy(update={"heal": 0}))
+
+
 def owed(tasks: list[Task]) -> list[Task]:
-    """Of what was left to do, the XP and bonuses that are already earned."""
-    again = {gain: gain, _offer_bonus: _offer_bonus, _take_bonus: _offer_bonus}
+    """Of what was left to do, the XP, bonuses and rewards of an option that are already earned."""
+    again = {gain: gain, _offer_bonus: _offer_bonus, _take_bonus: _offer_bonus, _award: _offer_again}
     return [(again[task], *arguments) for task, *arguments in tasks if task in again]
