@@ -82,6 +82,49 @@ async def test_the_start_offers_no_exit_even_when_its_card_is_tapped(site, visit
     assert [each for each in (await taps(screen, "0")).buttons if each.startswith("Go")] == []
 
 
+async def test_a_step_that_was_refused_is_not_taken_when_the_cards_are_only_laid(site, visitors):
+    screen, ana = await begun(site, visitors, alike(WOLF), partner=True)
+    await taps(screen, "Explore")
+    await screen.visitor.room(
+        "(room.ask('pause'), document.querySelector('.offer').click(), room.ask('sync'))"
+    )
+    await ana.ok("resume")
+    await screen.visitor.until("room.prompt?.kind === 'place'")
+    await taps(screen, "Lay without moving")
+    assert await screen.visitor.room("[room.prompt?.kind, room.state.view.heroes[0].plan]") == ["move", None]
+
+
+async def test_neither_a_double_click_nor_a_drag_on_the_map_takes_a_revealed_card(site, visitors):
+    screen, _ = await begun(site, visitors, alike(WOLF))
+    mouse, place = screen.page.mouse, await screen.page.locator(".free-place").first.bounding_box()
+    x, y = place["x"] + place["width"] / 2, place["y"] + place["height"] / 2
+    await mouse.click(x, y)
+    await screen.shows()
+    await mouse.down(click_count=2)
+    await mouse.up(click_count=2)
+    assert "Lay without moving" in await screen.shows()
+    await mouse.down()
+    await mouse.move(x + 12, y, steps=4)
+    await mouse.up()
+    assert "Lay without moving" in await screen.shows()
+    await mouse.click(x, y)
+    await screen.catch_up()
+    assert TALE in await screen.shows()
+
+
+async def test_the_keyboard_keeps_its_place_through_a_turn(site, visitors):
+    screen, _ = await begun(site, visitors, alike(WOLF))
+    await screen.page.get_by_role("button", name="Explore").focus()
+    await screen.page.keyboard.press("Enter")
+    await screen.shows()
+    await screen.page.keyboard.press("Tab")
+    await expect(screen.page.locator(".offer").first).to_be_focused()
+    await screen.page.keyboard.press("Enter")
+    await screen.catch_up()
+    await screen.shows()
+    await expect(screen.page.get_by_role("button", name="Explore")).to_be_focused()
+
+
 async def test_a_blow_is_seen_after_the_step_and_before_the_reward(site, visitors):
     screen, _ = await begun(site, visitors, alike(WOLF))
     await taps(screen, "Explore")

@@ -46,6 +46,15 @@ function screen(room) {
   return typeof board === "object" ? table(room, board) : notLoaded(board);
 }
 
+const NEXT_FOCUS = [
+  "dialog button",
+  ".dock .direct",
+  ".dock .primary",
+  ".offers",
+  ".next-step .primary",
+  "main .primary",
+];
+
 let announced = "";
 let wasPlaying = false;
 
@@ -57,9 +66,7 @@ function render() {
   draw(/** @type {Element} */ (document.getElementById("app")), screen(room));
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
   if (focused && !focused.isConnected && document.activeElement === document.body) {
-    const next = ["dialog button", ".dock .direct", ".dock .primary", ".next-step .primary", "main .primary"]
-      .map((each) => document.querySelector(each))
-      .find(Boolean);
+    const next = NEXT_FOCUS.map((each) => document.querySelector(each)).find(Boolean);
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
   const playing = room?.info.status === "playing";

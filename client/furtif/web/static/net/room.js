@@ -99,9 +99,9 @@ export class Room {
     return this.#ask(type, { room: this.code, ...fields }, quiet);
   }
 
-  /** @param {P.Prompt} prompt @param {P.Action} action */
+  /** Returns whether the server took it. @param {P.Prompt} prompt @param {P.Action} action */
   async act(prompt, action) {
-    if (prompt.id !== this.prompt?.id) return;
+    if (prompt.id !== this.prompt?.id) return false;
     [this.#answered, this.#sending] = [prompt.id, action];
     this.story.housePlayed = false;
     redraw();
@@ -110,6 +110,7 @@ export class Room {
     if (this.#sending === action) this.#sending = null;
     if (!done && this.#answered === prompt.id) this.#answered = 0;
     redraw();
+    return Boolean(done);
   }
 
   /** @param {() => import("../ui/dom.js").Child} line */

@@ -34,15 +34,24 @@ const following = (middle) => (/** @type {Element} */ port) => {
   centre(port);
 };
 
+/** A mouse that moves further than this while pressed pans, and clicks nothing. */
+const CLICK_PIXELS = 6;
+let dragged = 0;
+
 /** Fingers pan by themselves. @param {PointerEvent} event */
-function drag({ pointerType, buttons, currentTarget, movementX, movementY }) {
-  if (pointerType === "mouse" && buttons && currentTarget instanceof Element)
-    currentTarget.scrollBy({ left: -movementX, top: -movementY, behavior: "instant" });
+function drag({ type, pointerType, pointerId, buttons, currentTarget, movementX, movementY }) {
+  if (type === "pointerdown") dragged = 0;
+  if (pointerType !== "mouse" || !buttons || !(currentTarget instanceof Element)) return;
+  currentTarget.scrollBy({ left: -movementX, top: -movementY, behavior: "instant" });
+  dragged += Math.hypot(movementX, movementY);
+  if (dragged > CLICK_PIXELS) currentTarget.setPointerCapture(pointerId);
 }
+
+const panning = { onpointerdown: drag, onpointermove: drag };
 
 /** @param {Table} table @param {P.Tile} tile @param {Spot} spot @param {P.Cost | undefined} cost @param {() => unknown} press */
 function tileButton({ room, view, reading, picker }, tile, { x, y }, cost, press) {
-  const { id } = tile;
+  const [{ id }, isGhost] = [tile, tile.x === null];
   const here = view.heroes.filter((hero) => hero.at === id).map((hero) => pick(hero.name));
   const reach = cost && spoken([text("web.reachable"), " ", price(reading, cost)]);
   const label = [pick(tile.card.title), text("web.spot", { x: x + 1, y: y + 1 }), ...here, reach];
@@ -55,9 +64,10 @@ function tileButton({ room, view, reading, picker }, tile, { x, y }, cost, press
     {
       key: id,
       "data-card": id,
-      "aria-pressed": picker.selected === id,
+      // A card that is not laid yet is taken at once, so it is no toggle, and drops half of a double click.
+      ...(isGhost ? {} : { "aria-pressed": picker.selected === id }),
       is: {
-        ghost: tile.x === null,
+        ghost: isGhost,
         reachable: cost,
         occupied: here.length,
         spent: tile.visited && !cost && !here.length,
@@ -139,7 +149,7 @@ export function map(table) {
   return h(
     ".realm",
     { vars: { across, down } },
-    h(".port", { role: "group", "aria-label": text("web.map"), after, onpointermove: drag }, world),
+    h(".port", { role: "group", "aria-label": text("web.map"), after, ...panning }, world),
     deck(table),
     across + down > 4 &&
       button(".whole-map", icon("map"), toggle, { "aria-pressed": isWhole, "aria-label": name, title: name }),

@@ -51,5 +51,5 @@ export function offers(table) {
       { key: id, "data-offer": id },
     );
   });
-  return h(".offers", null, rows);
+  return h(".offers", { tabindex: -1 }, rows);
 }

@@ -69,10 +69,10 @@ export class Picker {
   }
 
   /** One tap lays the cards and goes to one. @param {P.Prompt} prompt @param {number} layout @param {P.Placing} placing */
-  layAndGo(prompt, layout, placing) {
+  async layAndGo(prompt, layout, placing) {
     const { turn } = /** @type {P.RoyaumesView} */ (this.#room.state.view);
     this.steps.set(prompt.hero ?? 0, { turn, placing });
-    this.#room.act(prompt, prompt.legal[layout]);
+    if (!(await this.#room.act(prompt, prompt.legal[layout]))) this.steps.delete(prompt.hero ?? 0);
   }
 
   /** The second half of that tap. A step whose price has changed meanwhile is only picked. */
