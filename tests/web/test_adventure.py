@@ -164,6 +164,14 @@ async def test_a_pair_sees_what_each_pays_and_follows_in_one_tap(site, visitors)
     assert (await taps(screen, "Follow Mia")).text.count("3/8") == 2
 
 
+async def test_a_step_that_is_fatal_only_with_the_partner_is_asked_twice(site, visitors):
+    """A partner who waits on the ace is quoted no price, so nobody else would be warned."""
+    pack = alike({"title": words("Lane"), "for_hero": {"mia": {"combat": 5}}})
+    screen, _ = await begun(site, visitors, pack, partner=True)
+    await taps(screen, "Explore", "Lane")
+    await expect(screen.page.get_by_role("dialog")).to_be_visible()
+
+
 async def test_a_partners_vote_is_in_view_and_a_lost_chapter_says_why(site, visitors):
     screen, ana = await begun(site, visitors, alike(WOLF), partner=True)
     await ana.ok("give_up")

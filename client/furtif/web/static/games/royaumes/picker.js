@@ -19,9 +19,9 @@ export function waysOf(prompt) {
   return ways;
 }
 
-/** Asks first if a hero could fall. @param {P.Cost | null | undefined} cost @param {() => unknown} play */
+/** Asks first if a hero could fall, alone or together. @param {P.Cost | null | undefined} cost @param {() => unknown} play */
 export const carefully = (cost, play) =>
-  cost?.fatal ? () => confirm("royaumes.warning", "royaumes.anyway", play) : play;
+  cost?.fatal || cost?.together?.fatal ? () => confirm("royaumes.warning", "royaumes.anyway", play) : play;
 
 export class Picker {
   /** @type {CardId | null} The card that is being read, and perhaps gone to. */
