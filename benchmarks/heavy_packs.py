@@ -37,14 +37,46 @@ def crowded(text_length: int = 520) -> Pack:
     return _pack(card, gear={"text": text, "reduces": protection, "spares": protection})
 
 
+def full_of_choices() -> Pack:
+    """Format 2: four options of six outcomes on each card, every item usable, and a chain of choices to the ace."""
+
+    def option(place: int, number: int) -> Json:
+        luck = [
+            {
+                "text": "-",
+                "combat": n,
+                "heal": n % 3,
+                "xp": 1,
+                "items": _keys(place - 1),
+                "lose_items": ["charm"],
+            }
+            for n in range(6)
+        ]
+        helped_by = dict.fromkeys(_keys(place - 2), 1)
+        needs = _keys(place - 2) if number == 3 else []
+        return {"label": "-", "luck": luck, "helped_by": helped_by, "needs": needs, "remember": f"at{place}"}
+
+    def card(place: int) -> Json:
+        own = {"trial": 1, "heal": 1}
+        return {
+            "tunnel": place % 2 == 0,
+            "needs_choice": [f"at{place - 3}"] if place > 3 else [],
+            "for_hero": {"alec": own, "mia": own},
+            "choices": [option(place, number) for number in range(4)],
+            "texts": [{"text": "-", "lacks": _keys(place - 1) or ["charm"]}] * 4,
+        }
+
+    return _pack(card, gear={"spares": {"travel": 1}}, item={"use": {"heal": 1, "tunnel": True}}, format=2)
+
+
 def _keys(link: int) -> list[str]:
     return _KEYS[link] if 0 <= link < len(_KEYS) else []
 
 
-def _pack(card: Callable[[int], Json], gear: Json) -> Pack:
+def _pack(card: Callable[[int], Json], gear: Json, item: Json | None = None, format: int = 1) -> Pack:
     cards = {id: {"title": id, "text": "-", **card(place)} for place, id in enumerate(CARD_IDS)}
     fields: Json = {
-        "format": 1,
+        "format": format,
         "title": "Heavy",
         "credit": "-",
         "text": "-",
@@ -52,7 +84,7 @@ def _pack(card: Callable[[int], Json], gear: Json) -> Pack:
         "start_items": ["charm"],
         **{party: {"start": 30, "max": 30} for party in ("solo", "duo")},
         "heroes": {hero: {"name": hero, "bonus": "gift"} for hero in ("alec", "mia")},
-        "items": {key: {"name": key, **gear} for keys in (["charm"], *_KEYS) for key in keys},
+        "items": {key: {"name": key, **gear, **(item or {})} for keys in (["charm"], *_KEYS) for key in keys},
         "bonuses": {"gift": {"name": "Gift", **gear}},
         "boxes": [{"xp": xp, "choose": ["gift"]} for xp in range(1, 31)],
         **{kingdom: {"name": kingdom, "text": "-", "cards": cards} for kingdom in KINGDOM_IDS},

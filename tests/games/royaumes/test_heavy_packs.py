@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from benchmarks.heavy_packs import chain_of_keys, crowded
+from benchmarks.heavy_packs import chain_of_keys, crowded, full_of_choices
 from furtif.games import GAMES
 from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.games.royaumes import simulation
-from furtif.games.royaumes.bot import partner
+from furtif.games.royaumes.bot import intents, partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import own_pack
 from furtif.protocol.royaumes import RoyaumesOptions
@@ -46,7 +46,7 @@ def dealt(pack, seed=0):
     return RoyaumesMatch.deal(1, RoyaumesOptions(heroes=2), pack, str(seed))[0]
 
 
-@pytest.mark.parametrize("make_pack", [chain_of_keys, crowded])
+@pytest.mark.parametrize("make_pack", [chain_of_keys, crowded, full_of_choices])
 def test_each_decision_takes_bounded_work(make_pack):
     pack = make_pack()
     match = dealt(pack)
@@ -57,7 +57,31 @@ def test_each_decision_takes_bounded_work(make_pack):
             assert partner.choose_quickly(pack, *seen) in match.decisions[0].legal
         with at_most(100_000):
             action = partner.choose(pack, *seen)
+        with at_most(20_000):
+            intents.meant_by(pack, *seen, action)
         with at_most(10_000):
+            match.apply(0, action)
+
+
+@pytest.mark.parametrize("make_pack", [chain_of_keys, crowded, full_of_choices])
+@pytest.mark.parametrize("hearts", [1, 2, 20])
+def test_so_does_a_rescue(make_pack, hearts):
+    pack = make_pack()
+    match = dealt(pack)
+    state = match.state
+    while len(state.spots) < 15 or state.asked.decision.kind != "move" or any(h.plan for h in state.heroes):
+        match.apply(0, partner.choose(pack, view_of(match, 0), prompt_of(match, 0)))
+    me, ally = state.heroes[state.asked.hero], state.ally_of(state.asked.hero)
+    me.hearts, ally.hearts, ally.at = hearts, 0, list(state.spots)[3]
+    state.asked, state.todo = None, []
+    match.advance()
+    for _ in range(10):
+        if match.decisions:
+            seen = view_of(match, 0), prompt_of(match, 0)
+            with at_most(100_000):
+                action = partner.choose(pack, *seen)
+            with at_most(20_000):
+                intents.meant_by(pack, *seen, action)
             match.apply(0, action)
 
 

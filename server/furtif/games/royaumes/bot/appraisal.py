@@ -74,7 +74,7 @@ class Appraisal:
         self._less_trial = sum([gear.reduces.trial for gear in self.gear])
         self._is_warm = any(gear.reduces.snow for gear in self.gear)
         self._healing = max([gear.healing for gear in self.gear], default=0)
-        self._worth = worth_in(pack, view["fragments"])
+        self.worth = worth_in(pack, view["fragments"])
         self._visits: dict[CardId, Visit] = {}
         self._items: dict[tuple[str, CardId], float] = {}
 
@@ -240,7 +240,7 @@ class Appraisal:
         spent = self._of_losing(card_id, option.spends) if option.spends else 0
         if self.thrifty or not option.remember or option.remember in self.party.remembered:
             return -spent
-        return self._worth.of_remembering(option.remember, self._done_with | {card_id}) - spent
+        return self.worth.of_remembering(option.remember, self._done_with | {card_id}) - spent
 
     def _of_losing(self, card_id: CardId, items: Collection[str]) -> float:
         held = self.party.items.intersection(items)
@@ -251,7 +251,7 @@ class Appraisal:
         """Elsewhere than on this card."""
         if (item, card_id) not in self._items:
             left = 0.2 + 0.035 * self.view["deck"]
-            self._items[item, card_id] = self._worth.of_item(item, left, self._done_with | {card_id})
+            self._items[item, card_id] = self.worth.of_item(item, left, self._done_with | {card_id})
         return self._items[item, card_id]
 
     def _still_to_pay(self, card_id: CardId) -> float:
@@ -269,7 +269,7 @@ class Appraisal:
 
     @cached_property
     def _a_point(self) -> float:
-        return max(self._worth.of_xp(hero["xp"]) for hero in self.heroes)
+        return max(self.worth.of_xp(hero["xp"]) for hero in self.heroes)
 
     @cached_property
     def _teams_items(self) -> set[str]:

@@ -15,7 +15,7 @@ from furtif.games.royaumes.moving import CHECKPOINTS
 from furtif.games.royaumes.state import Spot
 from furtif.protocol.adventure import CardId
 
-STEP = 0.2
+STEP = 0.3
 """What a move is worth avoiding, in hearts."""
 _A_CARD_IN_THE_DECK = 0.2
 _ONE_FREE_PLACE = 0.3
@@ -47,7 +47,8 @@ class Chart:
         heroes, gear = appraisal.heroes, appraisal.pack.gear
         self.toll = max(0, min(toll, len(heroes)) - sum([each.reduces.travel for each in appraisal.gear]))
         self._climbs = all(any(gear[id].climbs for id in (*h["items"], *h["bonuses"])) for h in heroes)
-        self._deck = len(appraisal.cards) - len(spots)
+        unplaced = appraisal.view["deck"] + len(appraisal.view["revealed"])
+        self._deck = unplaced - sum([appraisal.tiles[card]["x"] is None for card in spots])
 
         self.cards = list(spots)
         self.index = {card: number for number, card in enumerate(spots)}

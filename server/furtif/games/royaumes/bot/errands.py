@@ -1,6 +1,6 @@
 """The cards that must be resolved, in some order, before the ace. A set of them is a bit mask."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from furtif.games.royaumes.bot.appraisal import Appraisal, party_of
 from furtif.games.royaumes.bot.results import results
@@ -65,10 +65,14 @@ class Errands:
 
     def _fetch(self, items: Sequence[str], choice: str | None) -> int:
         """From a card that asks for nothing more if there is one, and from one on the map if there is one."""
-        held, givers = self._team.items, []
-        for card_id, encounter, given in self._sources():
+        appraisal, held, givers = self._appraisal, self._team.items, []
+        cards = [card for item in items for card in appraisal.worth.givers[item]] or [*appraisal.cards]
+        if len(cards) == 1 and cards[0] in self.bits:
+            return self.bits[cards[0]][0]
+        for card_id, encounter, given in self._sources(cards):
             if (choice and getattr(encounter, "remember", None) == choice) or (
-                "items" not in given
+                items
+                and "items" not in given
                 and any(each.items.intersection(items) for each in results(encounter, held))
             ):
                 is_option = encounter is not self._appraisal.cards[card_id]
@@ -96,17 +100,20 @@ class Errands:
     def _earn(self, xp: int) -> int:
         """The errands for so much XP. With too little in sight, the party picks up what it can."""
         after, held = 0, self._team.items
-        sources = sorted(self._sources(), key=lambda source: source[0] not in self._placed)
+        sources = sorted(
+            self._sources(self._appraisal.cards), key=lambda source: source[0] not in self._placed
+        )
         for card_id, encounter, given in sources:
             gain = 0 if "xp" in given else min([each.xp for each in results(encounter, held)])
             if xp > 0 and gain and card_id not in self._seen and meets_condition(encounter, self._team):
                 after, xp = after | self._add(card_id, None), xp - gain
         return after if xp <= 0 else NEVER
 
-    def _sources(self) -> Iterator[tuple[CardId, Encounter, Collection[str]]]:
+    def _sources(self, cards: Iterable[CardId]) -> Iterator[tuple[CardId, Encounter, Collection[str]]]:
         """Each card and each unsettled option, with what it will not give again."""
         appraisal = self._appraisal
-        for card_id, card in appraisal.cards.items():
+        for card_id in cards:
+            card = appraisal.cards[card_id]
             yield card_id, card, appraisal.tiles.get(card_id, {}).get("given", ())
             if card.choices and not appraisal.is_settled(card_id):
                 yield from [(card_id, option, ()) for option in card.choices]

@@ -1,7 +1,7 @@
 """The free actions before a move: reviving, handing items over, and using one."""
 
 from furtif.games.royaumes.bot.situation import Situation
-from furtif.games.royaumes.packs.model import items_needed
+from furtif.protocol.adventure import Use
 from furtif.protocol.wire import Json
 
 FRAIL = 2
@@ -19,12 +19,9 @@ def help_ally(now: Situation) -> Json | None:
 
 def heal_itself(now: Situation) -> Json | None:
     """When it is frail, or next to a card that would leave it so. Until then the item may serve better."""
-    hearts, uses = now.me["hearts"], [action for action in now.legal if action["type"] == "use"]
-    for action in uses:
-        use = now.pack.items[action["item"]].use
-        if use and use.heal and (hearts <= FRAIL or now.thrifty.hearts - _worst_ahead(now) < FRAIL):
-            return action
-    return None
+    action = next((action for action, use in _uses(now) if use.heal), None)
+    is_needed = action and (now.me["hearts"] <= FRAIL or now.thrifty.hearts - _worst_ahead(now) < FRAIL)
+    return action if is_needed else None
 
 
 def _worst_ahead(now: Situation) -> int:
@@ -35,8 +32,12 @@ def _worst_ahead(now: Situation) -> int:
 
 
 def tunnel_item(now: Situation) -> Json | None:
-    uses = ((action, now.pack.items[action["item"]].use) for action in now.legal if action["type"] == "use")
-    return next((action for action, use in uses if use and use.tunnel), None)
+    return next((action for action, use in _uses(now) if use.tunnel), None)
+
+
+def _uses(now: Situation) -> list[tuple[Json, Use]]:
+    actions = (action for action in now.legal if action["type"] == "use")
+    return [(action, use) for action in actions if (use := now.pack.items[action["item"]].use)]
 
 
 def _is_better_given(now: Situation, item: str) -> bool:
@@ -46,6 +47,5 @@ def _is_better_given(now: Situation, item: str) -> bool:
         gear = now.pack.items[item]
         protects = any(amount for _, amount in (*gear.spares, *gear.reduces)) and now.pack.sharing == "ask"
         return now.me["hearts"] > FRAIL and bool(protects or (gear.use and gear.use.heal))
-    asked = ({*items_needed(now.kingdom.cards[card])} for card in now.closed())
-    wanted = next((each for each in asked if item in each), set())
+    wanted = now.wanted_with.get(item)
     return bool(wanted and (now.me["hearts"] <= FRAIL or wanted.intersection(now.ally["items"])))

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from furtif.games.royaumes.bot.chart import Chart, Way
 
-_MOST_MOVES = 2500
+_MOST_MOVES = 2000
 _FEW_HEARTS = 3
 """With more, the hearts that XP can bring are not worth the search."""
-_A_TURN = 1.5
+_A_TURN = 2.5
 """In hearts. A way that is one turn longer than the quickest is taken if it saves more than this."""
 
 

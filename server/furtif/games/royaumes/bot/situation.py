@@ -7,7 +7,7 @@ from typing import NamedTuple
 from furtif.games.royaumes.bot.appraisal import Appraisal, party_of
 from furtif.games.royaumes.bot.chart import Chart, Way
 from furtif.games.royaumes.moving import MEETING_POINTS, TOLL
-from furtif.games.royaumes.packs.model import Pack, meets_condition
+from furtif.games.royaumes.packs.model import Pack, items_needed, meets_condition
 from furtif.games.royaumes.state import Spot
 from furtif.protocol.adventure import CardId
 from furtif.protocol.wire import Json
@@ -79,6 +79,12 @@ class Situation:
         """The cards needed to finish whose condition is still to be met."""
         needed = self.kingdom.needed
         return [card for card in self.kingdom.cards if card in needed and not self.thrifty.is_passed(card)]
+
+    @cached_property
+    def wanted_with(self) -> dict[str, set[str]]:
+        """For each item that a closed card needs, all that this card asks for."""
+        asked = [{*items_needed(self.kingdom.cards[card])} for card in self.closed()]
+        return {item: items for items in reversed(asked) for item in items}
 
     @cached_property
     def meeting_point(self) -> CardId | None:

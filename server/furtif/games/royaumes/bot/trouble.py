@@ -8,6 +8,7 @@ from furtif.games.royaumes.bot.chart import Chart, Way
 from furtif.games.royaumes.bot.results import results
 from furtif.games.royaumes.bot.shortest import Path, TooLong, setting_out, shortest
 from furtif.games.royaumes.bot.situation import Situation
+from furtif.games.royaumes.moving import WAIT
 from furtif.protocol.adventure import CardId, Option
 
 _TO_REVIVE = 2
@@ -79,7 +80,11 @@ def is_hopeless(now: Situation) -> bool:
         return False
     heroes = now.view["heroes"]
     is_apart = any(hero["at"] != now.here for hero in heroes)
-    for party in [heroes, *([hero] for hero in heroes if now.ally)]:
+    parties = [heroes, *([hero] for hero in heroes if now.ally)]
+    if now.ally and is_apart and now.ally["plan"] == WAIT:
+        # An ally who waits is not coming to help. They may if the bot falls, and can then give hearts.
+        parties = [[now.me]]
+    for party in parties:
         # Two who are apart may yet meet, and are given the benefit of the doubt.
         chart = Chart(Appraisal(now.pack, now.view, party, thrifty=True), now.spots, toll=2 - is_apart)
         ways = [way for hero in party for way in chart.ways_from(hero["at"])]

@@ -74,7 +74,7 @@ class Worth:
                 spent += unspent * use.chance * use.gain
                 unspent *= 1 - use.chance
         spent += unspent * itself
-        is_replaceable = not gear.use and any(card not in done_with for card in self._givers[item])
+        is_replaceable = not gear.use and any(card not in done_with for card in self.givers[item])
         return (max(kept, spent) + 0.3 * min(kept, spent)) * (_REPLACEABLE if is_replaceable else 1)
 
     def of_remembering(self, choice: str, done_with: Collection[CardId]) -> float:
@@ -91,12 +91,12 @@ class Worth:
         return self._points[xp]
 
     @cached_property
-    def _givers(self) -> dict[str, set[CardId]]:
-        """By item, in this kingdom."""
-        givers: dict[str, set[CardId]] = defaultdict(set)
+    def givers(self) -> dict[str, list[CardId]]:
+        """By item, the cards of this kingdom that can give it."""
+        givers: dict[str, list[CardId]] = defaultdict(list)
         for card_id, card in self._kingdoms[0].cards.items():
-            for item in items_given(card):
-                givers[item].add(card_id)
+            for item in set(items_given(card)):
+                givers[item].append(card_id)
         return givers
 
     @cached_property
