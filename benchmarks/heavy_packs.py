@@ -38,7 +38,7 @@ def crowded(text_length: int = 520) -> Pack:
 
 
 def full_of_choices() -> Pack:
-    """Format 2: four options of six outcomes on each card, every item usable, and a chain of choices to the ace."""
+    """Format 2: four options of six outcomes a card, every item usable, and a chain of choices."""
 
     def option(place: int, number: int) -> Json:
         luck = [

@@ -90,7 +90,8 @@ def play(pack: Pack, party: Party, seed: int, at_random: bool = False) -> Report
 def _carelessly(action: Json, prompt: Json, rng: Random) -> Json:
     """Any `go` can be drawn: a tunnel, an exit, a locked gate or a fatal step as well."""
     if action["type"] in ("go", "wait") and rng.random() < CARELESSNESS:
-        return rng.choice([each for each in prompt["legal"] if each["type"] == "go"])
+        goes: list[Json] = [each for each in prompt["legal"] if each["type"] == "go"]
+        return rng.choice(goes)
     return action
 
 
