@@ -26,6 +26,9 @@ COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
     return words.fill(VISITOR).fill(Number(localStorage.drawn), 1);
 }"""
 
+# Taken before a test can stop the page's clock, which also stops its `requestAnimationFrame`.
+_REAL_FRAMES = "window.onNextFrame = requestAnimationFrame.bind(window)"
+
 
 async def launch(playwright, path):
     flags = [
@@ -49,6 +52,7 @@ class Visitors:
         settings = {"locale": "en", "reduced_motion": "reduce", "has_touch": size is PHONE} | settings
         context = await self._browser.new_context(viewport=size, **settings)
         await context.add_init_script(COUNTED_ENTROPY.replace("VISITOR", str(next(self._numbers))))
+        await context.add_init_script(_REAL_FRAMES)
         visitor = await self.new_tab(context, query)
         if name:
             await visitor.page.locator("#name").fill(name)
@@ -86,6 +90,17 @@ class Visitor:
     async def tap(self, label):
         await self.page.get_by_role("button", name=label, exact=isinstance(label, str)).last.click()
 
+    async def opens_the_chat(self):
+        await self.page.locator(".opens-drawer[aria-expanded=false]").click()
+
+    async def opens_the_log(self):
+        """Somebody who is alone with bots has no chat, and so no tabs."""
+        await self.page.locator(".opens-drawer[aria-expanded=false]").click()
+        await self.page.locator(".drawer :is(.segments button, h2)").last.click()
+
+    async def closes_the_drawer(self):
+        await self.page.locator(".opens-drawer[aria-expanded=true]").click()
+
     async def invites_friends(self, game, name="Zoé"):
         await self.page.locator(f".game.{game} .ways button").last.click()
         await self.page.locator("#host").fill(name)
@@ -112,7 +127,7 @@ class Visitor:
         while time.monotonic() < deadline:
             if value := await self.room(expression):
                 return value
-            await self.page.evaluate("new Promise(requestAnimationFrame)")
+            await self.page.evaluate("new Promise(onNextFrame)")
         raise AssertionError(f"never came about: {expression}")
 
     async def spoken(self):
@@ -132,26 +147,31 @@ class Visitor:
             await self.confirm.click()
         await self.until(f"room.state.prompt?.id !== {prompt['id']}")
 
+    async def turns_the_pages(self):
+        """Skips the scene, and reads on to the map of 4 Royaumes."""
+        await self.page.keyboard.press("Escape")
+        while await self.page.locator(".spread").count():
+            await self.tap(re.compile("^Continue"))
+
     async def answer_royaumes(self, prompt, action):
-        page = self.page
-        if await page.locator(".page").count():
-            await self.confirm.click()
+        page, kind = self.page, action["type"]
+        await self.until(f"room.prompt?.id === {prompt['id']}")
+        await self.turns_the_pages()
         index = prompt["legal"].index(action)
-        if action["type"] in ("give", "take"):
+        if kind in ("give", "take", "use"):
             await page.locator(".hero").first.click()
-            await page.locator(f'[data-item="{action["item"]}"]').click()
+            await page.locator(f'[data-{kind}="{action["item"]}"]').click()
             await page.keyboard.press("Escape")
-        elif action["type"] in ("explore", "place", "go"):
-            for _ in range(index if action["type"] == "place" else 0):
+        elif kind == "explore":
+            await page.locator(".dock").get_by_role("button", name="Explore").click()
+        elif kind in ("place", "go"):
+            for _ in range(index if kind == "place" else 0):
                 await page.locator(".swap").click()
-            if action["type"] == "go":
+            if kind == "go":
                 await self.card(action["to"]).dispatch_event("click")
             await self.confirm.click()
         else:
-            direct = [
-                each for each in prompt["legal"] if each["type"] not in ("explore", "go", "give", "take")
-            ]
-            await page.locator(".direct").nth(direct.index(action)).click()
+            await page.locator(f'.direct[data-action="{index}"]').click()
         if await page.locator("dialog .danger").count():
             await page.locator("dialog .danger").click()
         await self.until(f"room.state.prompt?.id !== {prompt['id']}")

@@ -2,13 +2,15 @@
 
 import { boardOf, loadBoard } from "./games/boards.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
-import { arrive, follow, looking, route, takeHistoryMove } from "./net/route.js";
+import { arrive, follow, isHome, looking, route, takeHistoryMove } from "./net/route.js";
 import { session } from "./net/session.js";
 import { upgradeIfSafe } from "./net/upgrade.js";
+import { editing } from "./screens/editing.js";
 import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.js";
 import { takeLeft } from "./screens/going.js";
 import { home } from "./screens/home.js";
 import { followRating } from "./screens/ladder.js";
+import { noteDate } from "./screens/mygames.js";
 import { rememberReplay } from "./screens/proof.js";
 import { currentProjector, replay } from "./screens/replay.js";
 import { applyTheme } from "./screens/settings.js";
@@ -17,6 +19,7 @@ import { waitingRoom } from "./screens/waiting.js";
 import { speak, yourTurn } from "./ui/alerts.js";
 import { announce } from "./ui/chat.js";
 import { draw, drawWith, h, redraw } from "./ui/dom.js";
+import { announceNews } from "./ui/news.js";
 import { reportInterruption } from "./ui/notices.js";
 import { Cast } from "./ui/parts.js";
 import { isMuted } from "./ui/people.js";
@@ -34,6 +37,7 @@ function screen(room) {
   const projector = currentProjector();
   if (session.shutOut) return shutOut();
   if (projector) return replay(projector);
+  if (route.editor !== null) return editing();
   if (!route.code) return home();
   if (route.needsName) return askName();
   if (route.barred) return barred();
@@ -49,6 +53,8 @@ let wasPlaying = false;
 
 function render() {
   const room = current();
+  // A scene that nobody watches would still be heard.
+  for (const each of session.rooms.values()) if (each !== room && each.stage?.isPlaying) each.stage.skip();
   const focused = document.activeElement;
   draw(/** @type {Element} */ (document.getElementById("app")), screen(room));
   // Only a focus whose element is gone is moved, so that a keyboard does not start again from the top.
@@ -64,7 +70,7 @@ function render() {
   const prompt = room?.stage?.isPlaying ? null : room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
   if (room && (!room.state.view || boardOf(room))) room.story.catchUp(() => boardOf(room)?.narrate);
-  upgradeIfSafe(room, !route.code && !route.replay);
+  upgradeIfSafe(room, isHome());
   // The question is spoken after the lines that lead to it.
   if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
     announced = room.promptKey;
@@ -98,6 +104,8 @@ session.onMessage = (message, room) => {
   };
   if (message.type === "state") {
     tellStep(message.seq, message.events);
+    boardOf(room)?.takeState?.(room);
+    noteDate(room);
     if (room.wentBack && here) session.complaint = text("room.went_back");
     room.wentBack = false;
     rememberReplay(room);
@@ -105,17 +113,19 @@ session.onMessage = (message, room) => {
     if (!here) reportInterruption(room);
   } else if (message.type === "committed") {
     tellStep(message.seq, message.timeout ? [{ type: "timeout", seat: message.seat }] : []);
-  } else if (message.type === "chat" && here && !isMuted(message.player)) {
-    speak(`${message.name}: ${message.text}`);
-    announce(message);
+  } else if (message.type === "chat" && !isMuted(message.player)) {
+    if (here) speak(`${message.name}: ${message.text}`);
+    announce(message, here && !room.story.isOpening);
   } else if (message.type === "pointed" && here) speak(new Cast(room).does("web.points", message.seat));
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
     forgetExit(room.code);
-    for (const { what, name } of message.notices) {
+    for (const notice of message.notices) {
       // A forfeit has its own line in the story.
-      if (what !== "forfeited" && has(`notice.${what}`))
-        tell(() => h("span.muted", null, say(`notice.${what}`, { name: h("bdi", null, name) })));
+      if (notice.what === "forfeited" || !has(`notice.${notice.what}`)) continue;
+      const line = () => say(`notice.${notice.what}`, { name: h("bdi", null, notice.name) });
+      tell(() => h("span.muted", null, line()));
+      announceNews(room, notice, line);
     }
   }
 };

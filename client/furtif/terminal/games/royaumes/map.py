@@ -6,9 +6,10 @@ from textual.widget import Widget
 
 from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Tile
-from furtif.terminal.games.royaumes.offers import Spot
 from furtif.terminal.games.royaumes.reading import ICE, ViewText
 from furtif.terminal.words import FAINT, GOLD, GREEN, INK, MUTED, RED, fit, plain, seat_style
+
+Spot = tuple[int, int]
 
 _GROUND = {
     "coeur": ("#4a2635", "#3a1f2b"),
@@ -100,12 +101,13 @@ class Map(Widget):
         reading, card = self._reading, tile.card
         here = [number for number, hero in enumerate(reading.view.heroes) if hero.at == tile.id]
         pawns = [self._pawn(number) for number in here]
-        emblem, rank = fit(plain(card.emblem or reading.rank(tile)), 2), Text(reading.rank(tile), MUTED)
+        emblem = fit(plain(card.emblem or reading.rank(tile)), 2)
+        rank = Text(reading.rank(tile) if card.emblem else "", MUTED)
         signs = (("≡", card.ladder, GOLD), ("∩", card.tunnel, GOLD), ("*", card.snow, ICE))
         icons = [Text.assemble((sign, f"bold {colour}")) for sign, present, colour in signs if present]
         badge = _badge(tile)
         if height == 1:
-            what = Text().join(pawns) or (rank if tile.id in _LANDMARKS else badge)
+            what = Text().join(pawns) or (rank if rank and tile.id in _LANDMARKS else badge)
             return [_spread(Text.assemble(emblem, what), Text().join(icons), width)]
         lines = [
             _spread(emblem, Text.assemble(*icons, rank), width),
@@ -127,12 +129,10 @@ def _spread(left: Text, right: Text, width: int) -> Text:
 
 
 def _badge(tile: Tile) -> Text:
-    """The card's damage, and a sign while it has something to give."""
+    """The card's damage, and a sign while it has something to give or to ask."""
     card = tile.card
     gives = any(getattr(card, kind) and kind not in tile.given for kind in ("heal", "items", "xp"))
-    if card.luck:
-        return Text("?", "bold")
     harm = f"−{card.combat + card.trial}" if card.combat or card.trial else ""
-    return Text.assemble(
-        (harm, RED), ("!", f"bold {GOLD}") if tile.needed else ("+" * gives, f"bold {GREEN}")
-    )
+    is_unsure = bool(card.luck or (card.choices and tile.chosen is None))
+    sign = ("!", f"bold {GOLD}") if tile.needed else ("+" * (gives and not is_unsure), f"bold {GREEN}")
+    return Text.assemble((harm, RED), ("?" * is_unsure, "bold"), sign)

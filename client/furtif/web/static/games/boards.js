@@ -6,13 +6,14 @@ import { redraw } from "../ui/dom.js";
 /** @typedef {import("../net/room.js").Room} Room @typedef {import("../ui/dom.js").Child} Child */
 /**
  * All that the screens know of a game. With a `director`, its events are played as scenes.
- * `press` takes a key, and returns whether it picked something.
+ * `press` takes a key, and returns whether it picked something. `takeState` is told of each live state.
  * @typedef {{
  *   stage(room: Room, bubbles: Child): Child, facts(room: Room): Child[], question(room: Room, prompt: P.Prompt): Child,
  *   controls(room: Room): Child, verdict(room: Room): Child, extras(room: Room): Child, hands(room: Room, frame: P.Frame): Child,
- *   narrate(room: Room, events?: P.Event[], isPast?: boolean): (() => Child)[], isScored: boolean,
+ *   narrate(room: Room, events?: P.Event[]): (() => Child)[], isScored: boolean,
  *   director?: import("../ui/stage.js").Director<any>, help?(room: Room): Child, portrait?(seat: number): Child,
- *   press?(room: Room, key: string): boolean,
+ *   press?(room: Room, key: string): boolean, takeState?(room: Room): void,
+ *   isTellingTheEnd?(room: Room): boolean,
  * }} Board
  */
 
@@ -27,8 +28,12 @@ const fetching = new Map();
 /** @type {Map<string, Board | "failed">} */
 const loaded = new Map();
 
-/** @param {string} href @returns {Promise<unknown> | undefined} For a style sheet, until it applies. */
-function link(href) {
+/**
+ * Art is fetched into the cache now, because a sprite that fails when it is first shown stays blank.
+ * @param {string} href @returns {Promise<unknown> | undefined} Until it has come. `import` waits for a module.
+ */
+function load(href) {
+  if (href.endsWith(".svg")) return fetch(href).then((response) => response.blob());
   const isStyle = href.endsWith(".css");
   const element = Object.assign(document.createElement("link"), {
     href,
@@ -38,13 +43,16 @@ function link(href) {
   return isStyle ? new Promise((onload, onerror) => Object.assign(element, { onload, onerror })) : undefined;
 }
 
-/** The page lists each game's files, so that they load side by side. @param {string} game */
+/** The page lists the files of each game and of the editor, so that they load side by side. @param {string} folder */
+export function loadFilesOf(folder) {
+  const files = document.querySelector(`meta[name="files of ${folder}"]`)?.getAttribute("content");
+  return files?.split(" ").map(load) ?? [];
+}
+
+/** @param {string} game */
 async function fetchFiles(game) {
-  const files =
-    document.querySelector(`meta[name="files of ${game}"]`)?.getAttribute("content")?.split(" ") ?? [];
   try {
-    const styles = files.map(link);
-    const [board] = await Promise.all([BOARDS[game](), ...styles]);
+    const [board] = await Promise.all([BOARDS[game](), ...loadFilesOf(game)]);
     loaded.set(game, board);
   } catch {
     loaded.set(game, "failed");

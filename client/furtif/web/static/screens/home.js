@@ -11,11 +11,11 @@ import { counted, say } from "../ui/texts.js";
 import { brand, followTyped, NAME_FIELD, poster, submit } from "./gate.js";
 import { ladderPanel } from "./ladder.js";
 import { myGames, myRooms } from "./mygames.js";
-import { practice } from "./practice.js";
+import { adventure, practice } from "./practice.js";
 import { openFile } from "./projector.js";
 
 /** Others are about to see the player's name, so a guest is asked for one. @param {string} title @param {string} label @param {() => unknown} then */
-function onceNamed(title, label, then) {
+export function onceNamed(title, label, then) {
   if (saved.named) return then();
   /** @param {string} name */
   const goOn = (name) => {
@@ -134,8 +134,8 @@ export function home() {
     ),
     gameTile(
       "royaumes",
-      button(".primary", say("do.play_alone"), () => create("royaumes", {}, { start: true })),
-      button("", say("web.with_bot"), () => create("royaumes", {}, alone)),
+      adventure(),
+      button("", say("editor.enter"), () => go("editor")),
     ),
     h(
       "section.panel.stack",

@@ -12,7 +12,7 @@ import { showSettings } from "./settings.js";
 /** @typedef {import("../net/room.js").Room} Room */
 
 /** @param {Room} room */
-export function qrCode(room) {
+function qrCode(room) {
   return h("img.qr", {
     src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`,
     alt: text("web.qr"),
@@ -83,13 +83,20 @@ function seatRow(room, seat) {
   const remove = () => room.ask("remove", { seat: seat.seat });
   const awaited =
     playing && !seat.bot && !seat.stand_in && (!seat.online || room.state.waiting.includes(seat.seat));
+  const standIn =
+    theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat }));
   return h(
     "li.row",
     { key: seat.seat },
     pawn(seat.seat, seat.name),
-    h(".grow", null, named(seat.seat, seat.name), h("p.muted", null, joined([...tags, bot, word], " · "))),
+    h(
+      ".grow",
+      null,
+      named(seat.seat, seat.name),
+      h("p.muted", null, joined([...tags, bot, word], " · ")),
+      standIn,
+    ),
     info.games > 0 && h("span.wins", null, counted("room.wins", seat.wins)),
-    theirs && awaited && button("", say("web.stand_in"), () => room.ask("stand_in", { seat: seat.seat })),
     seat.bot ? theirs && !playing && iconButton("close", "do.remove", remove) : personButton(room, seat),
   );
 }
@@ -154,15 +161,20 @@ function shown(name, value) {
 export function options(room) {
   const { info } = room;
   const games = session.welcome?.games ?? {};
-  const packs = games[info.game]?.packs ?? [];
+  const offered = games[info.game]?.packs ?? [];
+  const packs = info.pack && offered.length ? [info.pack, ...offered] : offered;
   const may = room.isHost && info.status !== "playing" && !info.quick_match;
   /** @param {string} name */
   const label = (name) => [say(`option.${name}`), h("span.muted", null, " · ", say(`option.${name}.help`))];
   /** @param {string} name */
   const change = (name) =>
     may && ((/** @type {unknown} */ value) => room.ask("configure", { options: { [name]: value } }));
-  const rows = Object.entries(games[info.game]?.choices ?? {}).map(([name, offered]) => {
-    const values = [...new Set([...offered, info.options[name]])];
+  // A room with a brought pack is never public.
+  const menus = Object.entries(games[info.game]?.choices ?? {}).filter(
+    ([name]) => !(info.pack && name === "public"),
+  );
+  const rows = menus.map(([name, choices]) => {
+    const values = [...new Set([...choices, info.options[name]])];
     return choice(
       label(name),
       info.options[name],

@@ -3,8 +3,9 @@
 import { isScreen } from "../net/session.js";
 import { bubbles } from "../ui/chat.js";
 import { h } from "../ui/dom.js";
-import { drawer, drawerButton, showsChat } from "../ui/drawer.js";
+import { drawer, drawerButton, showsChat, uncoverTable } from "../ui/drawer.js";
 import { cause } from "../ui/endings.js";
+import { news } from "../ui/news.js";
 import { Cast, iconButton, named, pawn } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { alerts, roomTitle, shell } from "../ui/shell.js";
@@ -50,18 +51,23 @@ function situation(room, board) {
 function score({ info, me }, board) {
   const ranked = [...info.seats].sort((a, b) => b.wins - a.wins);
   const entries = ranked.map((seat) => {
-    const name = h("span.who", null, named(seat.seat, seat === me ? say("you") : seat.name));
+    const name = h(
+      "span.who",
+      { is: { me: seat === me } },
+      named(seat.seat, seat === me ? say("you") : seat.name),
+    );
     return h(
       "li",
       null,
       board.portrait?.(seat.seat) ?? pawn(seat.seat, seat.name),
       name,
+      " ",
       h("strong", null, seat.wins),
     );
   });
   return h(
     ".score",
-    { is: { crowded: entries.length > 2 } },
+    { is: { crowded: entries.length > 3 } },
     h("span.muted", null, say("web.score")),
     h("ul", null, entries),
   );
@@ -69,7 +75,7 @@ function score({ info, me }, board) {
 
 /** What is asked, or who won, and the buttons. While a scene plays, it gives nothing away. @param {Room} room @param {Board} board */
 function dock(room, board) {
-  const isPresent = !room.stage?.isPlaying;
+  const isPresent = !room.stage?.isPlaying && !board.isTellingTheEnd?.(room);
   const result = isPresent && room.state.result;
   const asked = h(
     ".asked.grow",
@@ -84,6 +90,7 @@ function dock(room, board) {
     h(".row", null, asked, isPresent && clock(room)),
     isPresent && (result || hasForfeited(room)) && cause(room),
     warnings(room),
+    news(room),
     room.story.housePlayed &&
       !room.state.result &&
       !hasForfeited(room) &&
@@ -101,6 +108,7 @@ export function tableWith(room, board, controls) {
   /** The tap that skips must not also press what the present puts under the finger. @param {MouseEvent} event */
   const onclick = ({ target }) => {
     if (target instanceof Element && !target.closest(".drawer, .transport, .plate")) room.stage?.skip();
+    if (room.sending) uncoverTable(room);
   };
   const stage = h(".stage", null, board.stage(room, !room.isReplay && !showsChat(room) && bubbles(room)));
   const side = isScreen ? joinPanel(room) : drawer(room);

@@ -1,11 +1,14 @@
 // A room before its first game: the invitation, the seats, the options and the chat.
 
+import { go } from "../net/route.js";
 import { isScreen } from "../net/session.js";
 import { bubbles, chatPanel } from "../ui/chat.js";
 import { h } from "../ui/dom.js";
+import { button } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { roomTitle, shell } from "../ui/shell.js";
-import { counted } from "../ui/texts.js";
+import { counted, say } from "../ui/texts.js";
+import { broughtPack } from "./gate.js";
 import { seeking } from "./ladder.js";
 import { invite, joinPanel, leaveButton, options, seats } from "./seats.js";
 import { nextStep } from "./steps.js";
@@ -19,11 +22,14 @@ export function waitingRoom(room) {
   ]);
   if (isScreen) return shell(title, null, h("main.waiting.screen", null, joinPanel(room), seats(room)));
   if (info.quick_match && room.me && info.status === "waiting") return shell(title, null, seeking(room));
+  const edit = room.isHost && button("", say("editor.back"), () => go("editor"));
+  const pack =
+    info.pack && info.pack.id === info.options.pack && h(".panel.stack", null, broughtPack(info.pack), edit);
   const main = h(
     "main.waiting",
     null,
-    h(".stack", null, invite(room), seats(room), leaveButton(room)),
-    h(".stack", null, options(room), h(".panel", null, chatPanel(room))),
+    h(".stack", null, pack, invite(room), seats(room)),
+    h(".stack", null, options(room), h(".panel", null, chatPanel(room)), leaveButton(room)),
   );
   const rules = rulesButton(info.game, info.options);
   const isTyping = document.activeElement?.id === "chat";

@@ -33,7 +33,7 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
   plus: "M5 12h14M12 5v14",
   minus: "M5 12h14",
-  target: "M12 2v5m0 10v5M2 12h5m10 0h5M12 6a6 6 0 100 12 6 6 0 000-12",
+  map: "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14m6-12v14",
   bulb: "M9 18h6m-5 3h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
   chat: "M4 5h16v11h-9l-5 4v-4H4z",
   log: "M5 6h14M5 12h14M5 18h9",
