@@ -66,7 +66,7 @@ async def test_a_turn_takes_two_taps_and_the_card_says_what_it_did(site, visitor
     first = await screen.shows()
     assert "Tap Explore" in first
     assert "Alec you" in first
-    assert not [label for label in first.buttons if "To card" in label]
+    assert not [label for label in first.buttons if "Go back" in label]
     assert "Price: −2♥" in await taps(screen, "Explore")
     arrived = await taps(screen, "🐺Wolf")
     for sentence in (TALE, "Alec loses 2♥ (combat).", "Alec gains 1 XP.", "5/10"):
@@ -190,9 +190,24 @@ async def test_a_bot_says_what_it_means_to_do(site, visitors):
 
 async def test_a_card_that_goes_back_lies_face_up_on_the_deck(site, visitors):
     screen, _ = await begun(site, visitors, alike({"title": words("Lane")}))
-    await taps(screen, "Explore", "Lane", "Explore", "Lay without moving", "To card 0", "Go back there")
+    await taps(screen, "Explore", "Lane", "Explore", "Lay without moving", "Go back", "Go back there")
     await taps(screen, "↓", "Go there", "Explore", "Lane")
     assert "comes with your next exploration" in await taps(screen, "Face up on the deck: Lane")
+
+
+async def test_a_card_says_which_helpers_are_held_and_why_it_is_out_of_reach(site, visitors):
+    screen, _ = await begun(site, visitors, alike(WOLF | {"helped_by": {"message": 1, "key": 1}}))
+    offered = await taps(screen, "Explore")
+    for sentence in (
+        "only go right or down",
+        "eased by message (1♥)",
+        "easier if you had: key (1♥)",
+        "Price: −1♥",
+    ):
+        assert sentence in offered
+    await taps(screen, "🐺Wolf")
+    await screen.page.locator(".tile:not(.reachable, .occupied)").click()
+    assert "Out of reach" in await screen.shows()
 
 
 async def test_an_item_is_used_from_the_dock(site, visitors):

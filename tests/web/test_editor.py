@@ -113,7 +113,7 @@ async def test_a_family_types_a_kingdom_in_mends_it_plays_it_and_saves_it(visito
     await expect(page.locator(".proof .options")).to_contain_text("Fuir")
     await zoe.tap("Terminé")
 
-    await zoe.tap("Y jouer")
+    await zoe.tap("Jouer")
     await zoe.has_in_view("Il faut « Clé d’or », mais aucune carte")
     await zoe.tap("Fermer")
     await zoe.opens("Carte 2")
@@ -122,7 +122,7 @@ async def test_a_family_types_a_kingdom_in_mends_it_plays_it_and_saves_it(visito
     await zoe.has_in_view("Tout va bien")
     await zoe.visitor.is_presentable("editor-grid")
 
-    await zoe.tap("Y jouer")
+    await zoe.tap("Jouer")
     await page.locator("#host").fill("Zoé")
     await page.keyboard.press("Enter")
     await zoe.has_in_view("Zoé et Papi")

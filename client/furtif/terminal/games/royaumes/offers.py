@@ -49,7 +49,7 @@ def _offer(reading: ViewText, action: Action, cost: r.Cost | None, layout: list[
         case r.Go() if cost:
             parts = [_destination(reading, action.way, action.to), *prices.price(reading, cost)]
             parts += _on_arriving(reading, reading.tiles[action.to], cost)
-            return MenuItem(dotted(parts), action.to, cost.fatal)
+            return MenuItem(dotted(parts), action.to, cost.fatal or (cost.together or cost).fatal)
         case r.Place():
             return MenuItem(_laying(reading, action, layout), lays=layout)
         case r.Choose() if cost:

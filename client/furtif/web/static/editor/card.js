@@ -126,6 +126,7 @@ function form(path) {
       toggle([...path, "snow"], "editor.snow", "snow"),
       toggle([...path, "tunnel"], "editor.tunnel", "tunnel"),
     ),
+    hint("editor.icons.help"),
     effects(path),
     h(
       ".folds",

@@ -1,6 +1,7 @@
 // The adventure being written: a pack file's tables, kept in this browser at each change and shared by its tabs.
 // A change touches one field, so whatever the forms do not show stays as it was opened.
 
+import { DRAFT_KEY } from "../net/saved.js";
 import { redraw } from "../ui/dom.js";
 import { language } from "../ui/texts.js";
 
@@ -8,7 +9,6 @@ import { language } from "../ui/texts.js";
 
 const FORMAT = 1;
 const PACK_FORMAT = 2;
-const KEY = `furtif draft ${location.pathname}`;
 
 /** @type {P.KingdomView["id"][]} */
 export const KINGDOMS = ["coeur", "trefle", "carreau", "pique"];
@@ -33,7 +33,7 @@ let lastSeen = null;
 function load() {
   if (draft.unkept) return;
   try {
-    const text = localStorage.getItem(KEY);
+    const text = localStorage.getItem(DRAFT_KEY);
     if (text === lastSeen || text === null) return;
     lastSeen = text;
     const { format, pack, isBilingual, generation } = JSON.parse(text);
@@ -49,7 +49,7 @@ function store() {
   const { pack, isBilingual, generation } = draft;
   const text = JSON.stringify({ format: FORMAT, pack, isBilingual, generation });
   try {
-    localStorage.setItem(KEY, text);
+    localStorage.setItem(DRAFT_KEY, text);
     [lastSeen, draft.unkept] = [text, ""];
   } catch {
     draft.unkept = "full";

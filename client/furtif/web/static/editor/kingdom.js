@@ -5,7 +5,7 @@ import { miniature } from "../games/royaumes/cards.js";
 import { session } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { button, confirm, icon } from "../ui/parts.js";
-import { say, text } from "../ui/texts.js";
+import { has, say, text } from "../ui/texts.js";
 import { shownCard } from "./card.js";
 import { badge, checked, problemsUnder, worstOf } from "./checking.js";
 import { at, inWords, KINGDOMS, set } from "./draft.js";
@@ -25,7 +25,12 @@ function slot(kingdom, id) {
   const name = h("span.unseen", null, label.filter(Boolean).join(", "));
   const face = typed
     ? miniature(kingdom, id, shownCard(kingdom, id))
-    : h("span.blank", { "aria-hidden": true }, h("b", null, rankName(id)), icon("plus"));
+    : h(
+        "span.blank",
+        { "aria-hidden": true },
+        h("b", null, rankName(id)),
+        has(`editor.role.${id}`) ? say(`editor.role.${id}`) : icon("plus"),
+      );
   return button(".slot", [face, badge(problems), name], () => openPage(`${kingdom}.${id}`), {
     key: id,
     "data-page": `${kingdom}.${id}`,
@@ -37,7 +42,7 @@ function cards(kingdom) {
   const remove = () => confirm("editor.sure.kingdom", "do.remove", () => set([kingdom], undefined));
   const isOnly = KINGDOMS.every((each) => each === kingdom || !at([each]));
   return [
-    !at([kingdom, "cards"]) && hint("editor.grid.help"),
+    Object.keys(at([kingdom, "cards"]) ?? {}).length < CARDS.length && hint("editor.grid.help"),
     h(
       `.slots.${kingdom}`,
       null,

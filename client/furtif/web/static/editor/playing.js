@@ -41,7 +41,11 @@ function problemButton(problem) {
   const visit = () => {
     closeDialog();
     openPage(page);
-    requestAnimationFrame(() => document.querySelector("main .problem")?.scrollIntoView({ block: "center" }));
+    requestAnimationFrame(() => {
+      document.querySelector("main .problem")?.scrollIntoView({ block: "center" });
+      const field = document.querySelector('main [aria-invalid="true"]');
+      if (field instanceof HTMLElement) field.focus({ preventScroll: true });
+    });
   };
   const label = [
     h("bdi", null, pageName(page)),

@@ -2,6 +2,8 @@
 
 const FORMAT = 1;
 const KEY = `furtif ${location.pathname}`;
+/** The editor's draft is large, so it is kept apart. */
+export const DRAFT_KEY = `furtif draft ${location.pathname}`;
 
 export const isScreen = new URLSearchParams(location.search).has("screen");
 
@@ -54,6 +56,14 @@ export const saved = { ...fresh, ...stored() };
 
 /** Whether what was saved would outlive a reload. */
 export const isStored = () => "format" in stored();
+
+export function hasDraft() {
+  try {
+    return DRAFT_KEY in localStorage;
+  } catch {
+    return false;
+  }
+}
 
 /** With what another tab has saved since. @template {keyof typeof fresh} K @param {K} key @returns {(typeof fresh)[K]} */
 export const latest = (key) => ({ ...saved, ...stored() })[key];

@@ -1,7 +1,7 @@
 // The home page.
 
 import { create, go, quickMatch } from "../net/route.js";
-import { latest, saved } from "../net/saved.js";
+import { hasDraft, latest, saved } from "../net/saved.js";
 import { connect, session } from "../net/session.js";
 import { h, joined } from "../ui/dom.js";
 import { button, oneField, openDialog } from "../ui/parts.js";
@@ -135,7 +135,7 @@ export function home() {
     gameTile(
       "royaumes",
       adventure(),
-      button("", say("editor.enter"), () => go("editor")),
+      button("", say(hasDraft() ? "editor.resume" : "editor.enter"), () => go("editor")),
     ),
     h(
       "section.panel.stack",

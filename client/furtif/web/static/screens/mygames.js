@@ -36,7 +36,7 @@ function progress({ code, info, state: { view } }) {
   const day =
     saved.played[code] && new Date(saved.played[code]).toLocaleDateString(language, { dateStyle: "medium" });
   const chapter = `${pick(kingdom.name)} (${Math.min(fragments + 1, kingdoms.length)}/${kingdoms.length})`;
-  return h("p", null, joined([pick(story.title), chapter, day], " · "));
+  return h("p.meanwhile", null, joined([h("strong", null, pick(story.title)), chapter, day], " · "));
 }
 
 /** @param {Room} room @returns {import("../ui/dom.js").Child} */
@@ -61,7 +61,7 @@ function row(room) {
   const label = text(isKept ? "going.delete" : "do.leave");
   const drop = () => (isKept ? askToDelete(room) : askToLeave(room));
   const names = info.seats.map((seat) => h("bdi", null, seat.name));
-  const title = h("strong", null, say(`game.${info.game}`), " · ", code);
+  const title = h("strong", null, say(`game.${info.game}`));
   const resume = say(room.state.result ? "meanwhile.open" : "do.resume");
   return h(
     "li",
@@ -69,7 +69,7 @@ function row(room) {
     h(
       ".row",
       null,
-      h(".grow", null, title, h("p.muted", null, joined(names, ", "))),
+      h(".grow", null, title, h("p.muted", null, joined([code, joined(names, ", ")], " · "))),
       button(".primary", resume, () => go(`room=${code}`)),
       button(".bare", icon(isKept ? "bin" : "leave"), drop, { "aria-label": label, title: label }),
     ),

@@ -1,6 +1,7 @@
 // The room between games: how to join it, who sits where, and its options.
 
 import { boardOf } from "../games/boards.js";
+import { go } from "../net/route.js";
 import { invitation, isUnreachable, session } from "../net/session.js";
 import { h, joined } from "../ui/dom.js";
 import { button, choice, copyable, iconButton, named, openDialog, pawn } from "../ui/parts.js";
@@ -41,7 +42,7 @@ export function invite(room) {
       ),
     ),
     copyable("web.link", link),
-    isUnreachable() && h("p.warning", null, say("web.unreachable")),
+    room.isHost && isUnreachable() && h("p.warning", null, say("web.unreachable")),
     h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
     h("a.button", { href: `?room=${room.code}&screen`, target: "_blank" }, say("web.open_screen")),
   );
@@ -141,6 +142,7 @@ export function showRoom(room) {
   const body = () => [
     seats(room),
     boardOf(room)?.extras(room),
+    room.info.pack && room.isHost && button("", say("editor.back"), () => go("editor")),
     button("", say("web.settings"), showSettings),
     leaveButton(room),
     invite(room),

@@ -169,7 +169,12 @@ export function stage(room, bubbles) {
     `.book.${view.kingdom.id}`,
     { is: { whole: picker.showsWholeMap } },
     h(".land", null, strip(table), bubbles, intent(table), map(table)),
-    h(".reader", null, aside && h("p.elsewhere", null, aside), reader(table)),
+    h(
+      ".reader",
+      null,
+      aside && !table.prompt?.layouts?.length && h("p.elsewhere", null, aside),
+      reader(table),
+    ),
   );
 }
 
@@ -195,11 +200,19 @@ export function question(room, prompt) {
   return say(mustExplore ? "book.ask.explore" : `royaumes.ask.${isTurn ? "turn" : prompt.kind}`, { name });
 }
 
+/** Both heroes choose before either moves. @param {Table} table */
+function ownPlan({ room, view, reading, isPresent }) {
+  const { plan } = view.heroes.find((hero) => hero.seat === room.seat && hero.plan) ?? {};
+  const card = isPresent && plan?.type === "go" && pick(reading.tiles[plan.to].card.title);
+  return card && h("p.help", null, say("book.own_plan", { card }));
+}
+
 /** Under the question: a tip, and what waits where the other hero is going. @param {Room} room */
 export function help(room) {
   const table = tableOf(room);
   const { lesson, view, reading, prompt, picker } = table;
-  if (!prompt || openPage(table)) return null;
+  if (openPage(table)) return null;
+  if (!prompt) return ownPlan(table);
   const plan = prompt.kind === "move" && !picker.selected && view.heroes.find((hero) => hero.plan)?.plan;
   const mayFollow = plan && plan.type === "go" && table.ways.has(plan.to);
   // A tip about moving says what is asked, unless the player must also be told for which hero.

@@ -14,19 +14,23 @@ const COURT = { ace: 0, jack: 10, queen: 11, king: 12 };
 /** @param {string} id */
 const rank = (id) => (id in COURT ? text("ranks").split(" ")[COURT[id]] : id === "joker" ? "★" : id);
 
-/** @param {Kingdom} kingdom @param {P.AdventureCard} card */
-const emblem = (kingdom, card) =>
-  h("span.emblem", { "aria-hidden": true, says: "" }, card.emblem || glyph(kingdom));
-
-/** @param {Shown} tile */
-function stillGives({ card, given = [] }) {
+/** The sign of the best thing that a card still gives. @param {Pick<Shown, "card" | "given">} tile */
+function giftOf({ card, given = [] }) {
   const sources = [card, ...(card.luck ?? [])];
-  return sources.some(
-    ({ heal, items, xp }) =>
-      (heal && !given.includes("heal")) ||
-      (items?.length && !given.includes("items")) ||
-      (xp && !given.includes("xp")),
-  );
+  if (!given.includes("items") && sources.some((each) => each.items?.length)) return "bag";
+  if (!given.includes("heal") && sources.some((each) => each.heal)) return "heart";
+  return !given.includes("xp") && sources.some((each) => each.xp) && "star";
+}
+
+/** @param {P.AdventureCard} card */
+const dangerOf = ({ combat, trial, luck }) =>
+  combat ? "combat" : trial ? "trial" : Boolean(luck?.length) && "luck";
+
+/** A card with none of its own shows what it does. @param {Kingdom} kingdom @param {P.AdventureCard} card */
+export function emblem(kingdom, card) {
+  const asks = card.choices?.length ? "choice" : hasCondition(card) && "lock";
+  const drawn = card.emblem || glyph(dangerOf(card) || asks || giftOf({ card }) || kingdom);
+  return h("span.emblem", { "aria-hidden": true, says: "" }, drawn);
 }
 
 /** Its rank and ways on at the top, and what it holds at the bottom. @param {Kingdom} kingdom @param {Shown} tile */
@@ -34,9 +38,9 @@ export function face(kingdom, tile) {
   const { id, card, needed, passed, chosen } = tile;
   const ways = /** @type {const} */ (["snow", "ladder", "tunnel"]).filter((each) => card[each]);
   const holds = /** @type {const} */ ([
-    id === "ace" ? "fragment" : needed ? "key" : stillGives(tile) && "bag",
+    id === "ace" ? "fragment" : needed ? "key" : giftOf(tile),
     !passed && hasCondition(card) && "lock",
-    card.combat ? "combat" : card.trial ? "trial" : Boolean(card.luck?.length) && "luck",
+    dangerOf(card),
     Boolean(card.choices?.length) && chosen == null && "choice",
   ]).filter((each) => each !== false);
   return h(

@@ -89,33 +89,30 @@ function moving(table, prompt) {
   const isUseful = (/** @type {string} */ to) => to !== hero.at || !explores || view.tiles.length > 1;
   const picked = picker.selected && isUseful(picker.selected) ? ways.get(picker.selected) : undefined;
   const way = picked ?? (picker.selected ? undefined : following(table));
-  const isCrowded = way || (explores && (ways.size > 1 || prompt.legal.some(({ type }) => type === "use")));
-  /** Beside the main button, a small one may keep only its sign. @param {Child} words @param {string} short */
-  const beside = (words, short) =>
-    isCrowded ? [h("span.unseen", null, words), h("span", { "aria-hidden": true }, short)] : words;
-  const shortcuts = [...ways.values()]
-    .filter(
-      ({ action }) => action.way !== "tunnel" && (action.to !== hero.at || (ways.size === 1 && !explores)),
-    )
-    .filter((each) => each !== way && (!way || each.action.way === "exit"))
+  const others = [...ways.values()].filter(
+    (each) => each !== way && (each.action.to !== hero.at || (ways.size === 1 && !explores)),
+  );
+  const steps = others
+    .filter(({ action }) => action.way in ARROWS && !picked)
     .map(({ action: { way: how, to }, cost }) => {
       const { emblem, title } = reading.tiles[to].card;
-      const step = [
-        ARROWS[how],
-        h("span", { "aria-hidden": true }, emblem),
-        h("span.unseen", null, pick(title)),
-        priceTag(cost),
-      ];
-      const label = how === "exit" ? [glyph("back"), beside(say("web.back_to", { card: to }), to)] : step;
-      return button(".way", label, () => picker.toggle(to), { key: to });
+      const names = [h("span", { "aria-hidden": true }, emblem), h("span.unseen", null, pick(title))];
+      return button(".way.step", [ARROWS[how], names, priceTag(cost)], () => picker.toggle(to), { key: to });
     });
+  // One button leads to an exit, and from there to the other.
+  const exit = others.find(({ action }) => action.way === "exit")?.action.to;
+  const back = way?.action.way === "exit" ? say("web.back_to", { card: exit }) : say("book.exit");
+  const shortcuts = [
+    ...steps,
+    ...(exit ? [button(".way", [glyph("back"), back], () => picker.toggle(exit))] : []),
+  ];
   const indexOf = (/** @type {string} */ type) => prompt.legal.findIndex((action) => action.type === type);
   const idle = ["wait", "skip"].map(
     (type) => indexOf(type) >= 0 && direct(table, indexOf(type), say(`royaumes.do.${type}`)),
   );
   const bag =
     (indexOf("use") >= 0 || indexOf("take") >= 0) &&
-    button(".way", [glyph("bag"), beside(say("web.trade"), "")], () =>
+    button(".way", [glyph("bag"), h("span", { is: { unseen: way || explores } }, say("web.trade"))], () =>
       showSheets(room, indexOf("take") < 0 ? me : 1 - me),
     );
   const revivals = prompt.legal.map(
@@ -137,7 +134,9 @@ function moving(table, prompt) {
       cost.fatal,
     );
   }
+  const isOutOfReach = picker.selected && picker.selected !== hero.at && !way && picker.selected !== view.top;
   return [
+    isOutOfReach && h("p.coach", null, say("book.out_of_reach", { back: glyph("back") })),
     revivals.some(Boolean) &&
       h(
         ".answers.revivals",
@@ -167,7 +166,7 @@ export function givingUp(room) {
   };
   if (me.gives_up) return button("", say("royaumes.go_on"), goOn);
   const question = state.view.retries ? "royaumes.give_up" : "royaumes.give_up.last";
-  const label = say(info.seats.some((seat) => seat.gives_up) ? "book.agree" : "do.give_up");
+  const label = say(info.seats.some((seat) => seat.gives_up) ? "book.agree" : "book.give_up");
   return button("", label, () => confirm(question, "do.give_up", () => room.ask("give_up")));
 }
 
@@ -198,7 +197,8 @@ export function controls(table) {
   );
   const idle = h(".answers", null, primary(waiting, null));
   if (!isPresent) return idle;
-  if (!prompt) return [warnings(table), view.choosing ? options(table) : idle];
+  const warned = warnings(table);
+  if (!prompt) return [warned, view.choosing ? options(table) : !warned[0] && idle];
   const draw = { move: moving, explore: moving, place: placing, choice: options }[prompt.kind] ?? answers;
-  return [warnings(table), draw(table, prompt)];
+  return [warned, draw(table, prompt)];
 }

@@ -62,7 +62,7 @@ function sheets(room, first) {
   const reading = new Reading(view);
   const all = view.heroes.map((hero, number) => {
     const left = Object.entries(hero.spared)
-      .map(([harm, count]) => `${text(`royaumes.harm.${harm}`)} ${count}`)
+      .map(([harm, count]) => `${count}♥ (${text(`royaumes.harm.${harm}`)})`)
       .join(", ");
     return h(
       `section.panel.stack.sheet.seat${number}`,
@@ -103,13 +103,20 @@ export const showSheets = (room, hero) =>
 export function strip({ room, view, reading, isPresent }) {
   const cast = new Cast(room);
   const heroes = view.heroes.map((hero, number) => {
-    const hasStandIn = room.info.seats.some((seat) => seat.seat === hero.seat && seat.stand_in);
+    const seat = room.info.seats.find((each) => each.seat === hero.seat);
+    const absence = seat?.stand_in
+      ? say("room.program")
+      : seat && !seat.online && h("span.harm", null, say("room.away"));
     const isMine = hero.seat === cast.me;
     const player = h(
       "span.plays",
       { is: { mine: isMine } },
-      isMine ? say("you") : h("bdi", null, hasStandIn ? say("room.program") : cast.names[hero.seat]),
+      isMine ? say("you") : h("bdi", null, absence || cast.names[hero.seat]),
     );
+    const spares = Object.values(hero.spared).reduce((sum, count) => sum + count, 0);
+    const shield =
+      spares > 0 &&
+      h("span.carried", null, glyph("shield"), h("span.unseen", null, say("book.protection")), spares);
     const bag = h(
       "span.carried",
       null,
@@ -121,7 +128,7 @@ export function strip({ room, view, reading, isPresent }) {
       "span.grow",
       null,
       h("span.who", null, reading.hero(number), " ", player),
-      h("span.figures", null, figures(view, hero), " ", bag),
+      h("span.figures", null, figures(view, hero), " ", shield, " ", bag),
     );
     const is = {
       active: isPresent && view.heroes.length > 1 && view.active === number,

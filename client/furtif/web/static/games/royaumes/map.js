@@ -50,13 +50,13 @@ function drag({ type, pointerType, pointerId, buttons, currentTarget, movementX,
 const panning = { onpointerdown: drag, onpointermove: drag };
 
 /** @param {Table} table @param {P.Tile} tile @param {Spot} spot @param {P.Cost | undefined} cost @param {() => unknown} press */
-function tileButton({ room, view, reading, picker }, tile, { x, y }, cost, press) {
+function tileButton({ room, view, reading, picker, ways }, tile, { x, y }, cost, press) {
   const [{ id }, isGhost] = [tile, tile.x === null];
   const here = view.heroes.filter((hero) => hero.at === id).map((hero) => pick(hero.name));
   const reach = cost && spoken([text("web.reachable"), " ", price(reading, cost)]);
   const label = [pick(tile.card.title), text("web.spot", { x: x + 1, y: y + 1 }), ...here, reach];
   const pointer = room.pointed?.at === id && h(`span.pointer.seat${room.pointed.seat}`, null, "☛");
-  const marks = h("span", { "aria-hidden": true }, cost && priceTag(cost), pointer);
+  const marks = h("span", { "aria-hidden": true }, cost && priceTag(cost, ways.get(id)?.action.way), pointer);
   return button(
     ".tile",
     [h("span.unseen", null, label.filter(Boolean).join(", ")), face(view.kingdom.id, tile), marks],
@@ -69,6 +69,7 @@ function tileButton({ room, view, reading, picker }, tile, { x, y }, cost, press
       is: {
         ghost: isGhost,
         reachable: cost,
+        planned: view.heroes.some(({ plan }) => plan?.type === "go" && plan.to === id),
         occupied: here.length,
         spent: tile.visited && !cost && !here.length,
         pointed: pointer,

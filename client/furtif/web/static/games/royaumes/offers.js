@@ -3,7 +3,7 @@
 import { h } from "../../ui/dom.js";
 import { button } from "../../ui/parts.js";
 import { pick, say } from "../../ui/texts.js";
-import { effectList } from "./cards.js";
+import { effectList, emblem } from "./cards.js";
 import { carefully } from "./picker.js";
 import { price } from "./prices.js";
 
@@ -32,7 +32,7 @@ export function offers(table) {
     const title = h(
       "span.heading",
       null,
-      h("span.emblem", { "aria-hidden": true }, tile.card.emblem),
+      emblem(view.kingdom.id, tile.card),
       h("strong.grow", null, pick(tile.card.title)),
       side,
     );

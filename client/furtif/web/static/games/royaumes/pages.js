@@ -51,8 +51,11 @@ export function pickedCard(table, tile) {
 }
 
 /** While a scene plays or a card asks, that card; then the reader's own. @param {Table} table */
-export function visitShown({ picture, view, isPresent, hero }) {
-  const own = picture.visits.find((visit) => visit.heroes.includes(view.heroes.indexOf(hero)));
+function visitShown({ room, picture, view, isPresent, hero }) {
+  // A player whose hero has just fallen reads why, though the map follows the other.
+  const mine = view.heroes.filter((each) => each.seat === room.seat);
+  const reader = view.heroes.indexOf(mine.length === 1 ? mine[0] : hero);
+  const own = picture.visits.find((visit) => visit.heroes.includes(reader));
   const current = picture.visits.find((visit) => visit.card === picture.current);
   if (!isPresent) return current;
   return picture.visits.find((visit) => visit.card === view.resolving) ?? own ?? current;
@@ -66,11 +69,9 @@ export function reachedCard(table) {
   const tile = { ...(present.tiles[id] ?? reading.tiles[id]), visited: true };
   const waits = id === "ace" && view.heroes.some((each) => each.at !== id || !each.hearts);
   const isSharing = view.resolving === id && table.prompt && ["split", "award"].includes(table.prompt.kind);
-  const signs = isSharing
-    ? reading.effects(tile.card, tile)
-    : id === hero.at
-      ? reading.passages(tile.card)
-      : [];
+  const option = tile.card.choices?.[visit?.events.find((event) => event.type === "chose")?.option ?? -1];
+  const shared = option ? reading.effects(option) : reading.effects(tile.card, tile);
+  const signs = isSharing ? shared : id === hero.at ? reading.passages(tile.card) : [];
   return h(
     `article.leaf.reached.${view.kingdom.id}`,
     { key: id, tabindex: 0, after: showNews },

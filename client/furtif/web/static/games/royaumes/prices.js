@@ -1,13 +1,13 @@
 // The server's prices, put into words. Nothing is worked out here.
 
 import { h, joined, spoken } from "../../ui/dom.js";
-import { say } from "../../ui/texts.js";
+import { say, text } from "../../ui/texts.js";
 import { glyph } from "./art.js";
 
 /** @typedef {import("../../ui/dom.js").Child} Child @typedef {import("./reading.js").Reading} Reading */
 
 /** @param {{least: number, most: number}} range */
-const amount = ({ least, most }) => (least < most ? `${least}…${most}` : String(most));
+const amount = ({ least, most }) => (least < most ? text("book.range", { least, most }) : String(most));
 
 /** @param {Reading} reading @param {P.Cost} cost @returns {Child[]} */
 function whoPays(reading, cost) {
@@ -20,9 +20,12 @@ function whoPays(reading, cost) {
     const variant = each.hero === null ? "shared" : isEven ? "each" : !isAlone && "hero";
     return say("royaumes.cost", { count: amount(each), name: reading.hero(each.hero ?? 0) }, variant);
   });
-  const spares = pays.map(({ hero, spares: count }) => {
-    const variant = !isAlone && hero !== null && "hero";
-    return count && say("royaumes.cost.spares", { count, name: reading.hero(hero ?? 0) }, variant);
+  const spared = pays.filter((each) => each.spares);
+  const isSparedEvenly =
+    spared.length === 2 && spared[0].spares === spared[1].spares && spared[1].hero !== null;
+  const spares = spared.slice(isSparedEvenly ? 1 : 0).map(({ hero, spares: count }) => {
+    const variant = isSparedEvenly ? "each" : !isAlone && hero !== null && "hero";
+    return say("royaumes.cost.spares", { count, name: reading.hero(hero ?? 0) }, variant);
   });
   const fatal =
     cost.fatal && h("strong.harm", null, say("royaumes.cost.fatal", {}, cost.least < cost.most && "maybe"));
@@ -44,11 +47,15 @@ export function price(reading, cost, isNamed = false) {
   ];
 }
 
-/** For a card of the map: what the party would lose if it stays together. @param {P.Cost} quoted */
-export function priceTag(quoted) {
+/**
+ * For a card of the map: what the party would lose if it stays together, and whether by an exit.
+ * @param {P.Cost} quoted @param {string} [way]
+ */
+export function priceTag(quoted, way) {
   const cost = quoted.together ?? quoted;
   const spares = cost.pays?.some((each) => each.spares);
-  const sign = cost.blocked ? glyph("lock") : spares ? glyph("shield") : !cost.most && "✓";
+  const sign = cost.blocked ? glyph("lock") : !cost.most && (spares ? glyph("shield") : "✓");
   const is = { fatal: cost.fatal, free: !cost.most && !cost.blocked };
-  return h("span.price-tag", { is }, cost.most > 0 && `−${amount(cost)}♥`, sign);
+  const hearts = cost.most > 0 && `−${cost.most}♥${cost.least < cost.most ? "?" : ""}`;
+  return h("span.price-tag", { is }, way === "exit" && glyph("back"), hearts, sign);
 }

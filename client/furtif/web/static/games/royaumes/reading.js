@@ -47,7 +47,7 @@ export class Reading {
   #rewards({ heal, items = [], xp }, given = []) {
     return [
       heal && !given.includes("heal") ? effect("good", "heart", say("book.heal", { count: heal })) : null,
-      ...(given.includes("items") ? [] : items.map((item) => effect("good", "bag", this.gear(item)))),
+      ...(given.includes("items") ? [] : items.map((item) => effect("good", "bag", this.#withPowers(item)))),
       xp && !given.includes("xp")
         ? effect("good", "star", ["+", say("royaumes.card.xp", { count: xp })])
         : null,
@@ -56,7 +56,10 @@ export class Reading {
 
   /** @param {{lose_items?: string[], to_start?: boolean, back?: boolean}} setbacks @returns {Child[]} */
   #setbacks({ lose_items = [], to_start, back }) {
-    const items = lose_items.map(this.gear).join(", ");
+    const items = lose_items
+      .filter((item) => this.#isHeld(item))
+      .map(this.gear)
+      .join(", ");
     return [
       items && effect("bad", "bag", say("royaumes.card.lose_items", { items })),
       (to_start || back) && effect("plain", "back", say(`royaumes.card.${to_start ? "to_start" : "back"}`)),
@@ -79,6 +82,28 @@ export class Reading {
     ];
   }
 
+  /** A card that is in no game takes every item as held. @param {string} item */
+  #isHeld(item) {
+    const { heroes } = this.view;
+    return !heroes.length || heroes.some((hero) => hero.items.includes(item));
+  }
+
+  /** Those that the heroes hold, then those that would help. @param {Encounter} encounter @returns {Child[]} */
+  #helpers({ helped_by = {} }) {
+    return [true, false].map((isHeld) => {
+      const helpers = Object.entries(helped_by).filter(([id]) => this.#isHeld(id) === isHeld);
+      const items = helpers.map(([id, count]) => `${this.gear(id)} (${count}♥)`).join(", ");
+      const words = say(isHeld ? "royaumes.card.helped_by" : "book.would_help", { items });
+      return items && h(`span.effect.${isHeld ? "plain" : "lacking"}`, null, words);
+    });
+  }
+
+  /** @param {string} item @returns {Child} */
+  #withPowers(item) {
+    const powers = this.powers(this.view.gear[item] ?? {});
+    return [this.gear(item), powers.length > 0 && h("span.powers", null, " · ", powers)];
+  }
+
   /** @param {P.Otherwise} otherwise @returns {Child[]} */
   #otherwise({ lose, back, go_on, to_start, lose_items = [] }) {
     const values = { count: lose, items: lose_items.map(this.gear).join(", ") };
@@ -91,17 +116,13 @@ export class Reading {
   effects(encounter, { given, passed } = {}) {
     const otherwise = "otherwise" in encounter && encounter.otherwise;
     const condition = [...this.#condition(encounter), ...this.#otherwise(otherwise || {})];
-    const items = Object.entries(encounter.helped_by ?? {}).map(
-      ([id, count]) => `${this.gear(id)} (${count}♥)`,
-    );
     const outcomes = (encounter.luck ?? [])
       .map((each) => [...this.#harms(each), ...this.#rewards(each, given), ...this.#setbacks(each)])
       .map((each) => (each.length ? each : say("book.nothing")));
     return [
       !passed && hasCondition(encounter) && effect("gold", "lock", joined(condition, ", ")),
       ...this.#harms(encounter),
-      items.length > 0 &&
-        effect("plain", "shield", say("royaumes.card.helped_by", { items: items.join(", ") })),
+      ...this.#helpers(encounter),
       ...this.#rewards(encounter, given),
       outcomes.length > 0 &&
         effect("plain", "luck", say("royaumes.card.luck", { outcomes: joined(outcomes, " / ") })),

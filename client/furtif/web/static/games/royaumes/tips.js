@@ -20,6 +20,8 @@ export function tipFor(view, prompt) {
     bonus: may("bonus"),
     partner: may("go") && view.heroes.some((hero) => hero.plan),
     move: may("go") && !may("explore"),
+    protection: prompt.layouts?.[0]?.some(({ cost }) => cost.pays?.some((each) => each.spares)),
+    damage: revealed.some(({ card }) => card.combat || card.trial),
     needed: revealed.some((tile) => tile.needed && tile.id !== "ace"),
     condition: revealed.some((tile) => hasCondition(tile.card)),
     snow: revealed.some((tile) => tile.card.snow),
@@ -27,8 +29,9 @@ export function tipFor(view, prompt) {
     ladder: may("go") && here?.ladder,
     tunnel: may("go") && here?.tunnel,
     use: may("use"),
-    exit: may("go") && view.turn > 3,
+    exit: may("go") && view.turn > 1,
     sheet: may("go") && view.turn > 4,
+    swap: may("place") && view.turn > 5,
   };
   return Object.entries(matters).find(([name, does]) => does && !saved.tips.includes(name))?.[0];
 }
@@ -38,6 +41,16 @@ export const learnt = (name) => name && !saved.tips.includes(name) && save({ tip
 
 /** @param {string} name */
 export function tip(name) {
-  const signs = /** @type {const} */ (["key", "lock", "snow", "luck", "ladder", "tunnel", "back", "bag"]);
+  const signs = /** @type {const} */ ([
+    "key",
+    "lock",
+    "snow",
+    "luck",
+    "ladder",
+    "tunnel",
+    "back",
+    "bag",
+    "shield",
+  ]);
   return say(`tip.${name}`, Object.fromEntries(signs.map((sign) => [sign, glyph(sign)])));
 }
