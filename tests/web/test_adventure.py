@@ -136,7 +136,10 @@ async def test_a_blow_is_seen_after_the_step_and_before_the_reward(site, visitor
 
 async def test_a_choice_shows_its_prices_and_why_an_option_is_closed_and_texts_stay_text(site, visitors):
     screen, _ = await begun(site, visitors, alike(BRIDGE))
-    asked = await taps(screen, "Explore", "Bridge")
+    offered = await taps(screen, "Explore")
+    assert "Fight −1♥ / Bribe / Flee" in offered
+    assert "free, then a choice" in offered
+    asked = await taps(screen, "Bridge")
     assert "Bribe takes seal" in asked
     assert [each.split()[0] for each in asked.buttons if each.startswith(("Fi", "Bribe", "Fl"))] == [
         "Fight",

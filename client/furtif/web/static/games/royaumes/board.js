@@ -126,8 +126,10 @@ function intent({ room, view, reading, isPresent }) {
   const speaker = said ? view.heroes.findIndex((hero) => hero.seat === said.seat && hero.hearts) : -1;
   if (!said || speaker < 0 || said.what === "follow" || room.state.result) return null;
   // The question already names the card that a partner has chosen.
-  const { plan } = view.heroes[speaker];
+  const { plan, at } = view.heroes[speaker];
   if (room.prompt && plan?.type === "go" && plan.to === said.at) return null;
+  // What it said on an earlier turn is no news while it stands by, and the player leads.
+  if (room.prompt && !plan && view.heroes.every((hero) => hero.at === at)) return null;
   const card = pick(reading.tiles[said.at ?? ""]?.card.title);
   return h(
     `p.intent.seat${speaker}`,

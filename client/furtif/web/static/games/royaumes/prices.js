@@ -30,7 +30,8 @@ function whoPays(reading, cost) {
   const fatal =
     cost.fatal && h("strong.harm", null, say("royaumes.cost.fatal", {}, cost.least < cost.most && "maybe"));
   const parts = joined([...hearts, ...spares, cost.blocked && say("royaumes.cost.blocked"), fatal], ", ");
-  return parts.length ? parts : say("royaumes.cost.free");
+  const now = parts.length ? parts : say("royaumes.cost.free");
+  return cost.choice ? [now, ", ", say("royaumes.cost.choice")] : now;
 }
 
 /** On two lines if it depends on what the other hero will choose. @param {Reading} reading @param {P.Cost} cost */
@@ -54,7 +55,9 @@ export function price(reading, cost, isNamed = false) {
 export function priceTag(quoted, way) {
   const cost = quoted.together ?? quoted;
   const spares = cost.pays?.some((each) => each.spares);
-  const sign = cost.blocked ? glyph("lock") : !cost.most && (spares ? glyph("shield") : "✓");
+  const sign = cost.blocked
+    ? glyph("lock")
+    : !cost.most && (spares ? glyph("shield") : cost.choice ? "?" : "✓");
   const is = { fatal: cost.fatal, free: !cost.most && !cost.blocked };
   const hearts = cost.most > 0 && `−${cost.most}♥${cost.least < cost.most ? "?" : ""}`;
   return h("span.price-tag", { is }, way === "exit" && glyph("back"), hearts, sign);

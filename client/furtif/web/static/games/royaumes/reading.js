@@ -144,6 +144,13 @@ export class Reading {
     return [...own, apart].map((words) => words && h("span.effect.plain", null, h("span", null, words)));
   }
 
+  /** An option's label, and the damage that it deals for certain, before any help. @param {P.Option} option */
+  #atAGlance = ({ label, combat = 0, trial = 0, luck }) => [
+    pick(label),
+    combat + trial > 0 && h("b.harm", null, `\u00a0−${combat + trial}♥`),
+    Boolean(luck?.length) && ["\u00a0", glyph("luck")],
+  ];
+
   /** The ways on from a card. @param {P.AdventureCard} card */
   passages({ ladder, tunnel }) {
     return [
@@ -158,7 +165,7 @@ export class Reading {
     const labels = (card.choices ?? []).map((option) => pick(option.label));
     const choice =
       chosen == null
-        ? say("royaumes.card.choice", { options: labels.join(" / ") })
+        ? say("royaumes.card.choice", { options: joined((card.choices ?? []).map(this.#atAGlance), " / ") })
         : say("royaumes.card.chosen", { label: labels[chosen] });
     return [
       id === "ace"
