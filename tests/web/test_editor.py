@@ -82,7 +82,7 @@ async def test_a_family_types_a_kingdom_in_mends_it_plays_it_and_saves_it(visito
     await zoe.field("Titre").fill("La tour fermée")
     await zoe.unfolds("Condition de passage")
     await zoe.adds("Il faut avoir$", "Clé d’or", is_new=True)
-    await zoe.has_in_view("aucune carte de ce royaume ne donne cet objet")
+    await zoe.has_in_view("faites gagner cet objet sur une carte")
     await zoe.tap("retourne en arrière")
     await zoe.visitor.is_presentable("editor-lock")
     await zoe.tap("Terminé")
@@ -216,7 +216,7 @@ async def test_a_draft_is_never_lost_to_a_file_another_tab_or_the_storage(site, 
 
     bob = await Author.arrive(visitors, "")
     await bob.page.evaluate("""(key) => { localStorage[key] = '{"format":99}'; }""", KEY)
-    await bob.tap("Write an adventure")
+    await bob.tap("Go on writing my adventure")
     await bob.tap("Start from a blank page")
     await bob.has_in_view("a draft from a newer Furtif")
     assert await bob.page.evaluate("(key) => localStorage[key]", KEY) == '{"format":99}'

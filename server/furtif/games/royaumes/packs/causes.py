@@ -251,7 +251,8 @@ _OF_CONTENT = {
 _OF_PLAY = {
     "never_given": _flaw(
         "'{item}' is needed, but no card of this kingdom gives it, nor is it left from before",
-        "il faut « {item} », mais on ne le trouve nulle part : faites-le gagner sur une carte, ou corrigez son nom",
+        "il faut « {item} », introuvable dans ce royaume : "
+        "faites gagner cet objet sur une carte, ou corrigez son nom",
     ),
     "out_of_reach": _flaw(
         "the ace is out of reach: what it needs hangs on an unmet condition, or on luck",
