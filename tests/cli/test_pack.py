@@ -2,7 +2,7 @@
 
 from furtif.cli.playing import practising
 from furtif.client import connect
-from furtif.games.royaumes.packs import starter
+from furtif.games.royaumes.packs import shipped, starter
 from furtif.terminal.entering import Practice
 from furtif.terminal.words import Words
 from tests.support.packs import WHOLE_PACK
@@ -79,3 +79,15 @@ async def test_a_server_offers_its_folder_of_packs_and_leaves_out_a_broken_one(t
         "cannot read the packs folder"
         in furtif("serve", "--packs", tmp_path / "none", "--data", tmp_path).stderr
     )
+
+
+def test_simulating_reports_options_endings_and_a_careless_player_from_the_seed_asked_for(tmp_path):
+    path = tmp_path / "bell.toml"
+    path.write_bytes(shipped("bell"))
+    first, other = (
+        furtif("pack", "check", path, "--simulate", "--games", 1, "--first-seed", seed).stdout
+        for seed in (0, 7)
+    )
+    for part in ("Sell the king's letter", "ending 3", "median decisions", "watching over 10 turns"):
+        assert part in first
+    assert first != other

@@ -133,3 +133,37 @@ async def test_a_player_points_at_a_card_and_nothing_changes(site):
     assert await ana.code("point", at="<b>") == "bad_message"
     assert await (await site.watcher(ana)).code("point", at="0") == "not_seated"
     assert await bob.state() == before
+
+
+async def test_a_house_bot_says_what_it_intends_until_it_acts_again(site):
+    (ana,) = await site.table(1, bots=1, game="royaumes")
+    assert "intent" not in await ana.state()
+    await ana.act({"type": "wait"})
+    await ana.sees("state", where=lambda state: "intent" in state and state["prompt"])
+    intent = (await ana.state())["intent"]
+    assert (intent["seat"], intent.keys()) == (1, {"seat", "what", "at"})
+    assert (await (await site.watcher(ana)).state())["intent"] == intent
+    await ana.ok("give_up")
+    states = [each for each in ana.inbox if each["type"] == "state"] + [await ana.state()]
+    retried = await ana.sees("state", where=lambda state: any(e.get("retry") for e in state["events"]))
+    assert "intent" not in retried
+    assert all(state["intent"]["seat"] == 1 for state in states if "intent" in state)
+
+
+async def test_a_stand_ins_intent_ends_when_the_player_acts_again(site):
+    ana, bob = await site.table(2, game="royaumes")
+    await ana.act({"type": "wait"})
+    await site.drop(bob, seen_by=ana)
+    await ana.ok("stand_in", seat=1)
+    await ana.sees("state", where=lambda state: "intent" in state and state["prompt"])
+    bob = await site.again(bob)
+    while not (await bob.state())["prompt"]:
+        await ana.act()
+    await bob.act()
+    assert "intent" not in await ana.state()
+
+
+async def test_a_bot_of_rest_keeps_its_intent_to_itself(site):
+    (ana,) = await site.table(1, bots=1)
+    await finish(ana, rng=site.rng)
+    assert not any("intent" in each for each in ana.inbox)
