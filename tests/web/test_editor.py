@@ -114,7 +114,7 @@ async def test_a_family_types_a_kingdom_in_mends_it_plays_it_and_saves_it(visito
     await zoe.tap("Terminé")
 
     await zoe.tap("Jouer")
-    await zoe.has_in_view("Il faut « Clé d’or », mais aucune carte")
+    await zoe.has_in_view("Il faut « Clé d’or », introuvable")
     await zoe.tap("Fermer")
     await zoe.opens("Carte 2")
     await zoe.adds("Objet gagné", "Clé d’or")
