@@ -20,6 +20,8 @@ prepare_web() {
         (cd "$root" && npm install --silent >&2 && cp package.json node_modules/.stamp) ||
             echo "npm could not install TypeScript, Biome and axe-core. Install Node.js to check the web client." >&2
     fi
+    # The tests take half the time in the headless shell, where it can be had.
+    have chromium-headless-shell || with_apt chromium-headless-shell fonts-noto-color-emoji || true
     for browser in chromium chromium-browser google-chrome; do
         command -v "$browser" >/dev/null && return
     done

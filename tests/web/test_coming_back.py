@@ -271,7 +271,7 @@ async def test_a_page_carries_on_across_a_restored_backup(site, visitors):
     await expect(zoe.page.locator(".chat li")).to_have_text(["Ana before", "Ana after"])
     await plays_a_card(zoe)
     await ana.act()
-    await zoe.tap("Log")
+    await zoe.opens_the_log()
     await expect(zoe.page.locator(".log li", has_text="Moves:")).to_have_count(1)
     assert (await zoe.spoken()).count("Ana: before") == 1
 

@@ -100,7 +100,7 @@ async def test_a_replay_of_rest_is_stepped_scrubbed_seen_through_a_seat_and_play
     await zoe.tap("One step on")
     await expect(page.locator(".fan .chosen")).to_have_count(1)
     await page.keyboard.press("End")
-    await zoe.sees("wins")
+    await zoe.sees("winner")
     await page.get_by_role("slider").fill("9")
     await is_at_step(zoe, 9)
     await zoe.is_presentable(f"replay-rest-{people}")

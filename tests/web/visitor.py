@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 import time
 from pathlib import Path
 
@@ -28,6 +29,12 @@ COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
 
 # Taken before a test can stop the page's clock, which also stops its `requestAnimationFrame`.
 _REAL_FRAMES = "window.onNextFrame = requestAnimationFrame.bind(window)"
+
+
+def find_chromium():
+    """Its headless shell comes first: it is the same engine, and takes half the time."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 async def launch(playwright, path):

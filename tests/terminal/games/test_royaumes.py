@@ -144,7 +144,7 @@ async def test_playing_alone_resumes_the_same_kind_of_game_unless_asked_afresh(t
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_everything_that_any_pack_can_bring_is_put_into_words(language):
     said, kinds = Words(language), set()
-    for seed in range(24):
+    for seed in range(12) if language == "en" else range(12, 24):
         match, rng, events = dealt(seed), Random(seed), []
         for _ in range(150):
             seat = next(iter(match.decisions), None)

@@ -111,9 +111,14 @@ def _can_have_two_hearts(state: State, who: int) -> bool:
     hero = state.heroes[who]
     if hero.hearts > 1:
         return True
-    left = [each for card in state.cards if card != "ace" for each in _left_to_give(state, card, hero.id)]
+    left = []
+    for card in state.cards:
+        for each in _left_to_give(state, card, hero.id) if card != "ace" else ():
+            if each.heal:
+                return True
+            left.append(each)
     items = state.party(state.heroes).items | {*rewards.total(left).items}
-    if any(each.heal for each in left) or any((use := state.pack.items[i].use) and use.heal for i in items):
+    if any((use := state.pack.items[i].use) and use.heal for i in items):
         return True
     xp = sum(each.xp for each in left)
     boxes = (box for box in state.pack.boxes if hero.xp < box.xp <= hero.xp + xp)
