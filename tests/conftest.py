@@ -1,5 +1,6 @@
 import logging
 import os
+import signal
 from random import Random
 from types import SimpleNamespace
 
@@ -18,6 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and so would each program that a test sends it to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "logs_errors: the server is expected to log an error")
     config.addinivalue_line("markers", "single_server(why): it is not also run on a cluster")
 
