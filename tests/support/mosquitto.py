@@ -81,7 +81,11 @@ class Mosquitto:
         await self.process.says(" running")
 
     async def stop(self):
-        await self.process.stop()
+        """A signal that comes just after it says that it is running can be lost, so it is sent again."""
+        stopping = asyncio.create_task(self.process.stop())
+        while not (await asyncio.wait([stopping], timeout=0.5))[0]:
+            self.process.signal(signal.SIGTERM)
+        await stopping
 
     async def kill(self):
         await self.process.kill()
