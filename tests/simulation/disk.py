@@ -4,13 +4,13 @@ import asyncio
 import sqlite3
 import tempfile
 from collections import deque
-from contextlib import ExitStack
+from contextlib import AsyncExitStack
 from functools import cache
 from pathlib import Path
 
 from furtif.server.store.interface import StoreError
 from furtif.server.store.sqlite.file import open_folder
-from furtif.server.store.sqlite.store import SqliteStore
+from furtif.server.store.sqlite.store import SqliteStore, ThreadedConnection
 
 FAILURE = "the simulated disk has failed"
 
@@ -45,10 +45,11 @@ class _NoThread:
 
 
 class Gate:
-    """Reads and writes wait in one line, as they do for the store's thread."""
+    """Reads and writes wait in one line."""
 
     def __init__(self, database):
-        self._store = SqliteStore(_NoThread(), database, ExitStack(), Path(":memory:"))
+        both = ThreadedConnection(_NoThread(), database)
+        self._store = SqliteStore(both, both, AsyncExitStack(), Path(":memory:"))
         self.line = deque()
 
     def __getattr__(self, name):

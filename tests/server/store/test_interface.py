@@ -44,6 +44,15 @@ async def test_a_write_is_all_or_nothing(store):
     assert (await store.journal(A), await store.player("p")) == ([first], None)
 
 
+async def test_a_read_sees_each_write_that_has_returned_however_many_others_read(store):
+    async def rename(id):
+        for number in range(20):
+            await store.write([player := s.Player(id, f"Ana {number}")])
+            assert await store.player(id) == player
+
+    await asyncio.gather(*map(rename, "12345"))
+
+
 async def test_a_journal_comes_back_in_order_and_as_it_was(store):
     entries = [s.Entry(A, n, 1_798_189_200.123456 + n, f'{{"t":"{AWKWARD}\\u0000"}}') for n in range(1, 12)]
     await store.write([*entries[:5], s.Entry(B, 1, 0, "{}"), s.Probe()])

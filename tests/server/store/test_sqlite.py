@@ -1,11 +1,13 @@
+import asyncio
 import json
 import sqlite3
+import threading
 from contextlib import aclosing, closing
 from pathlib import Path
 
 import pytest
 
-from furtif.server.store.interface import StoreError, StoreInUse
+from furtif.server.store.interface import Player, StoreError, StoreInUse
 from furtif.server.store.sqlite.store import SqliteStore
 
 FORMATS = Path(__file__).parent / "formats"
@@ -19,6 +21,28 @@ def run_sql(folder, script):
 async def test_only_its_owner_can_read_what_it_makes(tmp_path):
     await (await SqliteStore.open(tmp_path / "data" / "solo")).aclose()
     assert {path.stat().st_mode & 0o077 for path in tmp_path.rglob("*")} == {0}
+
+
+async def test_a_commit_does_not_wait_for_a_read_and_the_next_read_sees_it(tmp_path):
+    ana, bob, reading, let_go = Player("1", "Ana"), Player("2", "Bob"), threading.Event(), threading.Event()
+
+    def linger(name):
+        reading.set()
+        let_go.wait()
+        return name
+
+    async with aclosing(await SqliteStore.open(tmp_path)) as store:
+        await store.write([ana])
+        await store._reader.run(lambda database: database.create_function("linger", 1, linger))
+        slow = asyncio.create_task(store._select("SELECT linger(name) FROM players"))
+        try:
+            await asyncio.to_thread(reading.wait)
+            await asyncio.wait_for(store.write([bob]), 30)
+            later = asyncio.create_task(store.player("2"))
+        finally:
+            let_go.set()
+        assert (await slow, await later) == ([("Ana",)], bob)
+    assert {path.name for path in tmp_path.iterdir()} == {"furtif.db", "lock"}
 
 
 async def test_a_folder_has_one_store_at_a_time(tmp_path):

@@ -37,7 +37,7 @@ class Store(ABC):
         """Use a transfer up, and give its player that token. Returns the player's id."""
 
     async def journal(self, room: str) -> list[Entry]:
-        """Raises `StoreDamaged` if a record has changed. Other rooms' commits go between its pages."""
+        """Raises `StoreDamaged` if a record has changed. Other reads go between its pages."""
         page = await self._journal_page(room, after=0)
         entries = list(page)
         while len(page) == JOURNAL_PAGE:
@@ -59,7 +59,10 @@ class Store(ABC):
 
     @abstractmethod
     async def _select(self, query: str, *values: object) -> list[Any]:
-        """The values go where the query has ?1, ?2 and so on."""
+        """The values go where the query has ?1, ?2 and so on.
+
+        It sees every write that has returned, and runs on a connection that no commit waits for.
+        """
 
     async def token(self, hash: str) -> Token | None:
         rows = await self._select("SELECT hash, player, admission FROM tokens WHERE hash = ?1", hash)

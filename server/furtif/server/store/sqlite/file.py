@@ -75,6 +75,17 @@ def open_folder(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
         return database, opened.pop_all()
 
 
+def open_for_reading(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
+    """A second connection to a folder that is open."""
+    with ExitStack() as opened:
+        try:
+            database = opened.enter_context(_reading(folder / DATABASE))
+            database.execute("PRAGMA user_version")  # opens the log now, while a file can still be opened
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot use the data folder {folder}: {error}") from None
+        return database, opened.pop_all()
+
+
 def back_up(folder: Path, target: Path) -> None:
     """One moment of the database as one file, taken without holding up a server that is using it."""
     source = folder / DATABASE
