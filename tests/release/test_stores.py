@@ -29,10 +29,22 @@ async def is_whole(release, store, data, *flags):
         assert changes(release.read(f"{store}/shown.json"), await show_store(server, cast)) == []
         assert changes(release.read(f"{store}/endings.json"), await play_to_the_end(server, cast)) == []
 
+        await has_its_games_in_the_histories(server, cast, release.read(f"{store}/shown.json"))
         carried = await server.client(code=cast["transfer"]["code"], password=PASSWORD)
         assert carried.player == cast["transfer"]["player"]
         with pytest.raises(Refused, match=r"^banned"):
             await (await server.client(token=cast["banned"]["token"])).join(cast["banned"]["room"])
+
+
+async def has_its_games_in_the_histories(server, cast, shown):
+    listed = set()
+    for player in cast["players"].values():
+        client = await server.client(token=player["token"])
+        while (page := await client.history()).partial:
+            pass
+        assert all(game.seats[game.seat].player == client.player for game in page.games)
+        listed |= {game.digest for game in page.games}
+    assert listed >= set(shown["replays"].values()) != set()
 
 
 async def test_sqlite(release, tmp_path):

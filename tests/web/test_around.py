@@ -82,7 +82,7 @@ async def test_the_password_is_asked_once_and_a_code_carries_a_game_to_another_b
     await zoe.tap("Room")
     await zoe.tap("Settings")
     await zoe.tap("Change device or address")
-    await zoe.tap("Get a code")
+    await zoe.tap("One-time code")
     code = await zoe.page.locator("dialog .code").text_content()
     await zoe.is_presentable("carrying")
 

@@ -16,7 +16,7 @@ def play(
     lang: Language = None,
     password: Password = None,
     code: Annotated[
-        str | None, typer.Option(help="Become the player whose other device showed this code.")
+        str | None, typer.Option(help="Become the player of this one-time code, or personal key.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch the link's room; take no seat.")] = False,
     game: Annotated[str | None, typer.Option(callback=check_game, help="Alone: rest, royaumes...")] = None,

@@ -4,18 +4,22 @@ from furtif.client.client import Client, Update, connect
 from furtif.client.connection import ConnectionChange
 from furtif.client.errors import ConnectionFailed, FurtifError, Refused
 from furtif.client.fairness import Check
+from furtif.client.history import HistoryPage
 from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
     ChatLine,
+    ClaimableSeat,
     Committed,
     Exit,
     Frame,
+    HeadToHead,
     Intent,
     Left,
     Listing,
     Offer,
+    PastGame,
     Pointed,
     Prompt,
     Proof,
@@ -33,6 +37,7 @@ __all__ = [
     "Action",
     "ChatLine",
     "Check",
+    "ClaimableSeat",
     "Client",
     "Committed",
     "ConnectionChange",
@@ -41,10 +46,13 @@ __all__ = [
     "Exit",
     "Frame",
     "FurtifError",
+    "HeadToHead",
+    "HistoryPage",
     "Intent",
     "Left",
     "Listing",
     "Offer",
+    "PastGame",
     "Pointed",
     "Prompt",
     "Proof",

@@ -9,6 +9,7 @@ from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
 from furtif.client.errors import FurtifError, Refused
 from furtif.client.fairness import Entropy
+from furtif.client.history import HistoryPage
 from furtif.client.replays import Replay, fetch_reel
 from furtif.client.room import Room
 from furtif.protocol.codec import CODECS, Encoding
@@ -17,6 +18,7 @@ from furtif.protocol.invitations import invitation_link, read_digest, replay_lin
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
     ChatLine,
+    ClaimableSeat,
     Committed,
     Deal,
     Error,
@@ -41,6 +43,8 @@ Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Co
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",
     "banned": "removed",
+    "refused": "removed",
+    "replaced": "removed",
     "not_in_room": "removed",
     "closed": "closed",
     "no_room": "closed",
@@ -103,7 +107,8 @@ class Client:
     @property
     def games(self) -> dict[str, Offer]:
         """What the server hosts, by name."""
-        return self._connection.welcome.games or {}
+        games = self._connection.welcome.games
+        return games if isinstance(games, dict) else {}
 
     @property
     def address(self) -> str:
@@ -175,6 +180,15 @@ class Client:
     async def watch(self, room: str | None = None, *, unasked: bool = False) -> Room:
         return await self._enter("watch", room=room or self._connection.address.room or "", unasked=unasked)
 
+    async def claimable(self, room: str | None = None) -> list[ClaimableSeat]:
+        """The seats that you could `claim` in a room, by its code or link."""
+        code = room or self._connection.address.room or ""
+        return (await self._connection.insist_if_known("invitation", room=code)).claimable or []
+
+    async def claim(self, room: str, seat: int) -> Room:
+        """Say that an absent player's seat is yours. You watch until the host lets you in, or removes you."""
+        return await self._enter("claim", room=room, seat=seat)
+
     async def look(self, rooms: Iterable[str] | None) -> None:
         """Say, by their codes, which rooms you attend to: you are away from your others. None for all."""
         connection = self._connection
@@ -207,6 +221,22 @@ class Client:
         reply = await self._connection.request("transfer")
         assert reply.code
         return reply.code
+
+    async def make_key(self) -> str:
+        """A `code` with which `connect` becomes this player, until you revoke it or make another."""
+        reply = await self._connection.request("make_key")
+        assert reply.code
+        return reply.code
+
+    async def revoke_key(self) -> None:
+        """It also ends every token of yours but this client's."""
+        await self._connection.insist("revoke_key")
+
+    async def history(self, before: str | None = None) -> HistoryPage:
+        """Your last finished games, or those that came before the one with that digest."""
+        reply = await self._connection.insist("history", before=before)
+        games = reply.games if isinstance(reply.games, list) else []
+        return HistoryPage(games, bool(reply.more), reply.records or [], bool(reply.partial))
 
     async def replay(self, replay: str) -> Replay:
         """A finished game, by its digest or its link."""
@@ -318,7 +348,8 @@ class Client:
         for code, room in self.rooms.items():
             room._chat.reconnected()
             if code in exits and code not in listed:
-                self._receive(Left(type="left", room=code, why=_LEFT_BY_CAUSE[exits[code]]))
+                cause = exits[code] if exits[code] in ("refused", "replaced") else None
+                self._receive(Left(type="left", room=code, why=_LEFT_BY_CAUSE[exits[code]], cause=cause))
             elif room.chat or code not in listed:
                 self._in_background(self._resync(room))
         if self._follows_lobby:

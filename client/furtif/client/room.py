@@ -123,6 +123,10 @@ class Room:
         """A seat's occupant, or a `player` such as a spectator."""
         await self._change("remove", seat=seat, player=player, ban=ban)
 
+    async def let_in(self, player: str, seat: int) -> None:
+        """Grant one of `info.claims`. To refuse it, `remove` that player."""
+        await self._change("let_in", player=player, seat=seat)
+
     async def stand_in(self, seat: int) -> None:
         await self._change("stand_in", seat=seat)
 

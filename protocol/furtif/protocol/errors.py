@@ -47,6 +47,8 @@ ErrorCode = Literal[
     "store_failed",
     "room_broken",
     "removed",
+    "cannot_claim",
+    "no_claim",
     "not_agreed",
     "must_wait",
     "cannot_take_back",

@@ -7,6 +7,7 @@ DEFAULT_PORT = 8470
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # no 0, O, 1, I or L: codes are read aloud
 CODE_LENGTH = 6
 TRANSFER_LENGTH = 10
+KEY_LENGTH = 20
 
 _IN_LINK = re.compile(r"[?&]room=([\w-]+)", re.IGNORECASE)
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")

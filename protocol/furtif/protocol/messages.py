@@ -22,6 +22,7 @@ from furtif.protocol.wire import BY_TYPE, KNOWN_FIRST, Json, Level, Outgoing, Un
 
 Status = Literal["waiting", "playing", "over"]
 OnLeaving = Literal["free", "stand_in", "ends", "kept", "void", "forfeit"]
+Outcome = Literal["won", "lost", "drawn", "forfeited", "left", "called_off"]
 
 
 def parse_field(game: str, field: str | None, value: object) -> Any:
@@ -156,12 +157,27 @@ class Seat(Outgoing):
     forfeits_in: int | None = Field(None, description="Milliseconds before this absent player forfeits.")
     timeouts: int = Field(0, description="In a rated game: how many in a row. The third is a forfeit.")
     on_leaving: OnLeaving = Field("free", description="What follows if this player leaves now.")
+    claimable: bool = Field(False, description="Its player has no connection, and it can be claimed.")
 
 
 class Watcher(Outgoing):
     player: str
     name: str
     queued: bool = Field(description="Waits for a seat.")
+
+
+class SeatClaim(Outgoing):
+    """A spectator says that a seat is theirs, and waits for the host's answer."""
+
+    player: str
+    name: str
+    seat: int
+
+
+class ClaimableSeat(Outgoing):
+    seat: int
+    name: str
+    yours: bool = Field(description="Whether you would get it at once, without asking the host.")
 
 
 class Notice(Outgoing):
@@ -195,6 +211,7 @@ class RoomInfo(Outgoing):
     winners: list[str] = Field([], description="The names of the last game's winners, once it is over.")
     watchers: list[Watcher] = Field([], description="The queue in order, then other spectators: 30 at most.")
     pack: PackOffer | None = Field(None, description="The one that was brought to this room, if any.")
+    claims: list[SeatClaim] = Field([], description="Those that the host can grant now, oldest first.")
 
 
 class ChatLine(Outgoing):
@@ -223,13 +240,14 @@ class Left(Outgoing):
     room: str
     why: Literal["left", "removed", "broken", "closed"]
     to: str | None = Field(None, description="The quick match that you were moved to, whose pushes follow.")
+    cause: str | None = Field(None, description="With `removed`: `refused` or `replaced`, as in an exit.")
 
 
 class Exit(Outgoing):
     """A room that you were put out of."""
 
     room: str
-    why: Literal["removed", "banned", "closed"]
+    why: Literal["removed", "banned", "closed", "refused", "replaced"]
 
 
 class StoryStep(Outgoing):
@@ -300,6 +318,46 @@ class Rating(Outgoing):
     wins: int
 
 
+class PastSeat(Outgoing):
+    name: str
+    player: str | None = Field(description="Null for a house bot.")
+    bot: Level | None
+    won: bool
+
+
+class PastGame(Outgoing):
+    """A game that you finished."""
+
+    digest: str = Field(description="Of its replay.")
+    game: str
+    ended: float = Field(description="In seconds since 1970.")
+    seat: int
+    seats: list[PastSeat]
+    outcome: Outcome
+    rated: bool
+    change: int | None = Field(description="Of your rating. Null if it is unrated, or if that was not kept.")
+
+
+class HeadToHead(Outgoing):
+    """Your record in one game against another player, or beside them."""
+
+    player: str
+    name: str
+    game: str
+    games: int
+    won: int = Field(description="By you and not by them.")
+    lost: int = Field(description="Won by them and not by you.")
+    shared: int = Field(description="Won by both.")
+
+
+class SavedGame(Outgoing):
+    """A game in progress on this server."""
+
+    room: str
+    names: list[str] = Field(description="Of its members.")
+    played: float = Field(description="When it last changed other than by a move, in seconds since 1970.")
+
+
 class Ok(Outgoing):
     """A request was served. Which fields it has depends on the request."""
 
@@ -308,7 +366,14 @@ class Ok(Outgoing):
     player: str | None = None
     token: str | None = Field(None, repr=False)
     name: str | None = None
-    games: dict[str, Offer] | None = Field(None, description="The games that this server hosts.")
+    games: dict[str, Offer] | list[PastGame] | None = Field(
+        None, description="For `hello`, those that this server hosts; for `history`, a page of yours."
+    )
+    records: list[HeadToHead] | None = Field(None, description="With the first page of your history.")
+    partial: bool | None = Field(None, description="Whether older games are still being added to histories.")
+    has_key: bool | None = Field(None, description="Whether you have a personal key.")
+    saved: list[SavedGame] | None = Field(None, description="Only for the operator's own browser.")
+    claimable: list[ClaimableSeat] | None = Field(None, description="With an `invitation`.")
     address: str | None = Field(None, description="Where others reach this server, if it knows.")
     rooms: list[str] | None = Field(None, description="Your rooms, whose states follow.")
     listed: list[PublicRoom] | None = None
@@ -324,7 +389,7 @@ class Ok(Outgoing):
     ladder: list[Rating] | None = None
     exits: list[Exit] | None = Field(None, description="Those since your last `hello`.")
     story: list[StoryStep] | None = None
-    more: bool | None = Field(None, description="Whether the story goes on after these steps.")
+    more: bool | None = Field(None, description="Whether the story, or the history, has another page.")
     brought_packs: bool | None = Field(None, description="Whether this server serves `play_pack`.")
     problems: list[PackProblem] | None = None
     preview: PackPreview | None = None

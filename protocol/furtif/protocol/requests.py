@@ -12,6 +12,7 @@ from furtif.protocol.wire import Incoming, Json, Level
 
 Sender = Literal["anyone", "player", "member", "seated", "host"]
 """A `player` has said hello. The last three are of the request's room."""
+Quota = Literal["rooms", "claims", "bots", "games"]
 
 
 class Policy(NamedTuple):
@@ -22,8 +23,8 @@ class Policy(NamedTuple):
     """Whether it may be sent again when its reply was lost."""
     rate: Literal["requests", "acts", "chat"] = "requests"
     """The limit that it counts against. `acts` is for what a busy moment must not refuse."""
-    quota: Literal["rooms", "bots", "games"] | None = None
-    """What it may add to, in an existing room."""
+    quota: Quota | None = None
+    """What it may add to, in an existing room. `claims` is `rooms`, and costs a guess too."""
     role: Literal["player", "spectator"] | None = None
     """What it shows its sender to be. Players are written to before spectators."""
     when_full: bool = False
@@ -45,7 +46,7 @@ class Hello(Request):
     type: Literal["hello"]
     name: str | None = None
     token: str | None = Field(None, repr=False)
-    code: str | None = Field(None, repr=False, description="From `transfer`, in place of a token.")
+    code: str | None = Field(None, repr=False, description="A transfer's or a key, in place of a token.")
     password: str | None = Field(None, repr=False)
     bot: bool | None = Field(None, description="Whether a program plays. It is remembered.")
     looking: list[_Code] | None = Field(None, description="As the `rooms` of a first `look`.")
@@ -63,6 +64,27 @@ class Transfer(Request):
     """Ask for a code with which another device becomes this player too."""
 
     type: Literal["transfer"]
+
+
+class MakeKey(Request):
+    """Ask for a personal key, with which any device becomes this player. It replaces your last one."""
+
+    type: Literal["make_key"]
+
+
+class RevokeKey(Request):
+    """End your personal key, and sign out every device but this one."""
+
+    policy = Policy(repeatable=True)
+    type: Literal["revoke_key"]
+
+
+class History(Request):
+    """List your finished games, newest first."""
+
+    policy = Policy(repeatable=True)
+    type: Literal["history"]
+    before: Hex | None = Field(None, description="For the next page: the `digest` of the last game so far.")
 
 
 class Ladder(Request):
@@ -204,6 +226,23 @@ class Watch(RoomRequest):
     policy = Policy(repeatable=True, quota="rooms", role="spectator")
     type: Literal["watch"]
     unasked: bool = Field(False, description="As in `join`.")
+
+
+class Claim(RoomRequest):
+    """Ask the host for the seat of a player who has no connection. Meanwhile you watch."""
+
+    policy = Policy(repeatable=True, quota="claims", role="player")
+    type: Literal["claim"]
+    seat: int
+
+
+class LetIn(RoomRequest):
+    """Host: give a `player` the seat that they have claimed. `remove` refuses them."""
+
+    policy = Policy("host")
+    type: Literal["let_in"]
+    player: str
+    seat: int
 
 
 class Leave(RoomRequest):
@@ -367,9 +406,11 @@ class Ping(Request):
 AnyRoomRequest = (
     (Join | Watch | Leave | Configure | AddBot | Remove | StandIn | Start | Pledge | Reveal | Rematch)
     | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point | ReadStory | TakeBack | Invitation)
+    | (Claim | LetIn)
 )  # fmt: skip
 AnyRequest = (
     (Hello | Transfer | Ladder | QuickMatch | Lobby | Create | ReadReplay | Upload | PlayOn)
+    | (MakeKey | RevokeKey | History)
     | AnyRoomRequest
     | Ping
     | Look

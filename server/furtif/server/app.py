@@ -21,6 +21,7 @@ from furtif.server.clock import Clock, RunningTime
 from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
 from furtif.server.lobby.dispatch import Dispatcher
+from furtif.server.lobby.history import Histories
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.quotas import Quotas
@@ -91,6 +92,7 @@ class Core:
         self.accounts = Accounts(store, services, settings.password)
         self.replays = Replays(games, store, services)
         self.packs = Packs(games, settings.brought_packs)
+        self.histories = Histories(games, store, services)
         quotas = Quotas(self.rooms, services)
         self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, self.packs, services)
         self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
@@ -102,7 +104,7 @@ class Core:
             self.rooms.load_soon(code)
 
     def dispatcher(self, router: Router) -> Dispatcher:
-        parts = self.services, self.accounts, self.matchmaking, self.replays, self.packs
+        parts = self.services, self.accounts, self.matchmaking, self.replays, self.packs, self.histories
         return Dispatcher(self.settings.games, *parts, router, self.settings.proxy.public_url)
 
 
@@ -115,6 +117,8 @@ class Running:
     """For this machine."""
     shared: list[str]
     """For other machines, likeliest first. Empty on loopback."""
+    operator_link: str
+    """It makes a browser on this machine the operator's."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +164,7 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     async with aclosing(services.bot_pool), aclosing(core.replays), aclosing(core.packs):
         await core.start()
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
-        tasks = []
+        tasks = [asyncio.create_task(core.histories.index_old_rooms(settings.keep_days))]
         if days := settings.keep_days:
             tasks.append(asyncio.create_task(keep_sweeping(days, core.store, core.rooms, services.clock)))
         if isinstance(services.clock, RunningTime):
@@ -170,7 +174,7 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
             shared = [settings.proxy.public_url] if settings.proxy.public_url else shared
             dispatcher.address = shared[0] if shared else None
             admin = Admin(core.store, core.accounts, services.delivery, scope)
-            yield Running(core, dispatcher, admin, address, shared)
+            yield Running(core, dispatcher, admin, address, shared, routes.operator_pass.link(address))
         finally:
             dispatcher.is_stopped = True
             server.close()

@@ -5,11 +5,13 @@ import inspect
 
 _MODULES = (
     "lobby.test_accounts",
+    "lobby.test_history",
     "lobby.test_invitations",
     "lobby.test_matchmaking",
     "lobby.test_packs",
     "lobby.test_replays",
     "room.test_actions",
+    "room.test_claims",
     "room.test_commands",
     "room.test_dealer",
     "room.test_forfeits",

@@ -109,6 +109,6 @@ async def test_a_code_carries_a_player_through_the_password_which_is_then_not_ne
     for more in ({"code": await phone.transfer(), "password": "sesame"}, {}):
         async with driving(opening("first", **more)) as zoe:
             assert (zoe.app.visit.client.player, zoe.app.visit.client.name) == (phone.player, "Zoé")
-            await zoe.press("i")
+            await zoe.press("i", "enter")
             await zoe.sees("--code")
     assert earlier in next((tmp_path / "first").rglob("*.replaced")).read_text()

@@ -19,11 +19,11 @@ async def arrive(client: Client, words: Words, linked: str | None, watch: bool) 
             entry = await entering.by_code(client, linked, watch, unasked=True)
         except Refused as refusal:
             if refusal.code == "removed":
-                exits[linked] = "removed"
+                exits.setdefault(linked, "removed")
             elif linked not in exits:
                 raise
     news = [absence.exit_from(words, code, why) for code, why in exits.items()]
-    if linked and exits.get(linked) == "removed":
+    if linked and exits.get(linked) in ("removed", "refused", "replaced"):
         news.append(words.say("away.go_back", code=linked))
     if entry:
         freed = await entering.leave_the_others(client, entry)

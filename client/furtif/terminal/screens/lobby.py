@@ -9,11 +9,13 @@ from furtif.client import Left, PublicRoom, Room, Update
 from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo, Quit
+from furtif.terminal.screens.carrying import show_carrying
+from furtif.terminal.screens.history import show_history
 from furtif.terminal.screens.leaving import Leaving
 from furtif.terminal.widgets import absence, ladder
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import CommandBar
-from furtif.terminal.widgets.dialogs import InputDialog, Item, Menu, Page, rules
+from furtif.terminal.widgets.dialogs import InputDialog, Item, Menu, rules
 from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, fit_name, plain
 
 MOST_SHOWN = 100
@@ -96,7 +98,8 @@ class LobbyScreen(BaseScreen):
         rated = [
             command("m", "do.quick_match", partial(self._enter, partial(entering.quick_match, client))),
             command("l", "ladder.title", partial(self.attempt, self._show_ladder)),
-            command("i", "carry.short", partial(self.attempt, self._show_code)),
+            command("h", "history.short", partial(self.attempt, partial(show_history, self))),
+            command("i", "carry.short", partial(show_carrying, self)),
         ]
         self.query_one("#choices", CommandBar).show(words, [*(choices if self._codes else []), *rated])
         commands = [
@@ -163,12 +166,6 @@ class LobbyScreen(BaseScreen):
     async def _show_ladder(self) -> None:
         client = self.visit.client
         self.app.push_screen(ladder.page(self.words, await client.ladder(), client.player))
-
-    async def _show_code(self) -> None:
-        words, code = self.words, await self.visit.client.transfer()
-        command = plain(f"furtif play {self.visit.client.address} --code {code}", "bold")
-        parts = [plain(code, f"bold {GOLD}"), words.say("carry.how"), command]
-        self.app.push_screen(Page(words, words.say("carry.title"), Text("\n\n").join(parts)))
 
     def _show_rules(self, game: str) -> None:
         self.app.push_screen(rules(self.words, game))

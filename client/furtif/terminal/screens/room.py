@@ -29,6 +29,7 @@ from furtif.terminal.screens import status_line
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
 from furtif.terminal.screens.bell import TurnBell
 from furtif.terminal.screens.chat import ChatLog
+from furtif.terminal.screens.claims import Claims
 from furtif.terminal.screens.coach import Coach
 from furtif.terminal.screens.game_log import GameLog
 from furtif.terminal.screens.host_commands import HostCommands
@@ -58,7 +59,7 @@ class RoomScreen(BaseScreen):
         """The digest of the last game whose outcome is in the log."""
         self._shows_seats = self._stopped = False
         self._status = self.room.info.status
-        self._host_commands = HostCommands(self, self.room)
+        self._host_commands, self._claims = HostCommands(self, self.room), Claims(self, self.room)
         self._input = Input(placeholder=visit.words("room.chat_hint"), max_length=MAX_CHAT, compact=True)
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text, Text] | None = None
@@ -229,7 +230,8 @@ class RoomScreen(BaseScreen):
     def _tick(self) -> None:
         words, room, client = self.words, self.room, self.visit.client
         if client.online:
-            alert = status_line.alert(words, room, client.player, self._seat_request.is_waiting)
+            is_waiting = self._seat_request.is_waiting
+            alert = self._claims.alert() or status_line.alert(words, room, client.player, is_waiting)
             shown = status_line.situation(words, room, self.board), status_line.clock(words, room), alert
         else:
             offline = words.say("room.offline", "stopped" if self._stopped else None, f"bold {RED}")
@@ -309,6 +311,9 @@ class RoomScreen(BaseScreen):
         if key == "t" and not self.visit.solo:
             # At once, not through the message queue: the keys that follow belong to the chat.
             self.set_focus(self._input)
+            return True
+        if key == "k" and (self._claims.alert() or self.room.seat is None):
+            self._claims.open()
             return True
         if super().press(key) or (self.board and self.board.press(key)):
             return True

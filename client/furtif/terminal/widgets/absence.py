@@ -60,7 +60,7 @@ def put_out(words: Words, client: Client, left: Left) -> Text | None:
     if left.why == "broken":
         return words.say("left.broken", style=f"bold {RED}")
     is_barred = any(each.room == left.room and each.why == "banned" for each in client.exits)
-    return exit_from(words, left.room, "banned" if is_barred else left.why)
+    return exit_from(words, left.room, "banned" if is_barred else left.cause or left.why)
 
 
 def exit_from(words: Words, code: str, why: str) -> Text:

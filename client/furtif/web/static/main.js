@@ -2,16 +2,18 @@
 
 import { boardOf, loadBoard } from "./games/boards.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
+import { restoreToken } from "./net/identity.js";
 import { arrive, follow, isHome, looking, route, takeHistoryMove } from "./net/route.js";
 import { session } from "./net/session.js";
 import { upgradeIfSafe } from "./net/upgrade.js";
+import { awaitingHost, noteHandover } from "./screens/claiming.js";
 import { editing } from "./screens/editing.js";
 import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.js";
 import { takeLeft } from "./screens/going.js";
+import { fetchHistory } from "./screens/history.js";
 import { home } from "./screens/home.js";
 import { followRating } from "./screens/ladder.js";
 import { noteDate } from "./screens/mygames.js";
-import { rememberReplay } from "./screens/proof.js";
 import { currentProjector, replay } from "./screens/replay.js";
 import { applyTheme } from "./screens/settings.js";
 import { table } from "./screens/table.js";
@@ -22,7 +24,7 @@ import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { announceNews } from "./ui/news.js";
 import { reportInterruption } from "./ui/notices.js";
 import { Cast } from "./ui/parts.js";
-import { isMuted } from "./ui/people.js";
+import { isMuted, myClaim } from "./ui/people.js";
 import { pressKey, stageOf, stageStep } from "./ui/staging.js";
 import { absentees } from "./ui/stakes.js";
 import { has, loadTexts, say, text } from "./ui/texts.js";
@@ -43,6 +45,7 @@ function screen(room) {
   if (route.barred) return barred();
   if (!room) return connecting();
   const board = loadBoard(room.state.view?.game ?? room.info.game);
+  if (myClaim(room)) return awaitingHost(room);
   if (!room.state.view) return waitingRoom(room);
   stageOf(room);
   return typeof board === "object" ? table(room, board) : notLoaded(board);
@@ -115,7 +118,7 @@ session.onMessage = (message, room) => {
     noteDate(room);
     if (room.wentBack && here) session.complaint = text("room.went_back");
     room.wentBack = false;
-    rememberReplay(room);
+    if (message.proof && message.events.length && isHome()) fetchHistory();
     followRating(room, here);
     if (!here) reportInterruption(room);
   } else if (message.type === "committed") {
@@ -127,6 +130,7 @@ session.onMessage = (message, room) => {
   else if (message.type === "left") takeLeft(message, room);
   else if (message.type === "room") {
     forgetExit(room.code);
+    noteHandover(room);
     for (const notice of message.notices) {
       // A forfeit has its own line in the story.
       if (notice.what === "forfeited" || !has(`notice.${notice.what}`)) continue;
@@ -158,6 +162,6 @@ setInterval(
 );
 
 applyTheme();
-await loadTexts();
+await Promise.all([loadTexts(), restoreToken()]);
 follow();
 drawWith(render);

@@ -12,6 +12,7 @@ from websockets import InvalidHeader, Request, Response
 from websockets.headers import parse_authorization_basic
 
 from furtif.protocol.errors import Refusal
+from furtif.server.api.cookies import OperatorPass, token_backup
 from furtif.server.lobby.accounts import check_password
 from furtif.server.lobby.replays import Replays
 from furtif.server.store.health import Health
@@ -63,10 +64,12 @@ class HttpRoutes:
         self._addresses, self._proxy = listener.addresses, listener.proxy
         self._files, self._replays, self._health, self._open_session = files, replays, health, open_session
         self._password = password
+        self.operator_pass = OperatorPass()
         self._warned: set[str] = set()
 
     async def answer(self, peer: IPAddress, request: Request) -> Response | Upgrade:
-        usage = self._addresses.of(self._proxy.client(peer, request.headers))
+        client = self._proxy.client(peer, request.headers)
+        usage = self._addresses.of(client)
         if "X-Forwarded-For" in request.headers and peer.is_private and not self._proxy.trusts(peer):
             self._warn_once(_UNTRUSTED_PROXY, peer)
         if request.method not in METHODS:
@@ -78,7 +81,12 @@ class HttpRoutes:
             if path == prefix:
                 return redirect(request, f"{prefix}/?{quote(query, safe='=&%')}".removesuffix("?"))
             path = path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
+        is_here = client.is_loopback and "X-Forwarded-For" not in request.headers
+        if path == "/operator":
+            return self.operator_pass.grant(request, query, is_here)
         if path == "/ws":
+            if is_here and self.operator_pass.is_shown_by(request):
+                usage = self._addresses.of_the_operator
             return self._websocket(peer, usage, request, query)
         try:
             return await self._page(usage, request, path, query)
@@ -96,6 +104,8 @@ class HttpRoutes:
                 return plain(request, HTTPStatus.OK, "ok")
             return plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the store takes no writes")
         usage.spend(usage.pages, "requests")
+        if path == "/identity/token":
+            return token_backup(request, query)
         if path == "/qr.svg":
             usage.spend(usage.expensive_requests, "QR codes")
             async with usage.one_at_a_time():

@@ -12,6 +12,7 @@ _TABLES = {
     "players": "id, name, program",
     "tokens": "hash, player, admission",
     "transfers": "player, hash, expires",
+    "keys": "player, hash",
     "bans": "player, address",
     "rooms": "code, status, unix_time, replay, rated",
     "exits": "player, room, why",
@@ -19,6 +20,8 @@ _TABLES = {
     "materials": "digest, text",
     "journal": "room, number, unix_time, record, checksum",
     "replays": "digest, unix_time, text",
+    "history": "player, digest, unix_time, game, seat, outcome, rated, seats, change",
+    "unindexed": "room",
     "ratings": "entrant, mu, sigma, rating, change, games, wins",
 }
 

@@ -1,26 +1,42 @@
-"""Players' accounts: identity, bans and ratings. Tokens and codes are kept only as their hashes."""
+"""Players' accounts: identity, bans and ratings. Tokens, codes and keys are kept only as their hashes."""
 
 import hmac
 import secrets
+import textwrap
 
 from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
-from furtif.protocol.invitations import CODE_ALPHABET, TRANSFER_LENGTH
+from furtif.protocol.invitations import CODE_ALPHABET, KEY_LENGTH, TRANSFER_LENGTH
 from furtif.protocol.requests import Hello
 from furtif.protocol.text import checked_name
 from furtif.protocol.wire import Json
 from furtif.server.room.names import told_apart
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import Ban, Change, Exit, ExitForgotten, Pardon, Player, Token, Transfer
+from furtif.server.store.interface import (
+    Ban,
+    Change,
+    Exit,
+    ExitForgotten,
+    Key,
+    KeyRevoked,
+    Pardon,
+    Player,
+    Token,
+    Transfer,
+)
 from furtif.server.store.queries import Store
 from furtif.server.store.ratings import prefix_of
 from furtif.server.transport.addresses import AddressUsage
+from furtif.server.transport.connection import Connection
 
 TRANSFER_SECONDS = 600
 RESTORED_FOR = 24 * 3600
 """Seconds for which `hello` brings back a room that has no game in progress."""
 MOST_RESTORED = 100
+SAVED_GAMES_SHOWN = 20
+_NAMES_SHOWN = 5
+_SIGNED_OUT = "signed out from another device"
 LADDER_ROWS = 50
 
 
@@ -38,7 +54,7 @@ class Accounts:
         if hello.token is not None and held is None:
             raise Refusal("bad_token", "this server does not know that token")
         name = await self._new_name(hello, held)
-        if self._password and not (held and held.admission == admission):
+        if self._password and not (usage.is_operator or (held and held.admission == admission)):
             check_password(hello.password, self._password, usage)
         if held is None and hello.code is not None:
             held = await self._redeem(hello.code, Token(hash_of(token), "", admission), usage)
@@ -60,11 +76,42 @@ class Accounts:
             raise Refusal("barred", "the operator has barred you from this server")
 
     async def transfer(self, player: str) -> str:
-        code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(TRANSFER_LENGTH))
+        code = _new_code(TRANSFER_LENGTH)
         await self._write(
             Transfer(player, hash_of(code), self._services.clock.unix_time() + TRANSFER_SECONDS)
         )
-        return f"{code[:5]}-{code[5:]}"
+        return _grouped(code)
+
+    async def make_key(self, player: str) -> str:
+        key = _new_code(KEY_LENGTH)
+        await self._write(Key(player, hash_of(key)))
+        return _grouped(key)
+
+    async def has_key(self, player: str) -> bool:
+        return await self._store.has_key(player)
+
+    async def revoke_key(self, asker: Connection) -> None:
+        """Whoever used the key has a token since, and may have made more, so all but the asker's go too."""
+        await self._write(KeyRevoked(asker.player, asker.token_hash))
+        for connection in self._services.delivery.connections_of(asker.player):
+            if connection.token_hash != asker.token_hash:
+                connection.outbox.drop(_SIGNED_OUT)
+
+    async def drop_if_revoked(self, connection: Connection) -> None:
+        """For one whose `hello` was being served, so that `revoke_key` could not see it."""
+        if not await self._store.token(connection.token_hash):
+            connection.outbox.drop(_SIGNED_OUT)
+
+    async def saved_games(self) -> list[Json]:
+        """For the operator, who may have lost their way into them."""
+        return [
+            {
+                "room": each.room,
+                "names": await self._store.member_names(each.room, _NAMES_SHOWN),
+                "played": each.unix_time,
+            }
+            for each in await self._store.unfinished_rooms(SAVED_GAMES_SHOWN)
+        ]
 
     async def rooms_of(self, player: str) -> list[str]:
         """Those that `hello` brings back."""
@@ -128,12 +175,20 @@ class Accounts:
         with usage.guessing():
             player = await self._store.redeem(hash_of(code), self._services.clock.unix_time(), token)
             if player is None:
-                raise Refusal("bad_code", "that code is wrong, used, or too old")
+                raise Refusal("bad_code", "that code or key is wrong, used, revoked or too old")
         return token._replace(player=player)
 
     async def _write(self, *changes: Change) -> None:
         if not await self._services.commits.write(*changes):
             raise store_failed()
+
+
+def _new_code(length: int) -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))
+
+
+def _grouped(code: str) -> str:
+    return "-".join(textwrap.wrap(code, 5))
 
 
 def check_password(given: str | None, password: str, usage: AddressUsage) -> None:

@@ -7,9 +7,12 @@ from typing import assert_never
 
 from furtif.games.interface import Game
 from furtif.protocol import requests as q
+from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
+from furtif.protocol.wire import Json
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
+from furtif.server.lobby.history import Histories
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.replays import Replays
@@ -33,6 +36,7 @@ class Dispatcher:
     _matchmaking: Matchmaking
     _replays: Replays
     _packs: Packs
+    _histories: Histories
     _router: Router
     public_url: str | None = None
     address: str | None = None
@@ -99,6 +103,13 @@ class Dispatcher:
             case q.Transfer():
                 code = await self._accounts.transfer(connection.player)
                 connection.reply(request.id, code=code, seconds=TRANSFER_SECONDS)
+            case q.MakeKey():
+                connection.reply(request.id, code=await self._accounts.make_key(connection.player))
+            case q.RevokeKey():
+                await self._accounts.revoke_key(connection)
+                connection.reply(request.id)
+            case q.History():
+                connection.reply(request.id, **await self._histories.page(connection, request.before))
             case q.Look():
                 connection.reply(request.id)
                 connection.looking = _codes(request.rooms)
@@ -114,20 +125,26 @@ class Dispatcher:
         player, token = await self._accounts.identify(hello, connection.usage)
         is_back = bool(hello.token or hello.code)
         exits = await self._accounts.exits(player.id) if is_back else []
+        told: Json = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
+        if is_back and await self._accounts.has_key(player.id):
+            told["has_key"] = True
+        if connection.usage.is_operator:
+            told["saved"] = await self._accounts.saved_games()
         codes = await self._router.restore(await self._accounts.rooms_of(player.id) if is_back else [])
         self._accounts.need_no_ban(player.id, connection.usage)  # one may have come meanwhile
         connection.player, connection.name, connection.program = player
-        connection.looking = _codes(hello.looking)
+        connection.token_hash, connection.looking = hash_of(token), _codes(hello.looking)
         self._services.counts["connections"] += 1
         self._router.connect(connection)
         log.info("player connected", extra={"player": player.id, "address": connection.usage.address})
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
-        told = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
         server = {"games": games, "address": self.address, "public_url": self.public_url}
         connection.reply(hello.id, **fields, **told, **server, brought_packs=self._packs.may_be_brought)
         self._accounts.forget(exits)
         await self._router.show(connection, codes)
+        if is_back:
+            await self._accounts.drop_if_revoked(connection)
 
 
 def _codes(typed: list[str] | None) -> set[str] | None:

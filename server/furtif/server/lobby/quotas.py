@@ -1,9 +1,9 @@
 """How many rooms and house bots a player, and all the players behind one address, may have at once."""
 
 import math
-from typing import Literal
 
 from furtif.protocol.errors import Refusal
+from furtif.protocol.requests import Quota
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
 from furtif.server.runtime.services import Services
@@ -18,10 +18,12 @@ class Quotas:
     def __init__(self, rooms: LoadedRooms, services: Services) -> None:
         self._rooms, self._services, self._limits = rooms, services, services.limits
 
-    def check(self, connection: Connection, quota: Literal["rooms", "bots", "games"], runner: Runner) -> None:
+    def check(self, connection: Connection, quota: Quota, runner: Runner) -> None:
         """Before a request that may add to what an existing room uses."""
         room = runner.room
-        if quota == "rooms":
+        if quota == "claims":
+            connection.usage.spend_a_guess()  # now, since they may be gone when the host refuses
+        if quota in ("rooms", "claims"):
             # A player's own seat is never refused to them.
             if connection.player not in room.present and connection.player not in room.state.people():
                 self.need_space_for_a_room(connection, runner)

@@ -91,7 +91,7 @@ class LocalRouter:
         room, policy, player = runner.room, request.policy, connection.player
         if policy.quota:
             self._quotas.check(connection, policy.quota, runner)
-            if policy.quota == "rooms":
+            if policy.quota in ("rooms", "claims"):
                 connection.look_at(room.code)
         length = room.state.length
         caller = connection.caller(request.id, self._services.delivery.is_away(player, room.code))

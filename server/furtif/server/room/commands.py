@@ -28,7 +28,8 @@ def check_sender(state: RoomState, caller: Caller, sender: q.Sender) -> None:
         raise Refusal("not_in_room", "join or watch the room first")
     if sender == "seated" and caller.player not in state.people():
         raise Refusal("not_seated", "only a seated player can do that")
-    if sender == "host" and not (state.host and state.host.id == caller.player):
+    is_operator = caller.is_operator and state.is_member(caller.player)
+    if sender == "host" and not (is_operator or (state.host and state.host.id == caller.player)):
         raise Refusal("not_host", "only the host can do that")
 
 
@@ -73,14 +74,14 @@ def join(state: RoomState, caller: Caller, request: q.Join) -> r.Sat | r.Watched
         if occupant.id == caller.player:
             return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
     if request.queue and (state.is_busy or len(state.seats) >= state.max_seats):
-        name = state.watchers.get(caller.player) or _name_for(state, caller)
+        name = state.watchers.get(caller.player) or name_for(state, caller)
         return None if caller.player in state.queue else r.Watched(caller.player, name, caller.program, True)
-    return r.Sat(free_seat(state), caller.player, _name_for(state, caller), caller.program)
+    return r.Sat(free_seat(state), caller.player, name_for(state, caller), caller.program)
 
 
 def watch(state: RoomState, caller: Caller, request: q.Watch) -> r.Watched | None:
     _need_welcome(state, caller, request.unasked)
-    return None if state.is_member(caller.player) else r.Watched(caller.player, _name_for(state, caller))
+    return None if state.is_member(caller.player) else r.Watched(caller.player, name_for(state, caller))
 
 
 def leave(state: RoomState, caller: Caller) -> r.Vacated | r.Unwatched | None:
@@ -180,7 +181,7 @@ def chat(state: RoomState, caller: Caller, request: q.Chat) -> r.Said:
     return r.Said(caller.player, name, seat, checked_chat(request.text))
 
 
-def _name_for(state: RoomState, caller: Caller) -> str:
+def name_for(state: RoomState, caller: Caller) -> str:
     """Unlike any other that the room shows: in a seat, among spectators, in the last game or in the chat."""
     shown = [(each.id, each.name) for each in (*state.seats.values(), *state.lineup)]
     shown += [*state.watchers.items(), *((said.player, said.name) for _, said in state.chat)]

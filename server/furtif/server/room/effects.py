@@ -29,6 +29,8 @@ class Caller(NamedTuple):
     program: bool = False
     away: bool = False
     """None of the player's connections looks at the room."""
+    is_operator: bool = False
+    """In any room that they are in, the operator can do what its host can."""
 
     def ok(self, **fields: object) -> Envelope:
         return Envelope({"type": "ok", "re": self.request, **fields}, connection=self.connection)
@@ -62,7 +64,7 @@ class RoomEffects:
     members: dict[str, bool] = field(default_factory=dict)
     """Who became a member, or stopped being one."""
     exits: dict[str, str] = field(default_factory=dict)
-    """Who was removed or banned by the host, and must be told on their return."""
+    """Who was put out, and why. They must be told on their return."""
     no_show: str | None = None
     """Who voided a rated game by never moving."""
     replay: Json | None = None

@@ -8,6 +8,7 @@ from operator import attrgetter
 from furtif.games.interface import Event, prompt_of
 from furtif.protocol.messages import OnLeaving
 from furtif.protocol.wire import Json
+from furtif.server.room import claims
 from furtif.server.room import records as r
 from furtif.server.room.match_log import Deal
 from furtif.server.room.presence import Presence
@@ -132,6 +133,7 @@ def room_info(
                 "forfeits_in": _milliseconds(deadlines.get(seat, math.inf) - now),
                 "timeouts": occupant.timeouts if seat in at_stake else 0,
                 "on_leaving": _on_leaving(state, seat in at_stake),
+                "claimable": claims.is_claimable(state, occupant, presence.connected),
             }
             for seat, occupant in seats
         ],
@@ -148,6 +150,7 @@ def room_info(
             for each in islice(chain(state.queue, others), WATCHERS_LISTED)
         ],
         **({"pack": state.brought.offer} if state.brought else {}),
+        **({"claims": claims.waiting(state, presence.connected)} if state.claims else {}),
     }
 
 
@@ -227,6 +230,10 @@ def notices(state: RoomState, record: r.Record) -> list[Json]:
     match record:
         case r.Sat() | r.BotAdded():
             what, name = "joined", record.name
+        case r.Watched(claims=int(seat)):
+            what, name = "claims", state.seats[seat].name
+        case r.HandedOver():
+            what, name = "handed_over", state.seats[record.seat].name
         case r.Watched():
             what, name = "queued" if record.queued else "watching", record.name
         case r.Vacated():

@@ -40,6 +40,11 @@ class Prompts:
                 prompt = Prompt(len(self._owners), seat, decisions[seat])
             self.open[seat] = prompt
 
+    def hand_over(self, seat: int, player: str) -> None:
+        """Only its open prompt: an `act` sent again to an earlier one would tell what was played."""
+        if prompt := self.open.get(seat):
+            self._owners[prompt.id - 1] = player
+
     def remember(self, prompt_id: int, action: Json, seq: int) -> None:
         """Note a player's own answer, to know it when it is sent again."""
         self._seqs[prompt_id - 1], self._hashes[prompt_id - 1] = seq, hash(encode_action(action))

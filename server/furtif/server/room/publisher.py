@@ -66,7 +66,7 @@ class Publisher:
             self.effects.members[record.player] = True
             self.tell_of(record.player, notices)
             return
-        members = state.members()
+        members, why = state.members(), _departure(state, record)
         step = self._apply(record)
         if isinstance(record, r.Said):
             self._to_all(messages.chat_line(self.code, *state.chat[-1]))
@@ -80,10 +80,9 @@ class Publisher:
         for player in members - state.members():
             self.effects.members[player] = False
             self.dismiss(player)
-            why = record.why if isinstance(record, r.Vacated | r.Unwatched) else "left"
             if why != "left":
                 self.effects.exits[player] = why
-            self.tell_left(player, "left" if why == "left" else "removed")
+            self.tell_left(player, why)
         if isinstance(record, r.Unwatched):
             self.tell_of(record.player, notices)
         else:
@@ -97,8 +96,10 @@ class Publisher:
         self.pledges.pop(player, None)
 
     def tell_left(self, player: str, why: str = "left") -> None:
-        moved = {"to": self.moving_to} if self.moving_to else {}
-        self.send(Envelope({"type": "left", "room": self.code, "why": why, **moved}, [player]))
+        message = {"type": "left", "room": self.code, "why": "left" if why == "left" else "removed"}
+        message |= {"to": self.moving_to} if self.moving_to else {}
+        message |= {"cause": why} if why in ("refused", "replaced") else {}
+        self.send(Envelope(message, [player]))
 
     def state_of(self, player: str) -> Json:
         return self._states().of(self.state.people().get(player))
@@ -218,3 +219,15 @@ class Publisher:
 
     def _to_all(self, message: Json, but: str | None = None) -> None:
         self.send(Envelope(message, [player for player in self.presence.connected if player != but]))
+
+
+def _departure(state: RoomState, record: r.Record) -> str:
+    """Why a member goes, if a record that is about to be applied makes one go."""
+    match record:
+        case r.HandedOver():
+            return "replaced"
+        case r.Unwatched(why="removed") if record.player in state.claims:
+            return "refused"
+        case r.Vacated() | r.Unwatched():
+            return record.why
+    return "left"

@@ -69,6 +69,16 @@ class Watched(Record, kind="watched"):
     program: bool = False
     queued: bool = False
     """They wait for a seat."""
+    claims: int | None = None
+    """The seat that they say is theirs."""
+
+
+class HandedOver(Record, kind="handed_over"):
+    """A seat goes to another player, as it is: with its name, its cards and its wins in this room."""
+
+    seat: int
+    player: str
+    program: bool
 
 
 class Unwatched(Record, kind="unwatched"):
@@ -177,6 +187,7 @@ class Said(Record, kind="said"):
 
 
 NamesMaterial = Announced | Started | Brought
+Seated = Sat | HandedOver
 Input = Played | GaveUp | Forfeited | CalledOff
 
 

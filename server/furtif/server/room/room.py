@@ -12,7 +12,7 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json
 from furtif.server.limits import Limits
-from furtif.server.room import commands, messages
+from furtif.server.room import claims, commands, messages
 from furtif.server.room import records as r
 from furtif.server.room.actions import Actions
 from furtif.server.room.bots import HouseBots
@@ -207,6 +207,11 @@ class Room:
                 self._enter(caller, request, commands.join(state, caller, request), request.pledge)
             case q.Watch():
                 self._enter(caller, request, commands.watch(state, caller, request))
+            case q.Claim():
+                self._enter(caller, request, claims.claim(state, caller, request, self.present))
+            case q.LetIn():
+                self._accept(caller, request, claims.let_in(state, request, self.present))
+                self._let_in(request.player, away=self.is_away(request.player))
             case q.Pledge():
                 self._accept(caller, request, None)
                 self._take_pledge(caller, request.pledge)
@@ -239,7 +244,8 @@ class Room:
             commands.check_invitation(self.state, caller)
         except Refusal as refusal:
             return caller.refused(refusal)
-        return caller.ok(invitation=messages.summary(self.code, self.state))
+        claimable = claims.offered_to(self.state, caller, self.present)
+        return caller.ok(invitation=messages.summary(self.code, self.state), claimable=claimable)
 
     def _accept(self, caller: Caller, request: q.Request, record: r.Record | None, **reply: object) -> None:
         """Reply, then add the record. There is none if the request changes nothing."""
@@ -256,11 +262,15 @@ class Room:
             self._publisher.record(record)
 
     def _enter(
-        self, caller: Caller, request: q.Request, record: r.Sat | r.Watched | None, pledge: str | None = None
+        self,
+        caller: Caller,
+        request: q.Request,
+        record: r.Seated | r.Watched | None,
+        pledge: str | None = None,
     ) -> None:
         if isinstance(record, r.Watched):
             self._need_room_for(caller.player)
-        seat = record.seat if isinstance(record, r.Sat) else self.state.people().get(caller.player)
+        seat = record.seat if isinstance(record, r.Seated) else self.state.people().get(caller.player)
         self._accept(caller, request, record, room=self.code, seat=seat)
         if isinstance(record, r.Watched):
             self._forget_a_spectator(caller.player)

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from furtif.games.interface import Event, Game, Match, Step
 from furtif.games.interruptions import Interrupted, uninterrupted
@@ -21,6 +22,7 @@ _CHANGES_A_STATE = (
     r.Configured,
     r.Sat,
     r.Vacated,
+    r.HandedOver,
     r.Started,
     r.Played,
     r.TakenBack,
@@ -54,6 +56,15 @@ class Occupant:
     """In this match, and by themselves."""
     timeouts: int = 0
     """In a row."""
+    first_id: str | None = None
+    """Of the player who sat down here, once the seat has been handed over."""
+
+
+class Claim(NamedTuple):
+    """Whom a spectator says they are. It names no seat, since seats are numbered again at each deal."""
+
+    occupant: Occupant
+    is_program: bool
 
 
 class RoomState:
@@ -74,6 +85,8 @@ class RoomState:
         """Names by player."""
         self.queue: dict[str, r.Watched] = {}
         """The spectators who wait for a seat, in order."""
+        self.claims: dict[str, Claim] = {}
+        """By spectator."""
         self.banned: set[str] = set()
         self.removed: set[str] = set()
         """By the host, until they ask to come back."""
@@ -211,6 +224,8 @@ class RoomState:
                 self._sit(record)
             case r.Vacated():
                 self._vacate(record)
+            case r.HandedOver():
+                self._hand_over(record)
             case r.BotAdded():
                 self.seats[record.seat] = Occupant(f"bot {self.length}", record.name, record.level)
                 self._withdraw_offers()
@@ -268,9 +283,25 @@ class RoomState:
         self.removed.discard(record.player)
         self.host = self.host or occupant
 
+    def _hand_over(self, record: r.HandedOver) -> None:
+        occupant, self._people = self.seats[record.seat], None
+        for game in self.games:
+            self.wins[game, record.player] += self.wins.pop((game, occupant.id), 0)
+        self._unwatch(record.player)
+        self.claims = {player: each for player, each in self.claims.items() if each.occupant is not occupant}
+        self.removed = (self.removed - {record.player}) | {occupant.id}
+        occupant.first_id = occupant.first_id or occupant.id
+        occupant.id, occupant.program = record.player, record.program
+        occupant.agreed = occupant.ready = occupant.gives_up = False
+        if self.prompts.open:
+            self.match_log.players[record.seat] = record.player
+            self.prompts.hand_over(record.seat, record.player)
+
     def _watch(self, record: r.Watched) -> None:
         self.watchers[record.player] = record.name
         self.removed.discard(record.player)
+        if record.claims is not None:
+            self.claims[record.player] = Claim(self.seats[record.claims], record.program)
         if record.queued:
             self.queue[record.player] = record
             self._queued_for_rating.add(record.player)
@@ -278,6 +309,7 @@ class RoomState:
     def _unwatch(self, player: str) -> None:
         self.watchers.pop(player, None)
         self.queue.pop(player, None)
+        self.claims.pop(player, None)
         self._queued_for_rating.discard(player)
 
     def _put_out(self, player: str, why: r.Departure) -> None:

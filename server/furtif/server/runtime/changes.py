@@ -7,6 +7,7 @@ from furtif.protocol.replay import write_replay
 from furtif.server.room import records
 from furtif.server.room.effects import RoomEffects
 from furtif.server.room.room import Room
+from furtif.server.runtime.past_games import past_games
 from furtif.server.store.interface import (
     Change,
     Entry,
@@ -38,10 +39,12 @@ def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
     if state.status != "playing" or not all(isinstance(each, records.Played) for each in effects.records):
         changes.append(Summary(code, state.status, when, state.awaits_rating))
     if replay := effects.replay:
+        changes += past_games(state, replay["digest"], when) if effects.records else []
         changes.append(StoredReplay(replay["digest"], when, write_replay(replay), code))
-    if effects.places:
-        prefix = prefix_of(state.game.name)
-        changes.append(Rated([(prefix + entrant, place) for entrant, place in effects.places]))
+        if effects.places:
+            prefix = prefix_of(state.game.name)
+            places = [(prefix + entrant, place) for entrant, place in effects.places]
+            changes.append(Rated(places, replay["digest"]))
     return changes
 
 

@@ -39,6 +39,20 @@ class Transfer(NamedTuple):
     expires: float
 
 
+class Key(NamedTuple):
+    """A code that can be traded for a token, again and again. It takes the place of the player's last one."""
+
+    player: str
+    hash: str
+
+
+class KeyRevoked(NamedTuple):
+    """The player loses their key, their transfer, and every token but one."""
+
+    player: str
+    kept_token: str
+
+
 class Ban(NamedTuple):
     player: str
     address: str
@@ -102,6 +116,28 @@ class StoredReplay(NamedTuple):
     room: str | None = None
 
 
+class PastGame(NamedTuple):
+    """One line of a player's history. Writing it again changes nothing."""
+
+    player: str
+    digest: str
+    unix_time: float
+    game: str
+    seat: int
+    outcome: str
+    rated: int
+    seats: str
+    """As JSON."""
+    change: int | None = None
+    """Of their rating, which the `Rated` that follows it in the commit sets."""
+
+
+class RoomIndexed(NamedTuple):
+    """The games that a room finished before there were histories are now in them."""
+
+    room: str
+
+
 class Standing(NamedTuple):
     entrant: str
     """A player's id, or a house bot's level."""
@@ -117,6 +153,7 @@ class Rated(NamedTuple):
     """A rated match's places. The standings change in the commit that decides it, so it counts once."""
 
     places: Sequence[tuple[str, int]]
+    digest: str = ""
 
 
 class Probe(NamedTuple):
@@ -127,6 +164,8 @@ Change = (
     Player
     | Token
     | Transfer
+    | Key
+    | KeyRevoked
     | Ban
     | Pardon
     | Entry
@@ -136,6 +175,8 @@ Change = (
     | ExitForgotten
     | Material
     | StoredReplay
+    | PastGame
+    | RoomIndexed
     | Rated
     | Probe
 )

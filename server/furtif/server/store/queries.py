@@ -1,5 +1,6 @@
 """What the server needs of a database. The queries are the same for SQLite and PostgreSQL."""
 
+import math
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from furtif.server.store.interface import (
     Change,
     Entry,
     Exit,
+    PastGame,
     Player,
     Standing,
     StoreDamaged,
@@ -34,7 +36,7 @@ class Store(ABC):
 
     @abstractmethod
     async def redeem(self, hash: str, now: float, token: Token) -> str | None:
-        """Use a transfer up, and give its player that token. Returns the player's id."""
+        """Give that token to the player of a key, or of a transfer, which is used up. Returns their id."""
 
     async def journal(self, room: str) -> list[Entry]:
         """Raises `StoreDamaged` if a record has changed. Other reads go between its pages."""
@@ -55,7 +57,7 @@ class Store(ABC):
 
     @abstractmethod
     async def forget_replays(self, before: float, most: int) -> int:
-        """Returns how many went."""
+        """And their lines in the histories. Returns how many went."""
 
     @abstractmethod
     async def _select(self, query: str, *values: object) -> list[Any]:
@@ -67,6 +69,9 @@ class Store(ABC):
     async def token(self, hash: str) -> Token | None:
         rows = await self._select("SELECT hash, player, admission FROM tokens WHERE hash = ?1", hash)
         return Token(*rows[0]) if rows else None
+
+    async def has_key(self, player: str) -> bool:
+        return bool(await self._select("SELECT 1 FROM keys WHERE player = ?1", player))
 
     async def player(self, id: str) -> Player | None:
         rows = await self._select(f"{_PLAYERS} WHERE id = ?1", id)
@@ -106,6 +111,40 @@ class Store(ABC):
             ORDER BY status = 'playing' DESC, unix_time DESC LIMIT ?3
         """
         return [code for (code,) in await self._select(query, player, since, most)]
+
+    async def history(self, player: str, before: str | None, most: int) -> list[PastGame] | None:
+        """Newest first, from just after the game with that digest. None if the player has no such game."""
+        query = "SELECT unix_time, digest FROM history WHERE player = ?1 AND digest = ?2"
+        if not (starts := await self._select(query, player, before) if before else [(math.inf, "")]):
+            return None
+        query = """
+            SELECT * FROM history WHERE player = ?1 AND (unix_time, digest) < (?2, ?3)
+            ORDER BY unix_time DESC, digest DESC LIMIT ?4
+        """
+        return [PastGame(*row) for row in await self._select(query, player, *starts[0], most)]
+
+    async def head_to_heads(self, player: str, last_games: int, most: int) -> list[tuple[Any, ...]]:
+        """By other player and game, most played first: id, name, game, games, won, lost, won by both."""
+        query = """
+            SELECT id, name, mine.game, count(*),
+                count(*) FILTER (WHERE mine.outcome = 'won' AND theirs.outcome != 'won'),
+                count(*) FILTER (WHERE mine.outcome != 'won' AND theirs.outcome = 'won'),
+                count(*) FILTER (WHERE mine.outcome = 'won' AND theirs.outcome = 'won')
+            FROM (SELECT * FROM history WHERE player = ?1 ORDER BY unix_time DESC LIMIT ?2) AS mine
+            JOIN history AS theirs ON theirs.digest = mine.digest AND theirs.unix_time = mine.unix_time
+            JOIN players ON id = theirs.player
+            WHERE theirs.player != ?1 AND mine.outcome != 'called_off'
+            GROUP BY id, name, mine.game ORDER BY count(*) DESC, max(mine.unix_time) DESC, id LIMIT ?3
+        """
+        return [tuple(row) for row in await self._select(query, player, last_games, most)]
+
+    async def unindexed_rooms(self, most: int) -> list[str]:
+        """Those that may have finished games which no history has."""
+        return [code for (code,) in await self._select("SELECT room FROM unindexed LIMIT ?1", most)]
+
+    async def member_names(self, room: str, most: int) -> list[str]:
+        query = "SELECT name FROM members JOIN players ON id = player WHERE room = ?1 ORDER BY name LIMIT ?2"
+        return [name for (name,) in await self._select(query, room, most)]
 
     async def material(self, digest: str) -> str | None:
         return await self._text("SELECT text FROM materials WHERE digest = ?1", digest)

@@ -14,6 +14,11 @@ def prefix_of(game: str) -> str:
     return "" if game == DEFAULT_GAME else f"{game}:"
 
 
+def changes_of(digest: str, standings: Sequence[Standing]) -> list[tuple[int, str, str]]:
+    """For the histories: each entrant's change in that game, its digest, and their id."""
+    return [(each.change, digest, each.entrant.rpartition(":")[2]) for each in standings]
+
+
 def after(before: Mapping[str, Standing], places: Sequence[tuple[str, int]]) -> list[Standing]:
     """`before` lacks those who are new. House bots of one level are one entrant, in however many seats."""
     from openskill.models import PlackettLuce

@@ -25,6 +25,8 @@ class AddressUsage:
 
     def __init__(self, limits: AddressLimits, clock: Clock, address: str = "unknown") -> None:
         self.address = address
+        self.is_operator = False
+        """True of the usage that is kept apart for the operator's own browser."""
         self._clock = clock
         self.sockets = 0
         self.connections = 0
@@ -52,14 +54,17 @@ class AddressUsage:
             await asyncio.sleep(0)  # so that the others of this turn find the lock taken
             yield
 
+    def spend_a_guess(self) -> None:
+        if not self._guesses.take(self._clock.now()):
+            raise Refusal("too_many_guesses", "too many wrong codes from your address; wait a little")
+
     @contextmanager
     def guessing(self) -> Iterator[None]:
         """Around the trial of a code or a password, which costs a guess if it is wrong.
 
         With none left, right codes are refused too, or the answer would tell them from wrong ones.
         """
-        if not self._guesses.take(self._clock.now()):
-            raise Refusal("too_many_guesses", "too many wrong codes from your address; wait a little")
+        self.spend_a_guess()
         wrong = False
         try:
             yield
@@ -75,6 +80,9 @@ class Addresses:
         self._limits, self._clock = limits, clock
         self._known: dict[IPAddress | IPv6Network, tuple[AddressUsage, float]] = {}
         """With when each was last seen, the longest ago first."""
+        self.of_the_operator = AddressUsage(limits, clock, "operator")
+        """Visitors who come through a proxy on this machine share its address, and may use its limits up."""
+        self.of_the_operator.is_operator = True
 
     def __len__(self) -> int:
         return len(self._known)

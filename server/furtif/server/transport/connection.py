@@ -32,6 +32,8 @@ class Connection:
     id: int = field(default_factory=_ids.__next__)
     player: str = ""
     """Empty until `hello`."""
+    token_hash: str = ""
+    """Empty for one whose socket is on another node."""
     name: str = ""
     program: bool = False
     looking: set[str] | None = None
@@ -56,4 +58,5 @@ class Connection:
             self.looking.add(code)
 
     def caller(self, request: int, away: bool = False) -> Caller:
-        return Caller(self.player, self.name, self.id, request, self.round_trip or 0, self.program, away)
+        round_trip, is_operator = self.round_trip or 0, self.usage.is_operator
+        return Caller(self.player, self.name, self.id, request, round_trip, self.program, away, is_operator)

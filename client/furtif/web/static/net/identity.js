@@ -18,6 +18,27 @@ export function refreshIdentity() {
   return saved[TOKEN] !== "" && saved[TOKEN] !== tokenInUse;
 }
 
+const ASK_AGAIN_AFTER = 1000;
+
+/** The server keeps a copy of the token in a cookie, which outlives Safari's weekly clean-up. @param {string} token */
+function askTheCookie(token) {
+  const page = encodeURIComponent(location.origin + location.pathname);
+  return fetch(`identity/token?page=${page}`, { headers: { "X-Furtif-Token": token }, keepalive: true });
+}
+
+/** Before the first `hello`, which would make a new player and write over the cookie. */
+export async function restoreToken() {
+  while (!isScreen && !latest("token")) {
+    const response = await askTheCookie("?").catch(() => null);
+    if (response && response.status !== 429 && response.status < 500) {
+      const token = response.ok ? (await response.text()).trim() : "";
+      if (token && !latest("token")) save({ token });
+      return;
+    }
+    await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_AFTER));
+  }
+}
+
 /** For `hello`. A name is sent only when it is new, or it would undo a change made on another device. */
 export function credentials() {
   refreshIdentity();
@@ -32,6 +53,7 @@ export function becomePlayer({ token, name }, isCarried) {
   if (token && token !== tokenInUse) save({ [TOKEN]: token });
   tokenInUse = token ?? "";
   if (isScreen || !name) return;
+  askTheCookie(tokenInUse).catch(() => {});
   save({ name, named: saved.named || isCarried || name !== saved.name, renamed: false });
 }
 

@@ -1,11 +1,12 @@
 // Which screen the address asks for, and the way into its room.
 
 import { askBeforeGoing, gameInHand, turnAwayFrom } from "../screens/going.js";
+import { fetchHistory } from "../screens/history.js";
 import { fetchLadder } from "../screens/ladder.js";
 import { redraw } from "../ui/dom.js";
 import { dropReport } from "../ui/notices.js";
 import { closeDialog } from "../ui/parts.js";
-import { myPlaceInQueue } from "../ui/people.js";
+import { myClaim, myPlaceInQueue } from "../ui/people.js";
 import { amendExit } from "./exits.js";
 import { pledge } from "./fairness.js";
 import { saved } from "./saved.js";
@@ -25,11 +26,17 @@ export const route = {
   needsName: false,
   /** @type {P.PublicRoom | null} What the room is, for somebody who has yet to give a name. */
   invitation: null,
+  /** @type {P.ClaimableSeat[]} The seats there that a player who is not recognised can ask for. */
+  claimable: [],
+  /** @type {number | null} The one that they have chosen, until it has been asked for. */
+  claims: null,
   /** Whether to wait in the queue if no seat is free. */
   queues: false,
 };
 
 const LONGEST_CODE = 512;
+/** The refusals that a player meets at their own table, when the server takes them for somebody else. */
+const MAY_BE_MINE = ["in_progress", "room_full", "removed", "replaced", "cannot_claim"];
 
 // Or else Back would scroll the home page past its notices.
 history.scrollRestoration = "manual";
@@ -103,6 +110,8 @@ export function follow(asked = false) {
     queues,
     barred: "",
     invitation: null,
+    claimable: [],
+    claims: null,
   });
   route.needsName = Boolean(route.code) && !saved.named && !isScreen && !saved.token;
   [isAsked, shownAddress] = [asked, location.href];
@@ -118,11 +127,12 @@ export function bar(why) {
   [route.barred, route.needsName] = [why, false];
   closeDialog();
   look();
+  if (MAY_BE_MINE.includes(why)) readInvitation(route.code);
 }
 
-/** @param {string} name */
-export function enterAs(name) {
-  [route.needsName, isAsked] = [false, true];
+/** @param {string} name @param {number | null} [claims] The seat to ask for. */
+export function enterAs(name, claims = null) {
+  [route.needsName, route.barred, route.claims, isAsked] = [false, "", claims, true];
   const wasOnline = connection.online && name === saved.name;
   connect(name);
   if (wasOnline) arrive();
@@ -134,6 +144,7 @@ export async function arrive() {
   const { code } = route;
   ask("lobby", { follow: isHome() });
   if (isHome()) fetchLadder();
+  if (isHome()) fetchHistory();
   const member = code === created || session.rooms.has(code) || session.welcome?.rooms?.includes(code);
   route.needsName = Boolean(code) && !route.barred && !member && !saved.named && !isScreen;
   look();
@@ -142,7 +153,7 @@ export async function arrive() {
   const unasked = !isAsked;
   isAsked = false;
   // A member does not join again: their quick match may be moving, and that would seat them in the old room.
-  const hasPlace = member && (await holdsPlaceIn(code));
+  const hasPlace = member && route.claims === null && (await holdsPlaceIn(code));
   if (route.code !== code || route.barred) return;
   if (hasPlace) settleAt(code);
   else await enterRoom(code, unasked);
@@ -152,8 +163,8 @@ export async function arrive() {
 /** A wrong code is refused before a name is asked. @param {string} code */
 async function readInvitation(code) {
   try {
-    const { invitation } = await connection.request("invitation", { room: code });
-    if (route.code === code) route.invitation = invitation ?? null;
+    const { invitation, claimable } = await connection.request("invitation", { room: code });
+    if (route.code === code) Object.assign(route, { invitation, claimable });
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     if (route.code === code) bar(error.code);
@@ -163,18 +174,21 @@ async function readInvitation(code) {
 /** Whether the player already has what the address asks for. @param {string} code */
 async function holdsPlaceIn(code) {
   const room = (await ask("sync", { room: code }, "all")) && session.rooms.get(code);
-  return Boolean(room?.whole && (route.watching || room.me || myPlaceInQueue(room)));
+  return Boolean(room?.whole && (route.watching || room.me || myPlaceInQueue(room) || myClaim(room)));
 }
 
 /** @param {string} code @param {boolean} unasked */
 async function enterRoom(code, unasked) {
-  const fields = route.watching ? {} : { pledge: pledge(), queue: route.queues };
+  const { claims: seat, watching, queues: queue } = route;
+  route.claims = null;
+  const way = () => {
+    if (seat !== null) return connection.request("claim", { room: code, seat });
+    if (watching) return connection.request("watch", { room: code, unasked });
+    return connection.request("join", { room: code, unasked, pledge: pledge(), queue });
+  };
   try {
-    const { room } = await connection.request(route.watching ? "watch" : "join", {
-      room: code,
-      unasked,
-      ...fields,
-    });
+    const { room } = await way();
+    route.watching &&= seat === null;
     if (room && route.code === code) settleAt(room);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;

@@ -33,7 +33,7 @@ const fresh = {
   unspent: {},
   /** @type {Record<string, import("./fairness.js").Notes>} By commitment. */
   deals: {},
-  /** @type {{digest: string, game: string, lineup: string[]}[]} The last games played, newest first. */
+  /** @type {{digest: string, game: string, lineup: string[]}[]} The last games played, from before the server kept a history. */
   replays: [],
   /** @type {import("./exits.js").SavedExit[]} */
   exits: [],

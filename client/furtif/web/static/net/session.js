@@ -16,7 +16,7 @@ let onCarried;
 let isNameRefused = false;
 
 export const session = {
-  /** @type {P.Ok | null} */
+  /** @type {Omit<P.Ok, "games"> & {games?: Record<string, P.Offer> | null} | null} */
   welcome: null,
   /** @type {Map<string, Room>} */
   rooms: new Map(),
@@ -39,7 +39,7 @@ export const connection = new Connection({
     becomePlayer(reply, Boolean(keys.code));
     if (keys.code) onCarried?.(null);
     delete keys.code; // the password stays, since a code that is typed later needs it too
-    [session.welcome, session.shutOut] = [reply, ""];
+    [session.welcome, session.shutOut] = [/** @type {typeof session.welcome} */ (reply), ""];
     if (session.complaint === text("error.too_many_connections")) session.complaint = "";
     for (const room of session.rooms.values()) room.expectAnew();
     for (const code of session.rooms.keys()) if (!reply.rooms?.includes(code)) session.rooms.delete(code);

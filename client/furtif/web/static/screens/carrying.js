@@ -2,23 +2,20 @@
 
 import { ask, comeInWith, session } from "../net/session.js";
 import { h, redraw } from "../ui/dom.js";
-import { button, closeDialog, oneField, openDialog } from "../ui/parts.js";
+import { button, closeDialog, copyable, oneField, openDialog } from "../ui/parts.js";
 import { failure, say } from "../ui/texts.js";
 
-const FIELD = { maxlength: 32, autocapitalize: "characters", spellcheck: "false" };
+/** @typedef {import("../ui/dom.js").Child} Child */
+
+const FIELD = { maxlength: 40, autocapitalize: "characters", spellcheck: "false" };
 
 const title = () => say("carry.title");
 
-export function showCarrying() {
-  let code = "";
+/** The field for a key or a transfer's code. @param {() => void} reopen Shows its dialog again. */
+function redeemer(reopen) {
   let isChecking = false;
   /** @type {P.Error | null} */
   let refusal = null;
-
-  async function fetchCode() {
-    code = (await ask("transfer"))?.code ?? "";
-    redraw();
-  }
 
   /** @param {string} typed */
   function redeem(typed) {
@@ -29,25 +26,110 @@ export function showCarrying() {
       [isChecking, refusal] = [false, error];
       // The server's password is asked for on the page behind, and the code is then tried again.
       if (session.shutOut) closeDialog();
-      else openDialog(title, error ? body : arrived);
+      else if (error) reopen();
+      else openDialog(title, arrived);
     });
     redraw();
   }
 
+  return () => [
+    oneField("carried", "carry.code", FIELD, h("button", { type: "submit" }, say("do.confirm")), redeem),
+    isChecking && h("p.muted", null, say("web.connecting")),
+    refusal && h("p.warning", { role: "alert", after: reveal }, failure(refusal)),
+    h("p.muted", null, say("carry.replaces")),
+  ];
+}
+
+/** For somebody whom the server takes for a newcomer. @param {() => Child} [otherWay] With no key. */
+export function showReturning(otherWay) {
+  const open = () => openDialog(() => say("key.returning"), body);
+  const field = redeemer(open);
+  const body = () => [h("p", null, say("key.why_unknown")), field(), otherWay?.()];
+  open();
+}
+
+export function showCarrying() {
+  let code = "";
+
+  async function fetchCode() {
+    code = (await ask("transfer"))?.code ?? "";
+    redraw();
+  }
+
+  const open = () => openDialog(title, body);
+  const field = redeemer(open);
   const body = () => [
     session.welcome && [
       h("h3", null, say("carry.from")),
       code
         ? [h("p.code", null, code), h("p", null, say("carry.how"))]
-        : button("", say("carry.get"), fetchCode),
+        : h(
+            ".row",
+            null,
+            button(".grow", say("key.title"), showKey),
+            button(".grow", say("carry.get"), fetchCode),
+          ),
     ],
     h("h3", null, say("carry.to")),
-    h("p.muted", null, say("carry.replaces")),
-    oneField("carried", "carry.code", FIELD, h("button", { type: "submit" }, say("do.confirm")), redeem),
-    isChecking && h("p.muted", null, say("web.connecting")),
-    refusal && h("p.warning", { role: "alert", after: reveal }, failure(refusal)),
+    field(),
   ];
-  openDialog(title, body);
+  open();
+}
+
+/** The server keeps only a key's hash, so it can be shown only once. */
+export function showKey() {
+  /** @type {"" | "revoking" | "revoked"} */
+  let step = "";
+  let key = "";
+  let isAsking = false;
+
+  /** @param {"make_key" | "revoke_key"} request */
+  async function change(request) {
+    // A second key would replace the one that the first tap puts on the screen.
+    if (isAsking) return;
+    isAsking = true;
+    const reply = await ask(request);
+    isAsking = false;
+    if (reply && session.welcome) {
+      key = reply.code ?? "";
+      step = key ? "" : "revoked";
+      session.welcome.has_key = Boolean(key);
+    }
+    redraw();
+  }
+
+  const made = () => [
+    h("p.code.key", null, key),
+    copyable("key.title", key),
+    h("p", null, say("key.keep")),
+    h("p.warning", null, say("key.secret")),
+    button(".primary", say("key.kept"), closeDialog),
+  ];
+  const revoking = () => [
+    h("p", null, say("key.revoke.effect")),
+    h(
+      ".row",
+      null,
+      button(".grow", say("do.back"), () => (step = "")),
+      button(".danger.grow", say("key.revoke.confirm"), () => change("revoke_key")),
+    ),
+  ];
+  const held = () => [
+    h("p", null, say("key.held")),
+    button("", say("key.replace"), () => change("make_key")),
+    button(".harm", say("key.revoke"), () => (step = "revoking")),
+  ];
+  const none = () => [
+    step === "revoked" && h("p.coach", { role: "alert" }, say("key.revoked")),
+    h("p", null, say("key.why")),
+    button(".primary", say("key.get"), () => change("make_key")),
+  ];
+  const body = () => {
+    if (key) return made();
+    if (step === "revoking") return revoking();
+    return session.welcome?.has_key ? held() : none();
+  };
+  openDialog(() => say("key.title"), body);
 }
 
 /** On a small phone the dialog scrolls. @param {HTMLElement} element */

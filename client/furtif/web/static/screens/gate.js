@@ -7,6 +7,7 @@ import { h, joined } from "../ui/dom.js";
 import { button, oneField } from "../ui/parts.js";
 import { logo, shell } from "../ui/shell.js";
 import { failure, has, pick, say, text } from "../ui/texts.js";
+import { seatsToClaim } from "./claiming.js";
 
 export const NAME_FIELD = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
 
@@ -37,12 +38,18 @@ export const broughtPack = ({ title, credit }) =>
 export function askName() {
   if (!route.invitation) return connecting();
   const { game, host, players, max_seats, status, pack } = route.invitation;
+  // With no seat to be had, whoever opens the link is most likely one of those who are missing.
+  const isReturn =
+    route.claimable.length > 0 && !route.watching && (status === "playing" || players >= max_seats);
   const form = oneField(
     "name",
-    "web.name",
-    { ...NAME_FIELD, autofocus: true },
-    submit(route.watching ? "do.watch" : "do.sit", ".primary"),
-    enterAs,
+    isReturn ? "claim.somebody_else" : "web.name",
+    { ...NAME_FIELD, autofocus: !isReturn },
+    isReturn ? submit("do.watch") : submit(route.watching ? "do.watch" : "do.sit", ".primary"),
+    (name) => {
+      if (isReturn) replaceRoute(`room=${encodeURIComponent(route.code)}&sit`);
+      enterAs(name);
+    },
   );
   const title = say(
     "web.invited",
@@ -60,29 +67,40 @@ export function askName() {
   const body = h(
     ".stack",
     null,
-    h("h2", null, host ? title : say(`game.${game}`)),
+    h(
+      "h2",
+      null,
+      isReturn ? say("claim.title", { game: say(`game.${game}`) }) : host ? title : say(`game.${game}`),
+    ),
     pack && broughtPack(pack),
-    h("p.muted", null, facts),
-    form,
+    isReturn ? [seatsToClaim(true), form] : [h("p.muted", null, facts), form, seatsToClaim(false)],
   );
   return shell(brand(), null, h("main.gate", null, h(`section.game.${game}`, null, poster(game), body)));
 }
 
+/** @type {Record<string, string>} By an exit's cause: the refusal that `join` gives, which says less. */
+const TOLD_AS = { closed: "no_room", refused: "removed", replaced: "removed" };
+
 export function barred() {
   const { code: room } = route;
-  // A room that was closed is deleted, so that the server can only say that there is none.
-  const code = route.barred === "no_room" && exitFrom(room)?.why === "closed" ? "closed" : route.barred;
-  const isOut = ["removed", "banned", "closed"].includes(code);
-  const wait = code === "room_full" || code === "in_progress";
+  const exit = exitFrom(room)?.why ?? "";
+  const code = TOLD_AS[exit] === route.barred ? exit : route.barred;
+  const isOut = ["removed", "banned", "closed", "refused", "replaced"].includes(code);
+  const wait = ["room_full", "in_progress", "cannot_claim"].includes(code);
+  const claims = (wait || isOut) && route.claimable.length > 0 && seatsToClaim(true);
   const why = has(`left.${code}`) ? text(`left.${code}`) : failure({ code, message: code });
   const main = h(
     "section.panel.stack",
     null,
     h("h2", null, why),
-    wait && button(".primary", say("web.watch_then_sit"), () => go(`room=${encodeURIComponent(room)}&sit`)),
+    claims,
+    wait &&
+      button(claims ? "" : ".primary", say("web.watch_then_sit"), () =>
+        go(`room=${encodeURIComponent(room)}&sit`),
+      ),
     !wait && !isOut && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), followTyped),
-    button(wait ? "" : ".primary", say("web.home"), () => go()),
-    code === "removed" &&
+    button(wait || claims ? "" : ".primary", say("web.home"), () => go()),
+    (code === "removed" || code === "refused") &&
       button("", say("going.back_in"), () =>
         replaceRoute(`room=${encodeURIComponent(room)}&${route.watching ? "watch" : "sit"}`, true),
       ),

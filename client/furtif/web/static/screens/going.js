@@ -113,14 +113,14 @@ export function turnAwayFrom(room) {
 }
 
 /** The server's `left`. @param {P.Left} message @param {Room} room */
-export function takeLeft({ why, to }, room) {
+export function takeLeft({ why, to, cause }, room) {
   const { code } = room;
   const [here, asked] = [code === route.code, leaving.get(code)];
   leaving.delete(code);
   if (why !== "left") {
-    if (why !== "broken") noteExit(code, why);
-    if (here) bar(why);
-    if (why === "removed") findOutIfBarred(code);
+    if (why !== "broken") noteExit(code, cause ?? why);
+    if (here) bar(cause ?? why);
+    if (why === "removed" && !cause) findOutIfBarred(code);
   } else if (to) {
     if (here) replaceRoute(`room=${to}`);
   } else if (asked !== "") {

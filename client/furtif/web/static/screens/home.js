@@ -1,18 +1,19 @@
 // The home page.
 
 import { create, go, quickMatch } from "../net/route.js";
-import { hasDraft, latest, saved } from "../net/saved.js";
+import { hasDraft, saved } from "../net/saved.js";
 import { connect, session } from "../net/session.js";
 import { h, joined } from "../ui/dom.js";
 import { button, oneField, openDialog } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { shell } from "../ui/shell.js";
 import { counted, say } from "../ui/texts.js";
+import { showReturning } from "./carrying.js";
 import { brand, followTyped, NAME_FIELD, poster, submit } from "./gate.js";
+import { hasNoHistory, historyPanel, when } from "./history.js";
 import { ladderPanel } from "./ladder.js";
 import { myGames, myRooms } from "./mygames.js";
 import { adventure, practice } from "./practice.js";
-import { openFile } from "./projector.js";
 
 /** Others are about to see the player's name, so a guest is asked for one. @param {string} title @param {string} label @param {() => unknown} then */
 export function onceNamed(title, label, then) {
@@ -58,39 +59,50 @@ function roomRow(game, code, facts, buttons) {
   );
 }
 
-function replays() {
-  const rows = latest("replays").map(({ digest, game, lineup }) =>
-    roomRow(
-      game,
-      digest.slice(0, 6),
-      [
+const codeField = (id = "code") =>
+  oneField(
+    id,
+    "web.code",
+    { maxlength: 512, autocapitalize: "characters", spellcheck: "false" },
+    submit("do.join"),
+    followTyped,
+  );
+
+/** A new address makes a stranger of everybody, who then finds none of their games here. */
+function returning() {
+  const byLink = () => [
+    h("h3", null, say("key.none")),
+    h("p", null, say("key.none.how")),
+    codeField("old-room"),
+  ];
+  return button(".quiet.centred", say("claim.before"), () => showReturning(byLink));
+}
+
+/** In the operator's browser: the games in progress that it has no seat in. */
+function savedHere() {
+  const rows = (session.welcome?.saved ?? [])
+    .filter(({ room }) => !session.rooms.get(room)?.me)
+    .map(({ room, names, played }) => {
+      const who = h(
+        "strong",
+        null,
         joined(
-          lineup.map((name) => h("bdi", null, name)),
+          names.map((name) => h("bdi", null, name)),
           ", ",
         ),
-      ],
-      button("", say("do.replay"), () => go(`replay=${digest}`)),
-    ),
-  );
-  /** @param {{target: HTMLInputElement}} event */
-  const onchange = ({ target }) => {
-    for (const file of target.files ?? []) openFile(file);
-    target.value = "";
-  };
-  const picker = h("input", {
-    id: "file",
-    type: "file",
-    accept: ".json,application/json",
-    hidden: true,
-    onchange,
-  });
-  return h(
-    "section.panel.stack",
-    null,
-    h("h2", null, say("replay.recent")),
-    rows.length > 0 && h("ul.rooms", null, rows),
-    picker,
-    button("", say("replay.open"), () => document.getElementById("file")?.click()),
+      );
+      const open = button(".primary", say("meanwhile.open"), () => go(`room=${room}`));
+      return h(
+        "li.row",
+        { key: room },
+        h(".grow", null, who, h("p.muted", null, `${room} · ${when(played)}`)),
+        open,
+      );
+    });
+  const help = h("p.muted", null, say("operator.saved.help"));
+  return (
+    rows.length > 0 &&
+    h("section.panel.wide", null, h("h2", null, say("operator.saved")), help, h("ul.rooms", null, rows))
   );
 }
 
@@ -126,6 +138,7 @@ export function home() {
     "main.home",
     null,
     myGames(mine),
+    savedHere(),
     gameTile(
       "rest",
       practice(),
@@ -140,13 +153,7 @@ export function home() {
     h(
       "section.panel.stack",
       null,
-      oneField(
-        "code",
-        "web.code",
-        { maxlength: 512, autocapitalize: "characters", spellcheck: "false" },
-        submit("do.join"),
-        followTyped,
-      ),
+      codeField(),
       h(
         ".field",
         null,
@@ -154,6 +161,7 @@ export function home() {
         h("input", { id: "name", ...NAME_FIELD, value: saved.name, onchange: rename }),
       ),
     ),
+    historyPanel(mine.length > 0),
     h(
       "section.panel",
       null,
@@ -161,7 +169,6 @@ export function home() {
       open.length ? h("ul.rooms", null, openRows) : h("p.muted", null, say("lobby.empty")),
     ),
     ladderPanel(),
-    replays(),
   );
-  return shell(brand(), null, main);
+  return shell(brand(), !mine.length && hasNoHistory() && returning(), main);
 }

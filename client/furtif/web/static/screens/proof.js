@@ -1,6 +1,5 @@
 // A finished game: what the check of its deal found, and the ways to its replay.
 
-import { latest, save } from "../net/saved.js";
 import { isScreen, linkTo } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, openDialog } from "../ui/parts.js";
@@ -8,7 +7,6 @@ import { listed, say, text } from "../ui/texts.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 
-const REPLAYS_KEPT = 5;
 const SIGNS = { fair: "✓", partial: "✓", redealt: "⚠", failed: "✗" };
 
 /** @param {string} digest @param {string} game */
@@ -70,11 +68,4 @@ export function afterword(room) {
     lostItsRating && [" ", say("room.unrated")],
   ];
   return [why && h("p.warning", null, why), buttons];
-}
-
-/** @param {Room} room */
-export function rememberReplay({ state: { proof, seat }, info: { game, lineup, options } }) {
-  if (!proof || seat === null || options.lesson) return;
-  const others = latest("replays").filter((each) => each.digest !== proof.digest);
-  save({ replays: [{ digest: proof.digest, game, lineup }, ...others].slice(0, REPLAYS_KEPT) });
 }

@@ -7,6 +7,7 @@ import { h, joined } from "../ui/dom.js";
 import { button, choice, copyable, iconButton, named, openDialog, pawn } from "../ui/parts.js";
 import { isMuted, personButton, spectators } from "../ui/people.js";
 import { counted, has, pick, say, text } from "../ui/texts.js";
+import { claimButton } from "./claiming.js";
 import { askToLeave } from "./going.js";
 import { showSettings } from "./settings.js";
 
@@ -96,6 +97,7 @@ function seatRow(room, seat) {
       named(seat.seat, seat.name),
       h("p.muted", null, joined([...tags, bot, word], " · ")),
       standIn,
+      claimButton(room, seat),
     ),
     info.games > 0 && h("span.wins", null, counted("room.wins", seat.wins)),
     seat.bot ? theirs && !playing && iconButton("close", "do.remove", remove) : personButton(room, seat),

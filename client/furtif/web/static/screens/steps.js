@@ -7,6 +7,7 @@ import { button, named } from "../ui/parts.js";
 import { myPlaceInQueue, showPerson } from "../ui/people.js";
 import { hasForfeited } from "../ui/stakes.js";
 import { listed, plural, say } from "../ui/texts.js";
+import { callBackAbsent } from "./claiming.js";
 import { askToLeave, leaveQuietly } from "./going.js";
 import { showRoom } from "./seats.js";
 
@@ -35,7 +36,7 @@ export function nextStep(room) {
     return [note("room.seat_forfeited"), button("", say("do.leave"), () => askToLeave(room))];
   if (info.paused) return button(".primary", say("do.resume"), () => room.ask("resume"));
   if (me.stand_in) return button(".primary", say("do.sit"), () => room.ask("join"));
-  if (info.status === "playing") return replaceAbsent(room);
+  if (info.status === "playing") return [callBackAbsent(room), replaceAbsent(room)];
   if (info.options.lesson && room.isHost) {
     const real = async () =>
       (await room.ask("configure", { options: { lesson: false } })) && room.ask("start");

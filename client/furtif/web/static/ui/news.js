@@ -7,7 +7,7 @@ import { h, redraw } from "./dom.js";
 const SHOWN_MS = 12_000;
 const MOST_SHOWN = 3;
 /** The other notices have a place of their own on the table, or change nothing for a player. */
-const WORTH_SHOWING = ["left", "removed", "stand_in", "back", "host"];
+const WORTH_SHOWING = ["left", "removed", "stand_in", "back", "host", "handed_over"];
 
 /** @type {WeakMap<Room, Wording[]>} */
 const shown = new WeakMap();

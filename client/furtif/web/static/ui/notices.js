@@ -3,6 +3,7 @@
 import { amendExit, unreadExits } from "../net/exits.js";
 import { go, route } from "../net/route.js";
 import { session } from "../net/session.js";
+import { claimNotice } from "../screens/claiming.js";
 import { speak } from "./alerts.js";
 import { h, redraw } from "./dom.js";
 import { interruption } from "./endings.js";
@@ -79,8 +80,9 @@ export function notices(isAtTable) {
   const turn =
     awaited &&
     button(".primary", say("room.elsewhere", { code: awaited.code }), () => go(`room=${awaited.code}`));
+  const claim = claimNotice();
   return [
-    urgent.length > 0 && h("aside.notices.pinned", null, urgent),
+    (urgent.length > 0 || claim) && h("aside.notices.pinned", null, urgent, claim),
     !isAtTable && (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
   ];
 }

@@ -27,6 +27,9 @@ export function myPlaceInQueue({ info }) {
   return (info.watchers ?? []).findIndex((each) => each.queued && isMe(each.player)) + 1;
 }
 
+/** The seat that this player waits to be let into. @param {Room} room */
+export const myClaim = ({ info }) => info.claims?.find((each) => isMe(each.player));
+
 /** @param {Person} person */
 function muteButton({ player, name }) {
   const others = latest("muted").filter((each) => each !== player);

@@ -36,7 +36,9 @@ class PostgresStore(Store):
     async def redeem(self, hash: str, now: float, token: Token) -> str | None:
         query = """
             WITH used AS (DELETE FROM transfers WHERE hash = ?1 AND expires > ?2 RETURNING player)
-            INSERT INTO tokens SELECT ?3, player, ?4 FROM used RETURNING player
+            , keyed AS (SELECT player FROM keys WHERE hash = ?1 FOR SHARE)
+            INSERT INTO tokens SELECT ?3, player, ?4 FROM (TABLE used UNION ALL TABLE keyed) AS found
+            RETURNING player
         """
         rows = await self._select(query, hash, now, token.hash, token.admission)
         return rows[0][0] if rows else None
@@ -63,7 +65,11 @@ class PostgresStore(Store):
         await self._select(query, before, room, self._epoch)
 
     async def forget_replays(self, before: float, most: int) -> int:
-        query = f"DELETE FROM replays WHERE digest IN ({OLD_REPLAYS}) RETURNING 1"
+        query = f"""
+            WITH gone AS (DELETE FROM replays WHERE digest IN ({OLD_REPLAYS}) RETURNING digest),
+            lines AS (DELETE FROM history WHERE digest IN (TABLE gone))
+            TABLE gone
+        """
         return len(await self._select(query, before, most))
 
     async def _select(self, query: str, *values: object) -> list[Any]:
@@ -92,9 +98,12 @@ class PostgresStore(Store):
         )
         standings = {row[0]: Standing(*row) for row in rows}
         games = {entrant: standing.games for entrant, standing in standings.items()}
+        changes: list[tuple[Any, ...]] = []
         for each in rated:
-            standings |= {moved.entrant: moved for moved in ratings.after(standings, each.places)}
-        return [("Standing", *standings[entrant], games.get(entrant, 0)) for entrant in entrants]
+            after = ratings.after(standings, each.places)
+            standings |= {moved.entrant: moved for moved in after}
+            changes += [("RatingChange", *change) for change in ratings.changes_of(each.digest, after)]
+        return [("Standing", *standings[entrant], games.get(entrant, 0)) for entrant in entrants] + changes
 
 
 def _name_of(change: Change) -> str:

@@ -30,6 +30,10 @@ def _apply(database: sqlite3.Connection, change: s.Change) -> None:
         case s.StoredReplay(digest, unix_time, text, room):
             execute("REPLACE INTO replays VALUES (?, ?, ?)", (digest, unix_time, text))
             execute("UPDATE rooms SET replay = ? WHERE code = ?", (digest, room))
+        case s.PastGame():
+            execute("INSERT OR IGNORE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", change)
+        case s.RoomIndexed():
+            execute("DELETE FROM unindexed WHERE room = ?", change)
         case s.Material():
             execute("INSERT OR IGNORE INTO materials VALUES (?, ?)", change)
         case s.Membership(player, room, True):
@@ -48,6 +52,12 @@ def _apply(database: sqlite3.Connection, change: s.Change) -> None:
             execute("REPLACE INTO tokens VALUES (?, ?, ?)", change)
         case s.Transfer():
             execute("REPLACE INTO transfers VALUES (?, ?, ?)", change)
+        case s.Key():
+            execute("REPLACE INTO keys VALUES (?, ?)", change)
+        case s.KeyRevoked():
+            execute("DELETE FROM keys WHERE player = ?", [change.player])
+            execute("DELETE FROM transfers WHERE player = ?", [change.player])
+            execute("DELETE FROM tokens WHERE player = ? AND hash != ?", change)
         case s.Ban():
             execute("REPLACE INTO bans VALUES (?, ?)", change)
         case s.Pardon():
@@ -62,6 +72,9 @@ def _rate(database: sqlite3.Connection, rated: s.Rated) -> None:
         for entrant, _ in rated.places
     )
     before = {row[0]: s.Standing(*row) for row in rows if row}
+    after = ratings.after(before, rated.places)
+    database.executemany("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", after)
     database.executemany(
-        "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", ratings.after(before, rated.places)
+        "UPDATE history SET change = ? WHERE digest = ? AND player = ?",
+        ratings.changes_of(rated.digest, after),
     )

@@ -49,6 +49,18 @@ _MIGRATIONS = (
     CREATE INDEX rated_rooms ON rooms (code) WHERE rated = 1;
     CREATE TABLE exits (player TEXT, room TEXT, why TEXT NOT NULL, PRIMARY KEY (player, room)) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE keys (player TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE);
+    CREATE INDEX tokens_by_player ON tokens (player);
+    CREATE TABLE history (
+        player TEXT, digest TEXT, unix_time REAL NOT NULL, game TEXT NOT NULL, seat INTEGER NOT NULL,
+        outcome TEXT NOT NULL, rated INTEGER NOT NULL, seats TEXT NOT NULL, change INTEGER,
+        PRIMARY KEY (digest, player)
+    );
+    CREATE INDEX history_by_player ON history (player, unix_time, digest);
+    CREATE TABLE unindexed (room TEXT PRIMARY KEY);
+    INSERT INTO unindexed SELECT code FROM rooms ORDER BY unix_time DESC;
+    """,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
 

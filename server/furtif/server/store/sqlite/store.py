@@ -73,7 +73,10 @@ class SqliteStore(Store):
 
     async def redeem(self, hash: str, now: float, token: Token) -> str | None:
         def redeem(database: sqlite3.Connection) -> str | None:
-            query = "SELECT player FROM transfers WHERE hash = ? AND expires > ?"
+            query = """
+                SELECT player FROM transfers WHERE hash = ?1 AND expires > ?2
+                UNION ALL SELECT player FROM keys WHERE hash = ?1
+            """
             for (player,) in database.execute(query, (hash, now)).fetchall():
                 database.execute("DELETE FROM transfers WHERE hash = ?", [hash])
                 apply_all(database, [token._replace(player=player)])
@@ -105,8 +108,13 @@ class SqliteStore(Store):
         await self._writer.run(forget)
 
     async def forget_replays(self, before: float, most: int) -> int:
-        query = f"DELETE FROM replays WHERE digest IN ({OLD_REPLAYS})"
-        return await self._writer.run(lambda database: database.execute(query, (before, most)).rowcount)
+        def forget(database: sqlite3.Connection) -> int:
+            digests = database.execute(OLD_REPLAYS, (before, most)).fetchall()
+            database.executemany("DELETE FROM replays WHERE digest = ?", digests)
+            database.executemany("DELETE FROM history WHERE digest = ?", digests)
+            return len(digests)
+
+        return await self._writer.run(forget)
 
     async def aclose(self) -> None:
         await self._opened.aclose()
