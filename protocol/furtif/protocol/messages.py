@@ -172,6 +172,7 @@ class SeatClaim(Outgoing):
     player: str
     name: str
     seat: int
+    number: str = Field(description="Four digits for both screens to show, which tell two askers apart.")
 
 
 class ClaimableSeat(Outgoing):

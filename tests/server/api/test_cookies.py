@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from furtif.server.limits import AddressLimits, Rate
-from tests.support.pages import get
+from tests.support.pages import ask
 
 
 async def backup(site, token=None, page="http://cards.test/", cookie=None):
     headers = {"X-Furtif-Token": token, "Cookie": cookie}
-    return await get(f"{site.address}/identity/token?page={page}", {k: v for k, v in headers.items() if v})
+    return await ask(site, f"/identity/token?page={page}", {k: v for k, v in headers.items() if v})
 
 
 async def test_a_token_comes_back_only_to_its_own_page_and_only_with_the_header(site):
@@ -29,7 +29,7 @@ async def test_a_token_comes_back_only_to_its_own_page_and_only_with_the_header(
 
 
 async def operator_cookie(site):
-    status, headers, _ = await get(site.server.operator_link)
+    status, headers, _ = await ask(site, site.server.operator_link)
     assert (status, headers["Location"]) == (302, "./")
     return headers["Set-Cookie"].partition(";")[0]
 
@@ -67,7 +67,7 @@ async def test_nobody_else_is_the_operator(site):
     await site.restart(proxy=replace(site.settings.proxy, origins=["http://other.test"]))
     cookie, far = await operator_cookie(site), {"X-Forwarded-For": "127.0.0.1"}
     for link, headers in ((site.server.operator_link[:-1], {}), (site.server.operator_link, far)):
-        status, headers, _ = await get(link, headers)
+        status, headers, _ = await ask(site, link, headers)
         assert (status, "Set-Cookie" in headers) == (403, False)
     for peer in (
         await site.stranger(),

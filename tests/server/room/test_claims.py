@@ -1,6 +1,7 @@
 """A player whom the server no longer knows asks for their seat."""
 
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 
@@ -38,7 +39,7 @@ async def test_the_host_lets_them_into_that_seat_and_they_get_nothing_else(site)
     await site.restart()  # the claim outlives it, and so does the handing over
     ana, new = await site.again(ana), await site.again(new)
     asked = await ana.sees("room", where=lambda info: info.get("claims"))
-    assert asked["claims"] == [{"player": new.player, "name": "Robert", "seat": 1}]
+    assert asked["claims"] == [{"player": new.player, "name": "Robert", "seat": 1, "number": ANY}]
     await ana.ok("let_in", player=new.player, seat=1)
     await new.sees("state", seat=1)
     assert {"what": "handed_over", "name": "Bob"} in (

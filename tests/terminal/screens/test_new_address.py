@@ -22,7 +22,8 @@ async def test_a_player_asks_for_their_seat_and_later_lets_a_friend_in(site):
         site.clock.advance(15)
         again = await site.player("Ana")
         await again.ok("claim", room=ana.room, seat=0)
-        await new.sees(f"Somebody says they are Ana (number {again.player[:4].upper()})")
+        (claim,) = (await again.info())["claims"]
+        await new.sees(f"Somebody says they are Ana (number {claim['number']})")
         await new.press("k")
         await new.reads("They would get that seat and its cards.")
         await new.choose("Let them in")
@@ -48,6 +49,5 @@ async def test_a_key_is_shown_and_the_history_leads_to_a_replay(site):
         await zoe.sees(f"you {int(won)} – {int(not won)} [red]Bob")
         await zoe.press("escape", "h")
         await zoe.sees(f"{'Won' if won else 'Lost'} against [red]Bob")
-        print(zoe.screen)
         await zoe.press("enter")
         await zoe.sees("REST · Replay")

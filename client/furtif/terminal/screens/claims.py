@@ -37,7 +37,7 @@ class Claims:
 
     def _values(self, claim: SeatClaim) -> dict[str, Any]:
         name = next(each.name for each in self._room.info.seats if each.seat == claim.seat)
-        return {"name": plain(name), "mark": plain(claim.player[:4].upper())}
+        return {"name": plain(name), "mark": plain(claim.number)}
 
     def _answer(self, claim: SeatClaim) -> None:
         screen, room, say, values = self._screen, self._room, self._screen.words.say, self._values(claim)

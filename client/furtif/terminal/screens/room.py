@@ -105,7 +105,7 @@ class RoomScreen(BaseScreen):
         self._seat_request.follow()
         self.attempt(partial(self._catch_up, is_fresh=not self.room.state.result))
         self.redraw()
-        if self.board and not self.room.state.result:
+        if self.board and not (self.room.state.result or self._claims.alert()):  # its page would cover that
             self.board.open()
 
     def on_resize(self) -> None:

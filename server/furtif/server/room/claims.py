@@ -7,6 +7,7 @@ the table is told, and the player who first sat there can take it back without a
 from collections.abc import Collection
 
 from furtif.protocol import requests as q
+from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json
 from furtif.server.room import commands
@@ -36,7 +37,7 @@ def offered_to(state: RoomState, caller: Caller, connected: Collection[str]) -> 
 def waiting(state: RoomState, connected: Collection[str]) -> list[Json]:
     """The claims that the host can grant now. The others last, and come back with their player."""
     return [
-        {"player": player, "name": state.watchers[player], "seat": seat}
+        {"player": player, "name": state.watchers[player], "seat": seat, "number": _number(player)}
         for player, (claimed, _) in state.claims.items()
         for seat, occupant in state.seats.items()
         if occupant is claimed and player in connected and is_claimable(state, occupant, connected)
@@ -67,6 +68,10 @@ def let_in(state: RoomState, request: q.LetIn, connected: Collection[str]) -> r.
     if seats.get(request.player) != request.seat:
         raise Refusal("no_claim", "they no longer ask for that seat, or its player is back")
     return r.HandedOver(request.seat, request.player, state.claims[request.player].is_program)
+
+
+def _number(player: str) -> str:
+    return f"{int(hash_of(player), 16) % 10_000:04}"
 
 
 def _can_change_hands(state: RoomState, occupant: Occupant) -> bool:

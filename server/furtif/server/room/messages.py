@@ -238,6 +238,8 @@ def notices(state: RoomState, record: r.Record) -> list[Json]:
             what, name = "queued" if record.queued else "watching", record.name
         case r.Vacated():
             what, name = "left" if record.why == "left" else "removed", state.seats[record.seat].name
+        case r.Unwatched(why="removed") if claim := state.claims.get(record.player):
+            what, name = "refused", claim.occupant.name
         case r.Unwatched() if record.why != "left":
             what, name = "removed", state.watchers.get(record.player, "")
         case r.Forfeited():

@@ -143,7 +143,10 @@ class Store(ABC):
         return [code for (code,) in await self._select("SELECT room FROM unindexed LIMIT ?1", most)]
 
     async def member_names(self, room: str, most: int) -> list[str]:
-        query = "SELECT name FROM members JOIN players ON id = player WHERE room = ?1 ORDER BY name LIMIT ?2"
+        query = """
+            SELECT DISTINCT name FROM members JOIN players ON id = player
+            WHERE room = ?1 ORDER BY name LIMIT ?2
+        """
         return [name for (name,) in await self._select(query, room, most)]
 
     async def material(self, digest: str) -> str | None:

@@ -14,9 +14,6 @@ import { invite } from "./seats.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 
-/** Both screens show it, so that the host can tell two askers apart. @param {string} player */
-const mark = (player) => player.slice(0, 4).toUpperCase();
-
 const isOperator = () => Boolean(session.welcome?.saved);
 
 /** @param {number} seat @param {string} name */
@@ -34,7 +31,7 @@ export function seatsToClaim(isLikely) {
   });
   const isImmediate = route.claimable.every((each) => each.yours);
   const parts = [
-    h("p", null, say("claim.how", {}, isImmediate && "yours")),
+    h("p", null, say("claim.how", {}, isImmediate ? "yours" : route.barred)),
     buttons,
     !isImmediate && button(".quiet.centred", say("key.have"), () => showReturning()),
   ];
@@ -54,7 +51,7 @@ export function claimButton(room, { seat, claimable }) {
 /** @param {Room} room */
 export function awaitingHost(room) {
   const { info } = room;
-  const { player, seat } = /** @type {P.SeatClaim} */ (myClaim(room));
+  const { number, seat } = /** @type {P.SeatClaim} */ (myClaim(room));
   const name = info.seats.find((each) => each.seat === seat)?.name ?? "";
   const host = info.seats.find((each) => each.seat === info.host && !each.claimable);
   const values = { name: named(seat, name), host: host && named(host.seat, host.name) };
@@ -65,23 +62,21 @@ export function awaitingHost(room) {
     null,
     h("h2", null, say("claim.waiting", values, !host && "nobody")),
     h("p", null, say("claim.asked", values, !host && !isAnybodyThere && "nobody")),
-    h("div", null, h("p.muted", null, say("claim.mark")), h("p.code", null, mark(player))),
+    h("div", null, h("p.muted", null, say("claim.mark")), h("p.code", null, number)),
     !host && !isAnybodyThere && h("p.muted", null, say("claim.own_server")),
     button("", say("claim.cancel"), cancel),
   );
   return shell(roomTitle(info.game, [room.code]), null, h("main.gate", null, panel));
 }
 
-/** @type {WeakSet<Room>} Where this page has waited for the host. */
-const waitedIn = new WeakSet();
-/** @type {Room | null} Where it was let in, until the advice that follows is read. */
+/** @type {Room | null} Where this player was just let in, until the advice that follows is read. */
 let letInto = null;
 
 /** On each description of a room. @param {Room} room */
 export function noteHandover(room) {
-  if (myClaim(room)) waitedIn.add(room);
-  else if (waitedIn.delete(room) && room.info.notices.some((each) => each.what === "handed_over"))
-    letInto = room;
+  const { seats, notices } = room.info;
+  const mine = seats.find((seat) => seat.player === session.welcome?.player);
+  if (notices.some(({ what, name }) => what === "handed_over" && name === mine?.name)) letInto = room;
 }
 
 /** The oldest claim that this player can answer, in any of their rooms. */
@@ -91,7 +86,7 @@ function question() {
   );
   const asked = room?.info.claims?.[0];
   if (!room || !asked || isScreen) return null;
-  const { player, seat } = asked;
+  const { player, seat, number } = asked;
   const name = named(seat, room.info.seats.find((each) => each.seat === seat)?.name);
   const letIn = async () => {
     if ((await room.ask("let_in", { player, seat })) && route.code !== room.code) go(`room=${room.code}`);
@@ -104,7 +99,7 @@ function question() {
       null,
       h("strong", null, say("claim.question", { name })),
       " ",
-      say("claim.check", { name, mark: h("strong", null, mark(player)) }),
+      say("claim.check", { name, mark: h("strong", null, number) }),
     ),
     h(
       ".row",

@@ -100,7 +100,7 @@ export function barred() {
       ),
     !wait && !isOut && oneField("code", "web.code", { maxlength: 512 }, submit("do.join"), followTyped),
     button(wait || claims ? "" : ".primary", say("web.home"), () => go()),
-    (code === "removed" || code === "refused") &&
+    code === "removed" &&
       button("", say("going.back_in"), () =>
         replaceRoute(`room=${encodeURIComponent(room)}&${route.watching ? "watch" : "sit"}`, true),
       ),

@@ -1,5 +1,6 @@
 // What has just changed about the people at a table. It shows in the dock for a while, and stays in the log.
 
+import { session } from "../net/session.js";
 import { h, redraw } from "./dom.js";
 
 /** @typedef {import("../net/room.js").Room} Room @typedef {() => import("./dom.js").Child} Wording */
@@ -14,7 +15,8 @@ const shown = new WeakMap();
 
 /** @param {Room} room @param {P.Notice} notice @param {Wording} line */
 export function announceNews(room, { what, name }, line) {
-  if (!WORTH_SHOWING.includes(what) || name === room.me?.name || room.info.status !== "playing") return;
+  const me = room.info.seats.find((seat) => seat.player === session.welcome?.player);
+  if (!WORTH_SHOWING.includes(what) || name === me?.name || room.info.status !== "playing") return;
   shown.set(room, [...(shown.get(room) ?? []), line]);
   setTimeout(() => {
     shown.get(room)?.shift();
