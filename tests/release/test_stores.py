@@ -38,8 +38,8 @@ async def is_whole(release, store, data, *flags):
 
 async def has_its_games_in_the_histories(server, cast, shown):
     listed = set()
-    for player in cast["players"].values():
-        client = await server.client(token=player["token"])
+    for name in {name for room in cast["rooms"].values() for name in room["members"]}:
+        client = await server.client(token=cast["tokens"][name])
         while (page := await client.history()).partial:
             pass
         assert all(game.seats[game.seat].player == client.player for game in page.games)

@@ -87,7 +87,8 @@ async def test_retention_deletes_a_game_from_the_history_with_its_replay(site):
     ana, bob = await site.table(start=False)
     await play(site, ana, bob)
     kept = await play(site, ana, bob)
-    await sweep(site.clock.unix_time(), site.core.store, site.core.rooms)
+    core = site.members[0].server.core if hasattr(site, "members") else site.core
+    await sweep(site.clock.unix_time(), core.store, core.rooms)
     assert [game["digest"] for game in (await ana.ok("history"))["games"]] == [kept["proof"]["digest"]]
 
 

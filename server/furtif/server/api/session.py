@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-from functools import partial
 
 from websockets import CloseCode
 
@@ -52,8 +51,7 @@ class Session:
         limits, now = services.limits, services.clock.now()
         self._rates = {rate: Bucket(getattr(limits, rate), now) for rate in ("requests", "acts", "chat")}
         self._invalid_messages = Bucket(limits.invalid_messages, now)
-        no_hello = partial(socket.drop, "no hello in time")
-        self._hello_deadline = services.clock.call_at(now + limits.hello_seconds, no_hello)
+        self._hello_deadline = services.clock.call_at(now + limits.hello_seconds, self._drop_if_unknown)
         self._heartbeat: Heartbeat | None = None
         connection.usage.connections += 1
 
@@ -89,6 +87,10 @@ class Session:
         if dropped and dropped[1] not in (CloseCode.GOING_AWAY, CloseCode.INTERNAL_ERROR):
             self._services.counts["connections_dropped"] += 1
             log.info("connection dropped", extra={"address": usage.address, "reason": dropped[0]})
+
+    def _drop_if_unknown(self) -> None:
+        if not self._connection.player:
+            self._socket.drop("no hello in time")
 
     async def _serve(self, request: q.AnyRequest, size: int) -> None:
         try:
