@@ -80,7 +80,8 @@ async def test_a_browser_is_the_same_player_with_the_same_settings(release, tmp_
         await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
         await expect(page.locator("#name")).to_have_value(players[recorded["player"]])
         await zoe.sees(recorded["room"])
-        await zoe.sees(recorded["replay"][:6])
+        await zoe.tap("Revoir")
+        assert page.url.endswith(f"?replay={recorded['replay']}")
         await zoe.tap("Réglages")
         for setting, value in {"Sons": "oui", "Une vibration": "non"}.items():
             pressed = page.get_by_role("group", name=setting).get_by_role("button", pressed=True)

@@ -42,8 +42,9 @@ async def has_its_games_in_the_histories(server, cast, shown):
         client = await server.client(token=cast["tokens"][name])
         while (page := await client.history()).partial:
             pass
-        assert all(game.seats[game.seat].player == client.player for game in page.games)
-        listed |= {game.digest for game in page.games}
+        games = page.games + (await client.history(page.games[-1].digest)).games if page.more else page.games
+        assert all(game.seats[game.seat].player == client.player for game in games)
+        listed |= {game.digest for game in games}
     assert listed >= set(shown["replays"].values()) != set()
 
 

@@ -89,7 +89,7 @@ async def test_the_password_is_asked_once_and_a_code_carries_a_game_to_another_b
     tablet = await comes_in("sesame")
     await tablet.tap("Settings")
     await tablet.tap("Change device or address")
-    for typed, then in [("WRONG", "That code is wrong"), (code, zoe.code)]:
+    for typed, then in [("WRONG", "That key or code is wrong"), (code, zoe.code)]:
         await tablet.page.locator("#carried").fill(typed)
         await tablet.page.keyboard.press("Enter")
         await tablet.sees(then)

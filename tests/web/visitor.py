@@ -15,7 +15,7 @@ PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
 
 expect.set_options(timeout=30_000)
 
-_PROBES = re.compile(r"/version$|/ws\?origin=")
+_PROBES = re.compile(r"/version$|/ws\?origin=|/identity/token")
 
 _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, summary")]
     .filter((each) => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
