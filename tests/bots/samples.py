@@ -1,8 +1,12 @@
 """Bot files for the tests."""
 
+import sys
 from textwrap import dedent
 
 from furtif.bots.loading import BotFile
+from furtif.bots.program import Program
+from furtif.games import GAMES
+from furtif.games.interface import Observation, prompt_of, view_of
 
 AUDITOR = """
     import asyncio
@@ -29,3 +33,15 @@ def written(folder, source, name="mine.py"):
     path = folder / name
     path.write_text(dedent(source).lstrip("\n"), "utf-8")
     return BotFile(path)
+
+
+def program(file):
+    return Program((sys.executable, str(file.path)))
+
+
+def first_sight():
+    game = GAMES["rest"]
+    match, _ = game.deal(2, game.options(pace="instant"), "seed", game.rules_version)
+    return Observation(
+        view_of(match, 0), prompt_of(match, 0) | {"id": 1, "ms_left": None, "starts_in": 0}, [], {}
+    )

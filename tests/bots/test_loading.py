@@ -7,10 +7,8 @@ import pytest
 
 from furtif.bots.loading import BotFile, load
 from furtif.bots.players import FileBot
-from furtif.games import GAMES
-from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.system.failure import Failure
-from tests.bots.samples import written
+from tests.bots.samples import first_sight, written
 
 
 @pytest.fixture
@@ -95,14 +93,6 @@ def test_a_file_in_two_encodings_is_refused_at_its_line(loaded, tmp_path):
     (tmp_path / "mine.py").write_bytes("a = 'é'\n".encode() + "b = 'é'\n".encode("cp1252"))
     with pytest.raises(Failure, match=r"mine\.py:2: this is neither UTF-8 nor Windows-1252"):
         load(BotFile.parse("mine.py"))
-
-
-def first_sight():
-    game = GAMES["rest"]
-    match, _ = game.deal(2, game.options(pace="instant"), "seed", game.rules_version)
-    return Observation(
-        view_of(match, 0), prompt_of(match, 0) | {"id": 1, "ms_left": None, "starts_in": 0}, [], {}
-    )
 
 
 def test_each_fault_names_its_line_and_is_played_legally(tmp_path):

@@ -1,44 +1,29 @@
 """What runs in a bot file's own worker process."""
 
 import asyncio
+import faulthandler
 import inspect
-import json
 import random
+import signal
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import FrameType
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from furtif.bots import faults
+from furtif.bots.asking import Reply, Request, index_of
 from furtif.bots.faults import Fault
 from furtif.bots.loading import BotFile, Choose, load
 from furtif.protocol.games import DEFAULT_GAME, Event
 from furtif.protocol.messages import parse_field
-from furtif.protocol.wire import Json
-
-_MOST_LISTED = 12
 
 
-class Request(NamedTuple):
-    """One decision for the bot to make."""
-
-    new_game: int | None
-    """The seed for `random`, if this is the first request of a game."""
-    view: Json
-    prompt: Json
-    events: Sequence[Json]
-    """Since the last request."""
-
-
-class Reply(NamedTuple):
-    choice: int | Fault
-    """An index into the legal actions."""
-    seconds: float
+class _OutOfTime(BaseException):
+    """Raised in a bot's code, wherever it is, when its time is up."""
 
 
 class BotRunner:
@@ -53,6 +38,7 @@ class BotRunner:
         self._file, self._bot = file, load(file)
         self._choose: Choose | None = None
         self._events: list[Event] = []
+        self._stuck: Fault | None = None
 
     def __call__(self, request: Request) -> Reply:
         if request.new_game is not None:
@@ -66,18 +52,45 @@ class BotRunner:
         began = time.perf_counter()
         try:
             self._choose = self._choose or self._bot.for_a_game()
-            with _keeping_frame(self._choose) as frames:
+            with self._interrupted_if_late(request), _keeping_frame(self._choose) as frames:
                 answer = self._choose(view, prompt, **extra)
                 if inspect.isawaitable(answer):
                     answer = self._loop.run_until_complete(answer)
             answer = answer.model_dump(warnings=False) if isinstance(answer, BaseModel) else answer
-            choice: int | Fault | None = _index_of(answer, request.prompt["legal"])
+            choice: int | Fault | None = index_of(answer, request.prompt["legal"])
             if choice is None:
                 where = faults.place(frames[0].f_code.co_filename, frames[0].f_lineno) if frames else None
-                choice = Fault("illegal", where or str(self._file.path), _why(answer, request.prompt))
+                choice = faults.illegal(where or str(self._file), f"it returned {answer!r}", request.prompt)
         except BaseException as error:
             choice = faults.raised(error, self._file.path)
-        return Reply(choice, time.perf_counter() - began)
+        return Reply(self._stuck or choice, time.perf_counter() - began)
+
+    @contextmanager
+    def _interrupted_if_late(self, request: Request) -> Iterator[None]:
+        """Only to learn where it is stuck. The time limit itself is kept by the parent process."""
+        within = request.within
+        if sys.platform == "win32" or not within or signal.getsignal(signal.SIGALRM) != signal.SIG_DFL:
+            yield  # there is no alarm, or the bot has one of its own
+            return
+
+        def interrupt(_: int, frame: FrameType | None) -> None:
+            self._stuck = faults.hung(str(self._file), request.prompt, within, frame)
+            raise _OutOfTime
+
+        signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, within)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            if signal.getsignal(signal.SIGALRM) is interrupt:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def serve_file(file: BotFile) -> BotRunner:
+    """A worker's set-up."""
+    faulthandler.enable()  # so that a crash in C code says where the bot was
+    return BotRunner(file)
 
 
 @contextmanager
@@ -103,24 +116,3 @@ def _seed(seed: int) -> None:
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):
         numpy.random.seed(seed)
-
-
-def _index_of(answer: object, legal: list[Json]) -> int | None:
-    if not isinstance(answer, Mapping):
-        return None
-    with suppress(TypeError, ValueError):
-        meant = {k: sorted(v) if isinstance(v, list | tuple) else v for k, v in answer.items()}
-        for index, legal_action in enumerate(legal):  # `==` lets numpy's numbers through, but true for 1 too
-            alike = ((type(v) is bool) == (type(meant[k]) is bool) for k, v in legal_action.items())
-            if legal_action == meant and all(alike):
-                return index
-    return None
-
-
-def _why(answer: object, prompt: Json) -> str:
-    legal = [json.dumps(action) for action in prompt["legal"]]
-    more = f" and {len(legal) - _MOST_LISTED} more" if len(legal) > _MOST_LISTED else ""
-    return (
-        f"it returned {faults.one_line(repr(answer))} to a {prompt['kind']} prompt; "
-        f"legal: {', '.join(legal[:_MOST_LISTED])}{more}"
-    )

@@ -8,6 +8,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple, Self
 
 from furtif.bots import faults
+from furtif.bots.program import Program, command_for
 from furtif.system.encodings import UnknownEncoding, decode
 from furtif.system.failure import Failure
 
@@ -19,6 +20,8 @@ class BotFile(NamedTuple):
 
     path: Path
     pick: str | None = None
+    label: str | None = None
+    """A name to go by, rather than the file's."""
 
     @classmethod
     def parse(cls, typed: str) -> Self:
@@ -34,7 +37,19 @@ class BotFile(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.path.stem}:{self.pick}" if self.pick else self.path.stem
+        return self.label or (f"{self.path.stem}:{self.pick}" if self.pick else self.path.stem)
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+
+Bot = BotFile | Program
+"""Both have a `path`, a `name`, and a `label` that sets the name: `bot._replace(label="red")`."""
+
+
+def read_bot(typed: str) -> Bot:
+    """`file.py`, `file.py:name` or `exec:COMMAND`. Raises `Failure`."""
+    return Program.parse(typed.removeprefix("exec:")) if typed.startswith("exec:") else BotFile.parse(typed)
 
 
 class LoadedBot(NamedTuple):
@@ -59,7 +74,7 @@ def _run(path: Path) -> ModuleType:
     """As `python FILE` would, but not as `__main__`."""
     whole = path.resolve()
     if path.suffix.lower() not in (".py", ""):
-        raise Failure(f"{path}: a bot is a Python file, ending in .py")
+        raise Failure(f'{path}: a Python bot ends in .py; give a program as "exec:{command_for(path)}"')
     try:
         code = _compile(whole.read_bytes(), whole)
     except OSError as error:
@@ -67,7 +82,7 @@ def _run(path: Path) -> ModuleType:
     except UnknownEncoding as error:
         raise Failure(f"cannot load {path}:{error.line}: {error}") from None
     except Exception as error:
-        raise Failure(f"cannot load {faults.raised(error, path)}") from None
+        raise _unloadable(error, path) from None
     module = ModuleType("furtif_bot" if whole.stem in sys.modules else whole.stem)
     module.__file__ = str(whole)
     sys.modules[module.__name__] = module
@@ -76,8 +91,13 @@ def _run(path: Path) -> ModuleType:
     try:
         exec(code, vars(module))
     except BaseException as error:
-        raise Failure(f"cannot load {faults.raised(error, path)}") from None
+        raise _unloadable(error, path) from None
     return module
+
+
+def _unloadable(error: BaseException, path: Path) -> faults.LoadFailure:
+    fault = faults.raised(error, path)
+    return faults.LoadFailure(fault._replace(kind="unloadable", cause=f"cannot load {fault}"))
 
 
 def _compile(source: bytes, path: Path) -> CodeType:

@@ -1,23 +1,30 @@
-"""Who can sit at a table: a house bot, or a file in a process of its own.
+"""Who can sit at a table: a house bot, or a file or a program in a process of its own.
 
 A process, because a thread could not be stopped, nor be kept from holding up the connection; and so that
 two bots share no modules and no `random`.
 """
 
 import time
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import NamedTuple, Protocol, Self
 
-from furtif.bots.bot_process import BotRunner, Request
-from furtif.bots.faults import Fault
-from furtif.bots.loading import BotFile
+from furtif.bots import faults
+from furtif.bots.asking import LOAD_WITHIN, Reply, Request
+from furtif.bots.bot_process import serve_file
+from furtif.bots.faults import Fault, LoadFailure
+from furtif.bots.loading import Bot, BotFile
+from furtif.bots.printed import PrintCollector
+from furtif.bots.program import Program
+from furtif.bots.program_process import EXIT_WITHIN, ProgramRunner
 from furtif.games.interface import Game, Observation
 from furtif.protocol.wire import Json, Level
 from furtif.system.failure import Failure
 from furtif.system.workers import Worker, WorkerDied
 
-LOAD_WITHIN = 60.0
+_GRACE = 1.0
+"""Seconds past a limit that a worker has to say where its bot is stuck."""
 
 
 class Answer(NamedTuple):
@@ -26,6 +33,8 @@ class Answer(NamedTuple):
     seconds: float | None
     """None if the bot hung or died."""
     fault: Fault | None = None
+    printed: str = ""
+    """Private: it may show the bot's hand, or its author's ideas."""
 
 
 class Player(Protocol):
@@ -51,57 +60,98 @@ class HouseBot:
 
 
 class FileBot:
-    """A bot file in a worker process. Entering loads it, or raises `Failure`.
+    """A Python file or a program, in a worker process. Entering loads it, or raises `LoadFailure`.
 
-    After a fatal fault, the next decision loads it again.
+    That a program cannot start may show only at its first decision, as an `unloadable` fault. After any other
+    fatal fault, the next decision loads the bot again. With `echo`, what it prints goes to standard error.
     """
 
-    def __init__(self, file: BotFile) -> None:
-        self._file, self._rng = file, Random()
+    def __init__(self, bot: Bot, *, echo: bool = True) -> None:
+        self._bot, self._echo, self._rng = bot, echo, Random()
         self._worker: Worker | None = None
         self._events_sent: int | None = None
         """How many of this game's events the worker has; None if it has not heard of this game."""
+        self._unloadable: Fault | None = None
+        """It is not tried again, since each try may take a minute."""
+        self._is_thinking = False
 
     def __enter__(self) -> Self:
-        self._load()
+        self._prints = PrintCollector(self._echo)
+        try:
+            self._load()
+        except BaseException:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._worker:
-            self._worker.kill()
+        if worker := self._worker:
+            if isinstance(self._bot, Program) and not self._is_thinking:
+                with suppress(TimeoutError, WorkerDied):
+                    worker.call(None, EXIT_WITHIN + _GRACE)  # it may have something to save
+            worker.kill()
+        self._prints.close()
 
     def begin(self, seed: int) -> None:
         self._rng.seed(seed)
         self._events_sent = None
 
     def answer(self, observation: Observation, within: float | None) -> Answer:
-        prompt, where = observation.prompt, str(self._file.path)
+        self._is_thinking = True
+        choice, seconds = self._ask(observation, within)
+        self._is_thinking = False
+        prompt = observation.prompt
+        if not isinstance(choice, Fault):
+            return Answer(prompt["legal"][choice], seconds, None, self._prints.take())
+        if choice.is_fatal and self._worker:
+            self._worker.kill()
+            self._worker = None
+        printed = self._prints.take()
+        if choice.kind in ("died", "unloadable") and not choice.traceback:
+            choice = choice._replace(traceback=faults.end_of(printed))
+        if choice.kind == "unloadable":
+            self._unloadable = choice
+        fault = choice._replace(view=observation.view, prompt=prompt)
+        return Answer(self._rng.choice(prompt["legal"]), None if fault.is_fatal else seconds, fault, printed)
+
+    def _ask(self, observation: Observation, within: float | None) -> Reply:
+        prompt, where = observation.prompt, faults.one_line(str(self._bot))
+        # A program's worker keeps the time itself, and also waits for the program to start.
+        grace = _GRACE + (LOAD_WITHIN + EXIT_WITHIN if isinstance(self._bot, Program) else 0)
         try:
             worker = self._worker or self._load()
             new_game = self._rng.getrandbits(32) if self._events_sent is None else None
             events, self._events_sent = observation.events[self._events_sent :], len(observation.events)
-            choice, seconds = worker.call(Request(new_game, observation.view, prompt, events), within)
-        except Failure as failure:
-            fault = Fault("died", where, f"it could not be started again: {failure}")
+            request = Request(new_game, observation.view, prompt, events, within)
+            reply: Reply = worker.call(request, within and within + grace)
+        except LoadFailure as failure:
+            return Reply(failure.fault, 0)
         except TimeoutError:
-            fault = Fault("hung", where, f"no answer to a {prompt['kind']} prompt in {within:.3g} s")
-        except WorkerDied as death:
-            fault = Fault("died", where, f"its process died ({death})")
-        else:
-            if isinstance(choice, Fault):
-                return Answer(self._rng.choice(prompt["legal"]), seconds, choice)
-            return Answer(prompt["legal"][choice], seconds)
-        self._worker = None
-        return Answer(self._rng.choice(prompt["legal"]), None, fault)
+            return Reply(faults.hung(where, prompt, within or 0), 0)
+        except (WorkerDied, Failure) as death:
+            return Reply(Fault("died", where, f"its process died ({death})"), 0)
+        if within and reply.seconds > within and isinstance(self._bot, BotFile):
+            is_told = isinstance(reply.choice, Fault) and reply.choice.kind == "hung"
+            return reply if is_told else Reply(faults.hung(where, prompt, within), 0)
+        return reply
 
     def _load(self) -> Worker:
-        self._worker, self._events_sent = Worker(), None
+        if self._unloadable:
+            raise LoadFailure(self._unloadable)
+        bot = self._bot
+        setup = (
+            partial(ProgramRunner, bot, LOAD_WITHIN) if isinstance(bot, Program) else partial(serve_file, bot)
+        )
+        self._worker, self._events_sent = Worker(stderr=self._prints.pipe), None
         try:
-            self._worker.call(partial(BotRunner, self._file), LOAD_WITHIN)
+            self._worker.call(setup, LOAD_WITHIN + _GRACE)
+            return self._worker
+        except LoadFailure:
+            raise
+        except Failure as failure:
+            cause = str(failure)
         except TimeoutError:
-            raise Failure(
-                f"cannot load {self._file.path}: it was still running after {LOAD_WITHIN:g} s"
-            ) from None
+            cause = f"cannot load {bot}: it was still running after {LOAD_WITHIN:g} s"
         except WorkerDied as death:
-            raise Failure(f"cannot load {self._file.path}: its process died ({death})") from None
-        return self._worker
+            cause = f"cannot load {bot}: its process died ({death})"
+        raise LoadFailure(Fault("unloadable", str(bot), cause, faults.end_of(self._prints.take())))

@@ -73,13 +73,13 @@ def run(
     data: Data = None,
 ) -> None:
     """Have a bot play: here, or on a server."""
-    from furtif.bots.loading import BotFile
+    from furtif.bots.loading import read_bot
     from furtif.cli import bot_running, game_flags
 
     check_time_limit(time_limit)
     levels = [game_flags.read_level(each) for each in against or []]
     table = bot_running.TableFlags(game, game_flags.read_options(option or []), levels, seats, pack, ladder)
-    bot = BotFile.parse(file)
+    bot = read_bot(file)
     if url is None:
         bot_running.locally(bot, table, games, time_limit)
     else:

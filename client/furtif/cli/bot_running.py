@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from furtif.bots.arena.series import Referee, Series
-from furtif.bots.loading import BotFile
+from furtif.bots.loading import Bot
 from furtif.bots.online import joining
 from furtif.bots.online.player import OnlinePlayer
 from furtif.bots.players import FileBot
@@ -38,7 +38,7 @@ class TableFlags(NamedTuple):
     ladder: bool
 
 
-def locally(file: BotFile, table: TableFlags, games: int | None, time_limit: float | None) -> None:
+def locally(file: Bot, table: TableFlags, games: int | None, time_limit: float | None) -> None:
     if table.ladder:
         raise Failure("a ladder is a server's: give its address after the file, such as localhost")
     if table.seats:
@@ -60,7 +60,7 @@ def locally(file: BotFile, table: TableFlags, games: int | None, time_limit: flo
 
 
 def on_a_server(
-    file: BotFile,
+    file: Bot,
     table: TableFlags,
     games: int | None,
     time_limit: float | None,

@@ -8,7 +8,7 @@ from typing import get_args
 from pydantic import ValidationError
 
 from furtif.bots.arena.series import Entrant, GameSetup
-from furtif.bots.loading import BotFile
+from furtif.bots.loading import read_bot
 from furtif.cli import pack_files
 from furtif.games import GAMES, games
 from furtif.games.interface import Game
@@ -30,7 +30,7 @@ def read_entrant(typed: str) -> Entrant:
         return read_level(typed)
     if typed.isalpha() and not Path(typed).exists():
         raise Failure(f"{typed} is not a file, nor a house bot ({', '.join(LEVELS)})")
-    return BotFile.parse(typed)
+    return read_bot(typed)
 
 
 def read_level(typed: str) -> Level:

@@ -41,12 +41,12 @@ class WorkerDied(Exception):
 class Worker:
     """A child process that does one job at a time. The first thing that it is sent is its `Setup`."""
 
-    def __init__(self, *, quiet: bool = False) -> None:
+    def __init__(self, *, quiet: bool = False, stderr: int | None = None) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()", *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL if quiet else None,
+            stderr=subprocess.DEVNULL if quiet else stderr,
             # Otherwise a bot that loops over a set of cards would play differently in each process.
             env={"PYTHONHASHSEED": "0", **os.environ},
             # In a process group of its own, it is not sent the terminal's Ctrl+C.
@@ -154,6 +154,9 @@ def _serve() -> None:
 
 def _exit(status: int = 0) -> None:
     _kill_descendants(os.getpid())
+    if status == 0 and sys.platform != "win32":  # its parent is gone, so nobody else will end its group
+        with suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(status)
 
 
@@ -184,5 +187,8 @@ def _kill_descendants(pid: int) -> None:
     """One that is stuck in C code cannot see its input close."""
     with suppress(psutil.Error):
         for process in psutil.Process(pid).children(recursive=True):
+            if sys.platform != "win32":  # if it leads a group, that holds the orphans of its children
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
             with suppress(psutil.Error):
                 process.kill()

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from furtif.bots.faults import Fault
-from furtif.bots.loading import BotFile
+from furtif.bots.loading import Bot
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
 from furtif.games.interface import Game, Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
@@ -16,7 +16,7 @@ from furtif.protocol.wire import Json, Level
 
 MOST_DECISIONS = 5000
 
-Entrant = Level | BotFile
+Entrant = Level | Bot
 
 
 class GameSetup(NamedTuple):
@@ -54,6 +54,8 @@ class EntrantRecord:
 
     seconds: list[float] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    answers: dict[int, Answer] = field(default_factory=dict)
+    """By step, those at which it printed or was at fault, if the series `keeps_inputs`. They are private."""
 
     @property
     def hung_or_died(self) -> bool:
@@ -86,7 +88,7 @@ class Referee:
         with ExitStack() as stack:
             self._players: list[Player] = [
                 stack.enter_context(FileBot(each))
-                if isinstance(each, BotFile)
+                if not isinstance(each, str)
                 else HouseBot(series.setup.game, each)
                 for each in series.entrants
             ]
@@ -112,7 +114,10 @@ class Referee:
             else:
                 prompt = {"id": len(inputs) + 1, **prompt_of(match, seat), "ms_left": None, "starts_in": 0}
                 observation = Observation(view_of(match, seat), prompt, seen[seat], dumped, material)
-                action = records[entrant].note(self._players[entrant].answer(observation, series.time_limit))
+                answer = self._players[entrant].answer(observation, series.time_limit)
+                action = records[entrant].note(answer)
+                if series.keeps_inputs and (answer.printed or answer.fault):
+                    records[entrant].answers[len(inputs)] = answer
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
         return GameResult(number, match.winners, records, inputs if series.keeps_inputs else [])
