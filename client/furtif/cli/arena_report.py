@@ -9,6 +9,7 @@ from rich.text import Text
 
 from furtif.bots.arena.losses import LossRecorder
 from furtif.bots.arena.scores import Score, Scores
+from furtif.bots.arena.sequential import BOUND, ERROR_RATE, SequentialTest
 from furtif.bots.arena.series import MOST_DECISIONS
 from furtif.bots.wording import counted
 from furtif.protocol.wire import Json
@@ -46,6 +47,26 @@ def show(scores: Scores, stopped: str | None, losses: LossRecorder | None, as_js
     if losses:
         lost = f"{counted(losses.saved, 'game')} that {scores.players[0].name} lost"
         print(f"Saved the {lost} in {losses.folder}.")
+    if scores.test:
+        print(_verdict(scores, scores.test))
+
+
+def _verdict(scores: Scores, test: SequentialTest) -> str:
+    first, *others = (score.name for score in scores.players)
+    rivals = others[0] if len(others) == 1 else "the others"
+    if test.verdict == "better":
+        return (
+            f"Yes: {first} is better than {rivals}.\n"
+            f"A bot that is no better gets this answer {ERROR_RATE:.0%} of the time."
+        )
+    if test.verdict == "undecided":
+        return f"Undecided: it takes more --games to tell whether {first} is better than {rivals}."
+    if scores.rate(scores.players[0]).high < test.fair_share:
+        return f"No: {first} is not better than {rivals}, and seems worse."
+    return (
+        f"No: {first} is not better than {rivals} by {100 * test.margin:g} points of win rate.\n"
+        f"A bot that is gets this answer {ERROR_RATE:.0%} of the time. For a smaller gain, lower --margin."
+    )
 
 
 def _show_faults(score: Score) -> None:
@@ -68,8 +89,14 @@ def _as_json(scores: Scores, stopped: str | None) -> Json:
         "deals": len(scores.deals),
         "unfinished": scores.unfinished,
         "stopped": stopped,
+        "test": scores.test and _test(scores.test),
         "players": [_player(scores, score) for score in scores.players],
     }
+
+
+def _test(test: SequentialTest) -> Json:
+    margin, log_ratio = round(100 * test.margin, 6), round(test.log_ratio, 3)
+    return {"verdict": test.verdict, "margin": margin, "llr": log_ratio, "bound": round(BOUND, 3)}
 
 
 def _player(scores: Scores, score: Score) -> Json:

@@ -6,7 +6,21 @@ from typing import Annotated
 
 import typer
 
-from furtif.cli import admin, arena, backup, bench, bot, move, pack, play, replay, schema, serve, verify
+from furtif.cli import (
+    admin,
+    arena,
+    backup,
+    bench,
+    bot,
+    move,
+    pack,
+    play,
+    replay,
+    schema,
+    serve,
+    tournament,
+    verify,
+)
 from furtif.system.failure import Failure
 
 app = typer.Typer(
@@ -18,7 +32,7 @@ app = typer.Typer(
 )
 _FOR_PLAYERS = (play.play, verify.verify, replay.replay, schema.schema, pack.app)
 _FOR_HOSTS = (serve.serve, backup.backup, move.move, admin.app)
-for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, bot.app, bench.bench):
+for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, tournament.tournament, bot.app, bench.bench):
     if isinstance(command, typer.Typer):
         app.add_typer(command)
     else:  # in a nameless group of its own, or the help would list it before every group

@@ -7,7 +7,9 @@ from functools import partial
 
 from furtif.bots.arena.intervals import Rate, over_deals
 from furtif.bots.arena.losses import LossRecorder
+from furtif.bots.arena.names import distinct_names
 from furtif.bots.arena.parallel import on_every_core
+from furtif.bots.arena.sequential import SequentialTest
 from furtif.bots.arena.series import MOST_DECISIONS, EntrantRecord, GameResult, Referee, Series
 from furtif.bots.faults import Fault
 from furtif.system.failure import Failure
@@ -58,14 +60,17 @@ class Score:
 class Scores:
     """The totals of a series so far."""
 
-    def __init__(self, series: Series) -> None:
-        self.series = series
+    def __init__(self, series: Series, test: SequentialTest | None = None) -> None:
+        self.series, self.test = series, test
         names = [each if isinstance(each, str) else each.name for each in series.entrants]
-        self.players = [Score(name) for name in _numbered_if_equal(names)]
+        if len(set(names)) < len(names):
+            names = distinct_names(series.entrants)
+        self.players = [Score(name) for name in names]
         self.deals: Counter[int] = Counter()
         """The games played of each."""
         self.unfinished = 0
         self._unfinished_in_a_row = 0
+        self._unfinished_of_the_deal = 0
 
     @property
     def games(self) -> int:
@@ -85,13 +90,15 @@ class Scores:
         return over_deals([(score.wins[deal], games) for deal, games in self.deals.items()])
 
     def play(self, games: int, jobs: int | None, losses: LossRecorder | None) -> str | None:
-        """Plays the series on every core, and adds each game. Returns why it stopped early, if it did."""
+        """Plays on every core, until the test decides if there is one. Returns what cut it short, if any."""
         try:
             with closing(on_every_core(partial(Referee, self.series), range(games), jobs)) as results:
                 for played in results:
                     self.add(played)
                     if losses:
                         losses.add(played)
+                    if self.test and self.test.verdict != "undecided":
+                        break
                     if self.reason_to_stop and self.games < games:
                         return self.reason_to_stop
         except KeyboardInterrupt:
@@ -111,10 +118,8 @@ class Scores:
             self.players[seating[seat]].wins[deal] += 1
         for score, record in zip(self.players, played.records, strict=True):
             score.add(record, played.number + 1)
-
-
-def _numbered_if_equal(names: list[str]) -> list[str]:
-    return [
-        f"{name} #{names[: index + 1].count(name)}" if names.count(name) > 1 else name
-        for index, name in enumerate(names)
-    ]
+        self._unfinished_of_the_deal += played.winners is None
+        if self.test and self.deals[deal] == (seats := len(seating)):
+            # A game that nobody wins is shared, or two equal bots would each fall short of their share.
+            self.test.add((self.players[0].wins[deal] + self._unfinished_of_the_deal / seats) / seats)
+            self._unfinished_of_the_deal = 0

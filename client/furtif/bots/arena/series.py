@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from furtif.bots.faults import Fault
+from furtif.bots.faults import Fault, LoadFailure
 from furtif.bots.loading import Bot
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
 from furtif.games.interface import Game, Observation, prompt_of, view_of
@@ -35,6 +35,8 @@ class Series(NamedTuple):
     seed: int
     time_limit: float | None
     keeps_inputs: bool = False
+    ends_at_a_fault: bool = False
+    """A game is left unfinished at its first fault, and failing to load is a fault like the others."""
 
     def deal_of(self, number: int) -> int:
         return number // len(self.entrants)
@@ -74,10 +76,22 @@ class GameResult(NamedTuple):
 
     number: int
     winners: list[int] | None
-    """Seats. None if the game was stopped at `MOST_DECISIONS`."""
+    """Seats. None if the game was stopped at `MOST_DECISIONS`, or at a fault."""
     records: list[EntrantRecord]
     """By entrant."""
     inputs: list[Json]
+
+
+class _NotLoaded(NamedTuple):
+    """Takes the seat of a bot that failed to load."""
+
+    fault: Fault
+
+    def begin(self, seed: int) -> None:
+        pass
+
+    def answer(self, observation: Observation, within: float | None) -> Answer:
+        return Answer(observation.prompt["legal"][0], None, self.fault)
 
 
 class Referee:
@@ -86,13 +100,18 @@ class Referee:
     def __init__(self, series: Series) -> None:
         self._series = series
         with ExitStack() as stack:
-            self._players: list[Player] = [
-                stack.enter_context(FileBot(each))
-                if not isinstance(each, str)
-                else HouseBot(series.setup.game, each)
-                for each in series.entrants
-            ]
+            self._players = [self._start(each, stack) for each in series.entrants]
             self.close = stack.pop_all().close
+
+    def _start(self, entrant: Entrant, stack: ExitStack) -> Player:
+        if isinstance(entrant, str):
+            return HouseBot(self._series.setup.game, entrant)
+        try:
+            return stack.enter_context(FileBot(entrant))
+        except LoadFailure as failure:
+            if not self._series.ends_at_a_fault:
+                raise
+            return _NotLoaded(failure.fault)
 
     def __call__(self, number: int) -> GameResult:
         series, (game, options, material) = self._series, self._series.setup
@@ -118,6 +137,8 @@ class Referee:
                 action = records[entrant].note(answer)
                 if series.keeps_inputs and (answer.printed or answer.fault):
                     records[entrant].answers[len(inputs)] = answer
+                if answer.fault and series.ends_at_a_fault:
+                    break
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
         return GameResult(number, match.winners, records, inputs if series.keeps_inputs else [])
