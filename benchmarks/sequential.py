@@ -23,7 +23,7 @@ def simulate(players: int, margin: float, gain: float, luck: float, rng: Random)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--runs", type=int, default=1000)
     runs, margin = parser.parse_args().runs, 0.05
     print("players, deals that the cards decide, true win rate: called better, mean games")
     for players, luck in ((2, 0), (2, 0.8), (4, 0)):

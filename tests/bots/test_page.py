@@ -47,7 +47,8 @@ def test_every_example_runs_with_no_fault(tmp_path):
             assert "Faults of" not in done.stdout, line
             if "--json" in arguments:
                 report = json.loads(done.stdout)
-                assert all(f"`{field}`" in PAGE for field in [*report, *report["players"][0]])
+                arena = (ROOT / "docs/arena.md").read_text("utf-8")
+                assert all(f"`{field}`" in arena for field in [*report, *report["players"][0]])
             if program == "node":
                 assert done.stdout in ("won\n", "lost\n")
 

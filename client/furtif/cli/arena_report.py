@@ -61,7 +61,7 @@ def _verdict(scores: Scores, test: SequentialTest) -> str:
         )
     if test.verdict == "undecided":
         return f"Undecided: it takes more --games to tell whether {first} is better than {rivals}."
-    if scores.rate(scores.players[0]).high < test.fair_share:
+    if scores.rate(scores.players[0]).high < test.fair_share * (1 - scores.unfinished / scores.games):
         return f"No: {first} is not better than {rivals}, and seems worse."
     return (
         f"No: {first} is not better than {rivals} by {100 * test.margin:g} points of win rate.\n"

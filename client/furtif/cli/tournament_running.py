@@ -35,13 +35,13 @@ def run(plan: Plan, folder: Path, fresh: bool, jobs: int | None, as_json: bool) 
             _tell(
                 f"Going on from the {counted(kept, 'game')} saved in {folder}; --fresh would play them again."
             )
+        elif not saved.is_empty:
+            _tell(f"The games saved in {folder} are of other bots or settings, so this starts from none.")
         try:
             results = RoundRobin(plan, saved, jobs, _tell).play()
         except KeyboardInterrupt:
             games = counted(saved.count(plan), "game")
-            _tell(
-                f"furtif: interrupted with {games} saved; the same command goes on"
-            )
+            _tell(f"furtif: interrupted with {games} saved; the same command goes on")
             raise typer.Exit(130) from None
         try:
             _write(results, folder)

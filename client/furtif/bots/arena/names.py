@@ -53,7 +53,8 @@ def _choices(entrant: Entrant, paths: set[Path]) -> list[str]:
 
 def _showable(name: str) -> str:
     composed = unicodedata.normalize("NFC", " ".join(name.split()))  # macOS may store é as two characters
-    shown = "".join(each if each.isprintable() else "?" for each in composed)[:MAX_NAME]
+    shown = "".join(each if each.isprintable() else "?" for each in composed)
+    shown = shown if len(shown) <= MAX_NAME else f"{shown[: MAX_NAME - 1]}…"
     return "?" if is_blank(shown) else shown
 
 

@@ -4,10 +4,12 @@ The batches are the same on any machine, so even a bot that remembers things bet
 """
 
 import json
+import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
 from furtif.bots.arena.scores import MOST_IN_A_ROW
@@ -122,7 +124,10 @@ class DuelWorker:
             winner = self._series.seating(job.number)[played.winners[0]]
         for side, record in enumerate(played.records):
             if record.faults:
-                winner, fault = 1 - side, record.faults[0]._replace(view=None, prompt=None)
+                kind, where, cause, traceback, *_ = record.faults[0]
+                # The results are handed round, and need not say where the organiser keeps them.
+                traceback = traceback.replace(f'"{Path.cwd()}{os.sep}', '"')
+                winner, fault = 1 - side, Fault(kind, where, cause, traceback)
         seconds = [record.seconds for record in played.records]
         inputs = zlib.compress(json.dumps(played.inputs).encode())
         return Duel(job.number, winner, fault, list(map(len, seconds)), list(map(sum, seconds)), inputs)

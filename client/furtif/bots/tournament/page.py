@@ -7,6 +7,7 @@ from furtif.bots.tournament import replays
 from furtif.bots.tournament.replays import Download
 from furtif.bots.tournament.results import SAMPLED_LOSSES, Problem, Results, Standing
 from furtif.bots.tournament.wording import notes, summary
+from furtif.bots.wording import counted
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _MOST_SIDE_BY_SIDE = 16
@@ -28,7 +29,7 @@ def as_html(results: Results) -> str:
 <style>{style}</style>
 </head>
 <body>
-<header><h1>{_headline(standings)}</h1><p>Furtif tournament: {escape(summary(results.plan))}</p></header>
+<header><h1>{_headline(standings)}</h1><p>Furtif tournament of {escape(summary(results.plan))}</p></header>
 <main class="{"side-by-side" if len(standings) <= _MOST_SIDE_BY_SIDE else "stacked"}">
 <section id="standings">
 <h2>Standings</h2>
@@ -40,7 +41,8 @@ def as_html(results: Results) -> str:
 </section>
 <section id="cross-table">
 <h2>Cross-table</h2>
-<p>The games that each row won against each column, of {results.plan.games:,}.</p>
+<p>The games that each row won against each column, of {results.plan.games:,}.
+<span class="narrow">Slide it sideways to see all.</span></p>
 {_cross_table(standings, results.plan.games)}
 </section>
 <section id="entrants">
@@ -64,13 +66,17 @@ def _headline(standings: list[Standing]) -> str:
     first = [line for line in standings if line.rank == 1]
     if not first[0].wins:
         return "Nobody won a game"
-    return f"{_name(first[0])} wins" if len(first) == 1 else f"{len(first)} entrants share first place"
+    return (
+        f"First place: {_name(first[0])}" if len(first) == 1 else f"{len(first)} entrants share first place"
+    )
 
 
 def _standing(line: Standing) -> str:
     share, low, high = (f"{each:.1%}" for each in line.rate)
+    lost = line.record.games_lost_by_faults
+    faults = f" <small>{counted(lost, 'fault')}</small>" if lost and not line.record.why_out else ""
     if line.record.why_out:
-        plot, rate = '<span class="plot out">Out: see why</span>', ""
+        plot, rate = '<span class="plot out">Out: see why</span>', "<small></small>"
     else:
         grid = "".join(f'<line x1="{x}%" x2="{x}%" y2="100%"/>' for x in range(0, 101, 25))
         plot = (
@@ -81,7 +87,7 @@ def _standing(line: Standing) -> str:
         rate = f"<small>{100 * line.rate.low:.0f}–{100 * line.rate.high:.0f}</small>"
     return (
         f'<li><a class="line{" first" if line.rank == 1 and line.wins else ""}" href="#entrant-{line.entry}">'
-        f'<span class="rank">{line.rank}</span><span class="name">{_name(line)}</span>{plot}'
+        f'<span class="rank">{line.rank}</span><span class="name">{_name(line)}{faults}</span>{plot}'
         f'<span class="rate"><b>{share}</b> {rate}</span></a></li>\n'
     )
 
@@ -108,7 +114,7 @@ def _cross_table(standings: list[Standing], games: int) -> str:
 def _entrant(
     line: Standing, standings: list[Standing], downloads: dict[tuple[int, int], list[Download]]
 ) -> str:
-    thinking = "" if line.record.mean_ms is None else f", at {line.record.mean_ms:,.2f} ms a decision"
+    thinking = "" if line.record.mean_ms is None else f"; {line.record.mean_ms:,.2f} ms a decision"
     problems = "".join(map(_problem, line.record.problems))
     losses = "".join(
         f"<li><span>to {_name(other)}</span>{''.join(map(_link, links))}</li>"
@@ -118,7 +124,7 @@ def _entrant(
     details = f"<details><summary>Download its losses</summary><ul>{losses}</ul></details>" if losses else ""
     return (
         f'<article id="entrant-{line.entry}"><h3>{line.rank}. {_name(line)}</h3>'
-        f"<p>Won {line.wins:,} of {line.games:,}{thinking}.</p>{problems}{details}</article>\n"
+        f"<p><small>Won {line.wins:,} of {line.games:,}{thinking}.</small></p>{problems}{details}</article>\n"
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
-from queue import SimpleQueue
+from queue import LifoQueue
 
 from furtif.bots.arena.parallel import cores, progress_bar
 from furtif.bots.tournament.batches import Batch, Duel, DuelWorker, Job, batches, is_finished
@@ -21,22 +21,25 @@ from furtif.system.workers import WorkerDied, WorkerPool
 
 _BATCHES_AHEAD = 1000
 """Enough that one slow pair does not leave the other cores idle."""
+_SLOW_SECONDS = 1800
+"""Of one entrant's thinking over the whole tournament, from which the organiser is warned."""
 
 _Worker = WorkerPool[Job, Duel]
 
 
 class RoundRobin:
-    """One run of a tournament. `tell` is given a line as soon as an entrant is out."""
+    """One run of a tournament. `tell` is given a line as soon as an entrant is out, or proves slow."""
 
     def __init__(self, plan: Plan, saved: SavedGames, jobs: int | None, tell: Callable[[str], None]) -> None:
         self._plan, self._saved, self._tell = plan, saved, tell
         self._results = Results(plan)
         # Pools of one, since a batch stays with the worker that holds its bots. What bots print is dropped.
         self._workers = [_Worker(DuelWorker, 1, quiet=True) for _ in range(jobs or cores())]
-        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        self._idle: LifoQueue[_Worker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
         self._bar, self._stopping = progress_bar(), False
+        self._told_slow: set[int] = set()
         self._task = self._bar.add_task("Playing", total=plan.total_games)
 
     def play(self) -> Results:
@@ -101,6 +104,7 @@ class RoundRobin:
             # since the cure may be outside its files: a package to install.
             if not (self._stopping or duels[-1].failed_to_load):
                 self._saved.write(key, duels[-1])
+                self._tell_if_slow(batch, duels)
 
     def _needs_more(self, batch: Batch, duels: list[Duel]) -> bool:
         return not (self._stopping or self._results.has_one_out(batch.pair) or is_finished(batch, duels))
@@ -115,6 +119,16 @@ class RoundRobin:
             raise Failure(f"the worker process of {names} died ({death}); the same command goes on") from None
         finally:
             self._idle.put(worker)
+
+    def _tell_if_slow(self, batch: Batch, duels: list[Duel]) -> None:
+        games = self._plan.games * (len(self._plan.entries) - 1)
+        for side, index in enumerate(batch.pair):
+            seconds = games * min(duel.seconds[side] for duel in duels[-3:])
+            if len(duels) >= 3 and seconds > _SLOW_SECONDS and index not in self._told_slow:
+                self._told_slow.add(index)
+                name, minutes = self._plan.entries[index].name, round(seconds / 60)
+                advice = "To shorten that, lower --games or --time-limit."
+                self._tell(f"{name} is slow: its games may take {minutes:,} minutes of one core. {advice}")
 
     def _tell_out(self, index: int) -> None:
         record = self._results.records[index]

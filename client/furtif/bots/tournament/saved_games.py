@@ -43,6 +43,10 @@ class SavedGames:
         self._database.executemany("REPLACE INTO entries VALUES (?, ?)", rows)
         return [entry for entry in entries if known.get(entry.key, entry.fingerprint) != entry.fingerprint]
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._database.execute("SELECT 1 FROM games LIMIT 1").fetchall()
+
     def count(self, plan: Plan) -> int:
         query = "SELECT count(*) FROM games WHERE pair = ? AND number < ?"
         keys = map(plan.key_of, combinations(range(len(plan.entries)), 2))

@@ -7,15 +7,15 @@ from furtif.bots.wording import counted
 
 
 def summary(plan: Plan) -> str:
-    return (
-        f"{len(plan.entries)} entrants, {counted(plan.games, 'game')} of {plan.setup.game.name} a pair, "
-        f"{plan.total_games:,} in all, seed {plan.seed}"
-    )
+    games = counted(plan.games, "game")
+    return f"{len(plan.entries)} entrants: {games} a pair, {plan.total_games:,} in all, seed {plan.seed}"
 
 
 def notes(results: Results) -> list[str]:
     """What else a reader of the standings should know."""
     lines = []
+    if any(record.why_out for record in results.records):
+        lines.append("All games against an entrant that is out count as wins.")
     if results.plan.games % 2:
         lines.append("The number of games is odd, so each pair played its last deal from one seat only.")
     if unfinished := results.unfinished:
