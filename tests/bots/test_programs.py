@@ -123,15 +123,15 @@ def test_what_it_prints_is_kept_by_decision_however_it_prints():
     first, second = answers(shell(PLAYS.format(noise)), SLOW, SLOW)
     assert (first.action, first.fault, second.fault) == ({"type": "yield"}, None, None)
     for number, answer in enumerate((first, second), 1):
-        assert answer.printed.replace("err \ufffd?]0;x", "", 1) == f'out {number}\n{{"score": 3}}\n'
-        assert "err" in answer.printed
+        assert answer.note.printed.replace("err \ufffd?]0;x", "", 1) == f'out {number}\n{{"score": 3}}\n'
+        assert "err" in answer.note.printed
 
 
 def test_of_a_flood_on_standard_error_the_start_and_the_end_are_kept():
     (answer,) = answers(shell(PLAYS.format("echo first >&2; seq 200000 >&2; echo last >&2")), SLOW)
-    assert (answer.fault, answer.printed[:6], answer.printed[-5:]) == (None, "first\n", "last\n")
-    assert "bytes left out" in answer.printed
-    assert len(answer.printed) < KEPT + 100
+    assert (answer.fault, answer.note.printed[:6], answer.note.printed[-5:]) == (None, "first\n", "last\n")
+    assert "bytes left out" in answer.note.printed
+    assert len(answer.note.printed) < KEPT + 100
 
 
 def test_an_action_may_come_as_windows_writes_it():

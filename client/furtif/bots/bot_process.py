@@ -3,12 +3,13 @@
 import asyncio
 import faulthandler
 import inspect
+import io
 import random
 import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from types import FrameType
 
@@ -87,10 +88,26 @@ class BotRunner:
                 signal.signal(signal.SIGALRM, signal.SIG_DFL)
 
 
-def serve_file(file: BotFile) -> BotRunner:
+def serve_file(file: BotFile) -> Callable[[Request], Reply]:
     """A worker's set-up."""
     faulthandler.enable()  # so that a crash in C code says where the bot was
-    return BotRunner(file)
+    sys.breakpointhook = _refuse_breakpoint
+    errors = sys.stderr
+    assert isinstance(errors, io.TextIOWrapper)
+    errors.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the system's is for a pipe
+    runner = BotRunner(file)
+
+    def serve(request: Request) -> Reply:
+        reply = runner(request)
+        with suppress(ValueError):  # the bot has closed it
+            errors.flush()
+        return reply
+
+    return serve
+
+
+def _refuse_breakpoint(*_: object, **__: object) -> None:
+    raise RuntimeError("breakpoint() has no keyboard here; it works under `furtif bot ask`")
 
 
 @contextmanager

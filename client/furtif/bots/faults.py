@@ -4,6 +4,7 @@ import json
 import re
 import sysconfig
 import traceback
+from itertools import dropwhile
 from pathlib import Path
 from types import FrameType
 from typing import Literal, NamedTuple
@@ -61,7 +62,8 @@ def raised(error: BaseException, file: Path) -> Fault:
 
 
 def hung(where: str, prompt: Json, within: float, stuck_at: FrameType | None = None) -> Fault:
-    frames = _without_our_frames(traceback.extract_stack(stuck_at)).format() if stuck_at else []
+    stack = traceback.extract_stack(stuck_at) if stuck_at else traceback.StackSummary()
+    frames = _without_our_frames(stack).format()
     told = end_of("".join(["When its time ran out (most recent call last):\n", *frames])) if frames else ""
     return Fault("hung", where, f"no answer to {_called(prompt)} in {within:.3g} s", told)
 
@@ -112,11 +114,10 @@ def _described(error: BaseException) -> str:
 
 
 def _without_our_frames(stack: traceback.StackSummary) -> traceback.StackSummary:
-    """Drops the frames that called the bot."""
-    ours = Path(__file__).parent
-    callers = [str(ours / "bot_process.py"), str(ours / "loading.py")]
-    last = max((number for number, frame in enumerate(stack) if frame.filename in callers), default=-1)
-    return traceback.StackSummary.from_list(stack[last + 1 :])
+    """Drops those that load and call the bot."""
+    ours = [str(Path(__file__).with_name(name)) for name in ("bot_process.py", "loading.py")]
+    from_ours = dropwhile(lambda frame: frame.filename not in ours, stack)
+    return traceback.StackSummary.from_list([frame for frame in from_ours if frame.filename not in ours])
 
 
 def _is_own(path: Path, file: Path) -> bool:

@@ -15,6 +15,7 @@ from furtif.bots.asking import LOAD_WITHIN, Reply, Request
 from furtif.bots.bot_process import serve_file
 from furtif.bots.faults import Fault, LoadFailure
 from furtif.bots.loading import Bot, BotFile
+from furtif.bots.notes import Note
 from furtif.bots.printed import PrintCollector
 from furtif.bots.program import Program
 from furtif.bots.program_process import EXIT_WITHIN, ProgramRunner
@@ -33,8 +34,8 @@ class Answer(NamedTuple):
     seconds: float | None
     """None if the bot hung or died."""
     fault: Fault | None = None
-    printed: str = ""
-    """Private: it may show the bot's hand, or its author's ideas."""
+    note: Note | None = None
+    """What it printed, which is private. A house bot leaves none."""
 
 
 class Player(Protocol):
@@ -71,9 +72,12 @@ class FileBot:
         self._worker: Worker | None = None
         self._events_sent: int | None = None
         """How many of this game's events the worker has; None if it has not heard of this game."""
+        self._given_seed: int | None = None
         self._unloadable: Fault | None = None
         """It is not tried again, since each try may take a minute."""
         self._is_thinking = False
+        self._new_seed: int | None = None
+        """What it was given to begin a game with, if it was at this decision."""
 
     def __enter__(self) -> Self:
         self._prints = PrintCollector(self._echo)
@@ -90,29 +94,35 @@ class FileBot:
                 with suppress(TimeoutError, WorkerDied):
                     worker.call(None, EXIT_WITHIN + _GRACE)  # it may have something to save
             worker.kill()
+        self._prints.take()  # so that its last words are passed on
         self._prints.close()
 
     def begin(self, seed: int) -> None:
         self._rng.seed(seed)
-        self._events_sent = None
+        self._events_sent = self._given_seed = None
+
+    def begin_again(self, seed: int) -> None:
+        """A game in which the bot gets this very seed, as a `Note` has it."""
+        self._events_sent, self._given_seed = None, seed
 
     def answer(self, observation: Observation, within: float | None) -> Answer:
-        self._is_thinking = True
+        self._is_thinking, self._new_seed = True, None
         choice, seconds = self._ask(observation, within)
         self._is_thinking = False
         prompt = observation.prompt
-        if not isinstance(choice, Fault):
-            return Answer(prompt["legal"][choice], seconds, None, self._prints.take())
-        if choice.is_fatal and self._worker:
+        if isinstance(choice, Fault) and choice.is_fatal and self._worker:
             self._worker.kill()
             self._worker = None
-        printed = self._prints.take()
+        note = Note(len(observation.events), prompt["kind"], self._new_seed, self._prints.take())
+        if not isinstance(choice, Fault):
+            return Answer(prompt["legal"][choice], seconds, None, note)
         if choice.kind in ("died", "unloadable") and not choice.traceback:
-            choice = choice._replace(traceback=faults.end_of(printed))
+            choice = choice._replace(traceback=faults.end_of(note.printed))
         if choice.kind == "unloadable":
             self._unloadable = choice
         fault = choice._replace(view=observation.view, prompt=prompt)
-        return Answer(self._rng.choice(prompt["legal"]), None if fault.is_fatal else seconds, fault, printed)
+        action = self._rng.choice(prompt["legal"])
+        return Answer(action, None if fault.is_fatal else seconds, fault, note._replace(fault=fault))
 
     def _ask(self, observation: Observation, within: float | None) -> Reply:
         prompt, where = observation.prompt, faults.one_line(str(self._bot))
@@ -120,9 +130,10 @@ class FileBot:
         grace = _GRACE + (LOAD_WITHIN + EXIT_WITHIN if isinstance(self._bot, Program) else 0)
         try:
             worker = self._worker or self._load()
-            new_game = self._rng.getrandbits(32) if self._events_sent is None else None
+            if self._events_sent is None:
+                self._new_seed = self._rng.getrandbits(32) if self._given_seed is None else self._given_seed
             events, self._events_sent = observation.events[self._events_sent :], len(observation.events)
-            request = Request(new_game, observation.view, prompt, events, within)
+            request = Request(self._new_seed, observation.view, prompt, events, within)
             reply: Reply = worker.call(request, within and within + grace)
         except LoadFailure as failure:
             return Reply(failure.fault, 0)

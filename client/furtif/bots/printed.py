@@ -60,6 +60,8 @@ class PrintCollector:
         if (excess := len(self._kept) - KEPT) > 0:
             del self._kept[KEPT // 2 : KEPT // 2 + excess]
             self._dropped += excess
-        with suppress(OSError):
-            while self._echo and data:
-                data = data[os.write(2, data) :]
+        if self._echo and data:
+            # Not sys.stderr, whose lock a thread must not hold at exit; not os.write, for Windows' console.
+            with suppress(OSError), open(2, "wb", buffering=0, closefd=False) as errors:
+                while data:
+                    data = data[errors.write(data) or len(data) :]

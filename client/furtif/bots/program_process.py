@@ -34,6 +34,12 @@ _POLL = 0.05
 _FLUSH = "end each action with a newline, and flush standard output"
 
 
+def line_of(request: Request, seed: int) -> str:
+    """What a program reads. It is ASCII, which is the same in any encoding that the program may assume."""
+    line = {"view": request.view, "prompt": request.prompt, "events": request.events}
+    return json.dumps(line | {"new_game": request.new_game is not None, "seed": seed}, separators=(",", ":"))
+
+
 class ProgramRunner:
     """Starts a program, or raises `Failure`; then puts each `Request` to it. None ends its input.
 
@@ -57,12 +63,12 @@ class ProgramRunner:
         if request.new_game is not None:
             self._seed, self._events = request.new_game, []
         self._events += request.events
-        is_new = request.new_game is not None or not self._pipes.was_sent_a_line
-        line = {"view": request.view, "prompt": request.prompt, "new_game": is_new, "seed": self._seed}
+        if not self._pipes.was_sent_a_line:  # it may have been started again in the middle of a game
+            request = request._replace(new_game=self._seed, events=self._events)
         for unasked in self._pipes.lines_so_far():
             _pass_on(unasked)
         sent = time.monotonic()
-        self._pipes.send(line | {"events": self._events if is_new else request.events})
+        self._pipes.send(line_of(request, self._seed))
         pipes, choice = self._pipes, self._await_action(request, sent)
         return Reply(choice, time.monotonic() - max(sent, pipes.reading_since or sent))
 
@@ -149,10 +155,9 @@ class _Pipes:
         self._reader = threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True)
         self._reader.start()
 
-    def send(self, line: Json) -> None:
-        """In ASCII, which reads the same in any encoding that the program may assume."""
+    def send(self, line: str) -> None:
         self.was_sent_a_line = True
-        self._inputs.put(json.dumps(line, separators=(",", ":")).encode() + b"\n")
+        self._inputs.put(f"{line}\n".encode())
 
     def next_line(self, within: float) -> bytes | None:
         """None if there is none yet; empty if there never will be."""

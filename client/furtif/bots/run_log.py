@@ -2,25 +2,35 @@
 
 import sys
 from collections.abc import Sequence
+from textwrap import indent
 
-from furtif.bots.faults import Fault
+from furtif.bots.faults import Fault, LoadFailure
+from furtif.bots.program import joined
 from furtif.bots.wording import CALLED_OFF, counted
 from furtif.client import Rating
 
 
 class RunLog:
-    """Prints each fault, result and rating."""
+    """Prints each fault, result, replay and rating."""
 
-    def __init__(self) -> None:
+    def __init__(self, bot: str = "", flags: Sequence[str] = ()) -> None:
+        """Both are as they were typed, for the commands that it suggests."""
+        self._bot, self._flags = bot, flags
         self.games = self._wins = self._faults = 0
         self._printed: set[tuple[str, str]] = set()
 
     def fault(self, fault: Fault) -> None:
-        """Each is told once, and counted after that."""
+        """Each is told once, and counted after that. A bot that cannot start plays no further."""
+        if fault.kind == "unloadable":
+            raise LoadFailure(fault)
         self._faults += 1
         if (fault.kind, fault.where) not in self._printed:
             self._printed.add((fault.kind, fault.where))
-            print(f"{fault}\n  A random legal action is played instead.", file=sys.stderr)
+            # That of a process that died is what it has just printed.
+            traceback = (
+                indent(fault.traceback, "  ") + "\n" if fault.traceback and fault.kind != "died" else ""
+            )
+            print(f"{fault}\n{traceback}  A random legal action is played instead.", file=sys.stderr)
 
     def result(self, won: bool | None, by_forfeit: bool = False) -> None:
         """None for a game that was stopped."""
@@ -32,6 +42,12 @@ class RunLog:
         tally = f" ({self._wins} won of {self.games})" if self.games > 1 else ""
         print(f"Game {self.games}: {outcome}{faults}{tally}")
         self._faults = 0
+
+    def replay(self, where: str, has_faults: bool) -> None:
+        """`where` is a file or a link."""
+        print(f"  Replay: furtif replay {joined(where, *self._flags)}")
+        if has_faults and self._bot:
+            print(f"  Its first fault: furtif bot ask {joined(self._bot, where, *self._flags)}")
 
     def called_off(self, why: str) -> None:
         print(f"The game was called off, and does not count: {CALLED_OFF.get(why, why)}.")

@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
-from furtif.cli.flags import GameName, Options, PackFile, check_time_limit
+from furtif.cli.flags import Data, GameName, Options, PackFile, check_time_limit, data_flag, data_folder
 from furtif.system.failure import Failure
 
 
 def arena(
     players: Annotated[
-        list[str], typer.Argument(metavar="PLAYER...", help="easy, normal, hard, FILE.py or FILE.py:NAME.")
+        list[str],
+        typer.Argument(
+            metavar="PLAYER...", help="easy, normal, hard, FILE.py, FILE.py:NAME or exec:COMMAND."
+        ),
     ],
     games: Annotated[int, typer.Option(min=1, max=10_000_000, help="How many in all.")] = 300,
     game: GameName = None,
@@ -20,18 +23,21 @@ def arena(
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, help="[default: one a core]")] = None,
     time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", help="For one decision of a file's bot.")
+        float, typer.Option(metavar="SECONDS", help="For one decision of a file or a program.")
     ] = 10.0,
     losses: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Save a replay of each game that the first player loses."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    data: Data = None,
 ) -> None:
     """Measure bots against each other, with no server. Each deal is played from every seat."""
     from furtif.bots.arena.losses import LossRecorder
     from furtif.bots.arena.scores import Scores
     from furtif.bots.arena.series import Series
+    from furtif.bots.notes import Notebook
+    from furtif.bots.program import joined
     from furtif.cli import arena_report, game_flags
 
     check_time_limit(time_limit)
@@ -39,10 +45,15 @@ def arena(
     setup = game_flags.read_setup(game, game_flags.read_options(option or []), pack)
     game_flags.check_seats(setup.game, len(entrants))
     scores = Scores(Series(setup, entrants, seed, time_limit, losses is not None))
-    recorder = LossRecorder(losses, scores.series, [each.name for each in scores.players]) if losses else None
+    names, notebook = [each.name for each in scores.players], Notebook(data_folder(data))
+    recorder = LossRecorder(losses, scores.series, names, notebook) if losses else None
     stopped = scores.play(games, jobs, recorder)
     if scores.games:  # whatever stopped it early
         arena_report.show(scores, stopped, recorder, as_json)
+    if recorder and recorder.example and not as_json:
+        print(
+            f"To watch one, with what it printed: furtif replay {joined(str(recorder.example), *data_flag(data))}"
+        )
     if stopped == "interrupted":
         typer.echo(f"furtif: interrupted after {scores.games:,} of {games:,} games", err=True)
         raise typer.Exit(130)

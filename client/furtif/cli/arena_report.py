@@ -1,6 +1,7 @@
 """An arena's results, for people and for programs."""
 
 import json
+from textwrap import indent
 
 from rich import box
 from rich.console import Console
@@ -54,6 +55,7 @@ def _show_faults(score: Score) -> None:
         print(f"Faults of {score.name}, for which a random legal action was played:")
     for each in faults[:_MOST_FAULTS_SHOWN]:
         print(f"  {each.first} ({counted(each.count, 'time')}, first in game {each.game})")
+        print(indent(each.first.traceback + "\n", "    ") if each.first.traceback else "", end="")
     if rest := faults[_MOST_FAULTS_SHOWN:]:
         print(f"  and at {counted(len(rest), 'other line')}, which --json lists")
 

@@ -8,8 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from furtif.bots.arena.losses import replay_of
 from furtif.bots.arena.series import Referee, Series
 from furtif.bots.loading import Bot
+from furtif.bots.notes import Notebook, SeatNotes
 from furtif.bots.online import joining
 from furtif.bots.online.player import OnlinePlayer
 from furtif.bots.players import FileBot
@@ -22,6 +24,7 @@ from furtif.client.identities import Identity, IdentityError, server_key
 from furtif.games import GAMES
 from furtif.protocol.errors import Refusal
 from furtif.protocol.limits import MAX_NAME
+from furtif.protocol.replay import write_replay
 from furtif.protocol.text import checked_name
 from furtif.protocol.wire import Json, Level
 from furtif.system.failure import Failure
@@ -38,7 +41,15 @@ class TableFlags(NamedTuple):
     ladder: bool
 
 
-def locally(file: Bot, table: TableFlags, games: int | None, time_limit: float | None) -> None:
+def locally(
+    file: Bot,
+    table: TableFlags,
+    games: int | None,
+    time_limit: float | None,
+    seed: int | None,
+    log: RunLog,
+    data: Path,
+) -> None:
     if table.ladder:
         raise Failure("a ladder is a server's: give its address after the file, such as localhost")
     if table.seats:
@@ -46,8 +57,8 @@ def locally(file: Bot, table: TableFlags, games: int | None, time_limit: float |
     setup = read_setup(table.game, table.options, table.pack)
     against = table.against or ["normal"] * (setup.game.seats[0] - 1)
     check_seats(setup.game, 1 + len(against))
-    series = Series(setup, [file, *against], secrets.randbelow(1_000_000), time_limit)
-    log = RunLog()
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    series, notebook = Series(setup, [file, *against], seed, time_limit, True), Notebook(data)
     with closing(Referee(series)) as play:
         company = f"with {', '.join(against)}" if against else "alone"
         print(f"{file.name} plays {setup.game.name} {company}, seed {series.seed}.")
@@ -57,6 +68,12 @@ def locally(file: Bot, table: TableFlags, games: int | None, time_limit: float |
                 log.fault(fault)
             seat = series.seating(number).index(0)
             log.result(None if played.winners is None else seat in played.winners)
+            if played.winners is not None:
+                replay, record = replay_of(series, played, [file.name, *against]), played.records[0]
+                notebook.keep(replay["digest"], SeatNotes(seat, record.notes))
+                name = f"{setup.game.name}-{replay['digest'][:8]}.json"
+                if path := notebook.write(name, write_replay(replay, setup.material)):
+                    log.replay(str(path), bool(record.faults))
 
 
 def on_a_server(
@@ -67,6 +84,7 @@ def on_a_server(
     url: str,
     name: str | None,
     password: str | None,
+    log: RunLog,
     data: Path,
 ) -> None:
     try:
@@ -81,7 +99,7 @@ def on_a_server(
         client = identity.connected(url, password=asker, bot=True, looking=[])
         # The bot is ended first, which frees the thread that may be waiting for its answer.
         with ThreadPoolExecutor(1) as thread, FileBot(file) as bot:
-            asyncio.run(OnlinePlayer(bot, thread, time_limit).play(client, rooms, games))
+            asyncio.run(OnlinePlayer(bot, thread, time_limit, log, Notebook(data)).play(client, rooms, games))
     except (Refused, Refusal) as refusal:
         advice = "; give it with --password or FURTIF_PASSWORD" if refusal.code == "bad_password" else ""
         raise Failure(f"{refusal.message}{'' if password else advice}") from None

@@ -1,6 +1,7 @@
 """The flags that several commands share, and what they do with them."""
 
 import getpass
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -72,6 +73,11 @@ def has_terminal() -> bool:
 def password_asker(given: str | None, label: str) -> Callable[[], str | None]:
     """What gives the server's password, if one turns out to be needed."""
     return lambda: given or (getpass.getpass(f"{label}: ") if has_terminal() else None)
+
+
+def data_flag(given: Path | None) -> list[str]:
+    """What a suggested command needs, to find the same data folder."""
+    return ["--data", str(given)] if given and given != Path(os.environ.get("FURTIF_DATA", "")) else []
 
 
 def data_folder(given: Path | None) -> Path:

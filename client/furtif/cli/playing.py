@@ -43,6 +43,7 @@ from furtif.terminal.screens.arriving import arrive
 from furtif.terminal.screens.base import AppContext
 from furtif.terminal.start.lines import Choice
 from furtif.terminal.start.menu import StartMenu
+from furtif.terminal.widgets.bot_notes import BotNotes
 from furtif.terminal.words import Words
 from furtif.texts import system_language
 
@@ -73,14 +74,14 @@ def play(url: str | None, watch: bool, practice: Practice | None, pack: Path | N
             asyncio.run(_show(opening, words, user.data))
 
 
-def replay(given: str, user: UserFlags) -> None:
+def replay(given: str, user: UserFlags, bot_notes: BotNotes) -> None:
     with _explaining_errors(user) as (name, words):
         if verifying.is_link(given):
             verifying.digest_in(given)
             opening = on_a_server(verifying.server_in(given), name, words, False, user.data, user, given)
         else:
             opening = replaying(verifying.verified(given), name, words, user.data)
-        asyncio.run(_show(opening, words, user.data))
+        asyncio.run(_show(opening, words, user.data, bot_notes))
 
 
 @contextmanager
@@ -102,8 +103,14 @@ def _explaining_errors(user: UserFlags) -> Iterator[tuple[str, Words]]:
         raise Failure(error) from None
 
 
-async def _show(opening: AbstractAsyncContextManager[FurtifApp], words: Words, data: Path) -> None:
+async def _show(
+    opening: AbstractAsyncContextManager[FurtifApp],
+    words: Words,
+    data: Path,
+    bot_notes: BotNotes | None = None,
+) -> None:
     async with opening as app:
+        app.bot_notes = bot_notes or {}
         await _run(app, words, Preferences.load(data))
 
 

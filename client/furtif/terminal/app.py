@@ -19,6 +19,7 @@ from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
 from furtif.terminal.widgets import absence
+from furtif.terminal.widgets.bot_notes import BotNotes
 from furtif.terminal.widgets.dialogs import Confirmation
 from furtif.terminal.words import FAINT, GOLD, INK, MUTED, PAPER
 
@@ -65,12 +66,16 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         self.parting: list[Text] = []
         """What follows from having quit, to print once the screen is gone."""
         self.wants_menu = False
+        self.bot_notes: BotNotes = {}
+        """Of the replay that it opens on."""
         self._first, self._replay = GoTo(entry, news), replay
         self._quit_question: Confirmation | None = None
 
     def on_mount(self) -> None:
         self._stop_listening = self.visit.client.listen(self._take)
-        replay = self._replay and ReplayScreen(self.visit, *self._replay, over_a_room=False)
+        replay = self._replay and ReplayScreen(
+            self.visit, *self._replay, over_a_room=False, notes=self.bot_notes
+        )
         self.push_screen(replay or self._screen_for(self._first))
 
     def on_unmount(self) -> None:

@@ -5,6 +5,7 @@ import io
 import sys
 import unicodedata
 from functools import partial
+from typing import TextIO
 
 from rich.cells import cell_len
 
@@ -39,11 +40,16 @@ def adapt_to_the_terminal(words: Texts) -> None:
         # The driver has no setting for this, and stops the app at the first byte that is not UTF-8.
         decoder = partial(codecs.getincrementaldecoder(sys.__stdin__.encoding), errors="replace")
         vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
+        look_alikes(sys.__stderr__, words)  # where Textual draws
 
-        signs = {sign: drawn for drawn, group in _DRAWN_AS.items() for sign in group}
-        signs |= zip("♠♥♦♣", words("suits.letters").split(), strict=True)
-        codecs.register_error(_HANDLER, partial(_replace, signs))
-        sys.__stderr__.reconfigure(errors=_HANDLER)  # where Textual draws
+
+def look_alikes(stream: TextIO, words: Texts) -> None:
+    """Has a stream write a look-alike for each sign that its encoding lacks."""
+    signs = {sign: drawn for drawn, group in _DRAWN_AS.items() for sign in group}
+    signs |= zip("♠♥♦♣", words("suits.letters").split(), strict=True)
+    codecs.register_error(_HANDLER, partial(_replace, signs))
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors=_HANDLER)
 
 
 def _replace(signs: dict[str, str], error: UnicodeError) -> tuple[str, int]:

@@ -9,7 +9,7 @@ from furtif.bots.arena.intervals import Rate, over_deals
 from furtif.bots.arena.losses import LossRecorder
 from furtif.bots.arena.parallel import on_every_core
 from furtif.bots.arena.series import MOST_DECISIONS, EntrantRecord, GameResult, Referee, Series
-from furtif.bots.faults import Fault
+from furtif.bots.faults import Fault, LoadFailure
 from furtif.system.failure import Failure
 
 MOST_IN_A_ROW = 3
@@ -89,6 +89,9 @@ class Scores:
         try:
             with closing(on_every_core(partial(Referee, self.series), range(games), jobs)) as results:
                 for played in results:
+                    for fault in (fault for record in played.records for fault in record.faults):
+                        if fault.kind == "unloadable":  # a program's shows only once it is asked something
+                            raise LoadFailure(fault)
                     self.add(played)
                     if losses:
                         losses.add(played)

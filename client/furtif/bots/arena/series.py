@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from furtif.bots.faults import Fault
 from furtif.bots.loading import Bot
+from furtif.bots.notes import Note
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
 from furtif.games.interface import Game, Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
@@ -54,8 +55,8 @@ class EntrantRecord:
 
     seconds: list[float] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    answers: dict[int, Answer] = field(default_factory=dict)
-    """By step, those at which it printed or was at fault, if the series `keeps_inputs`. They are private."""
+    notes: list[Note] = field(default_factory=list)
+    """If the series `keeps_inputs`. They are private."""
 
     @property
     def hung_or_died(self) -> bool:
@@ -116,8 +117,8 @@ class Referee:
                 observation = Observation(view_of(match, seat), prompt, seen[seat], dumped, material)
                 answer = self._players[entrant].answer(observation, series.time_limit)
                 action = records[entrant].note(answer)
-                if series.keeps_inputs and (answer.printed or answer.fault):
-                    records[entrant].answers[len(inputs)] = answer
+                if series.keeps_inputs and answer.note:
+                    records[entrant].notes.append(answer.note)
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
         return GameResult(number, match.winners, records, inputs if series.keeps_inputs else [])

@@ -1,1 +1,1 @@
-"""A bot file that plays on a server."""
+"""A bot that plays on a server."""

@@ -1,4 +1,4 @@
-"""How a file's bot plays a game on a server, however it came to be in the room."""
+"""How a bot plays a game on a server, however it came to be in the room."""
 
 import asyncio
 import secrets
@@ -7,12 +7,14 @@ from concurrent.futures import Executor
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from functools import partial
 
+from furtif.bots.notes import Note, Notebook, SeatNotes
 from furtif.bots.online.events import EventsByRoom, GameEvents
 from furtif.bots.online.joining import RoomSource
 from furtif.bots.players import Player
 from furtif.bots.run_log import RunLog
-from furtif.client import Client, ConnectionChange, Left, Prompt, Refused, Room, Update, View
+from furtif.client import Client, ConnectionChange, Left, Prompt, Refused, Room, State, Update, View
 from furtif.games.interface import Observation
+from furtif.protocol.invitations import read_digest
 from furtif.protocol.wire import Json
 
 OVERTIME = 10.0
@@ -27,9 +29,20 @@ _PUT_OUT = {
 class OnlinePlayer:
     """Plays a bot's games on a server, and keeps each game's events for it."""
 
-    def __init__(self, bot: Player, thread: Executor, time_limit: float | None) -> None:
+    def __init__(
+        self,
+        bot: Player,
+        thread: Executor,
+        time_limit: float | None,
+        log: RunLog | None = None,
+        notebook: Notebook | None = None,
+    ) -> None:
         self._bot, self._thread, self._time_limit = bot, thread, time_limit
-        self._log = RunLog()
+        self._log, self._notebook = log or RunLog(), notebook
+        self._notes: list[Note] = []
+        """Of the game that the bot is in. They go to the notebook, and never to the server."""
+        self._digests: dict[str, str] = {}
+        """By room, that of the game which has just ended. The room's state may be the next game's already."""
         self._events = EventsByRoom()
         self._begun: GameEvents | None = None
         """The game that the bot is in."""
@@ -56,15 +69,24 @@ class OnlinePlayer:
                 result = await room.play(partial(self._answer, room))
                 if result.called_off:
                     self._log.called_off(result.called_off)
+                    self._keep_notes(client, room, seat)
                     continue
                 won, others = seat in result.winners, len(room.info.lineup) - len(result.winners)
                 by_forfeit = len(result.forfeits) == others > 0 if won else seat in result.forfeits
                 self._log.result(won, by_forfeit)
+                self._keep_notes(client, room, seat)
                 if is_rated:
                     with suppress(Refused):  # a server too busy to show its ladder still deals games
                         self._log.standing(await client.ladder(room.info.game), client.player)
                 if self._log.games == games:
                     return
+
+    def _keep_notes(self, client: Client, room: Room, seat: int | None) -> None:
+        notes, self._notes = self._notes, []
+        if (digest := read_digest(self._digests.pop(room.code, ""))) and seat is not None:
+            if self._notebook:
+                self._notebook.keep(digest, SeatNotes(seat, notes))
+            self._log.replay(client.replay_link(digest), any(note.fault for note in notes))
 
     async def _answer(self, room: Room, view: View, prompt: Prompt) -> Json:
         game = self._events.of(room)
@@ -72,12 +94,14 @@ class OnlinePlayer:
         # After a backup is restored, what the bot remembers may never have happened.
         if game is not self._begun or events[: len(self._heard)] != self._heard:
             self._bot.begin(secrets.randbits(64))
+            self._notes = [note for note in self._notes if game is self._begun and note.heard < len(events)]
         self._begun, self._heard = game, events
         observation = Observation(view.model_dump(), prompt.model_dump(), events[:], room.info.options)
         clock = None if room.seconds_left is None else room.starts_in + room.seconds_left
         within = self._time_limit or (None if clock is None else clock + OVERTIME)
         loop = asyncio.get_running_loop()
         answer = await loop.run_in_executor(self._thread, self._bot.answer, observation, within)
+        self._notes += [answer.note] if answer.note else []
         if answer.fault:
             self._log.fault(answer.fault)
         elif clock is not None and answer.seconds and answer.seconds > clock:
@@ -87,6 +111,8 @@ class OnlinePlayer:
     def _on_update(self, update: Update) -> None:
         self._events.take(update)
         match update:
+            case State() if update.result and update.proof:
+                self._digests[update.room] = update.proof.digest
             case Left():
                 self._left = update
             case ConnectionChange(status="offline"):

@@ -6,7 +6,7 @@ const WEAKEST_FIRST = "KQJA23456789T";
 const strength = (card) => WEAKEST_FIRST.indexOf(card[0]);
 const best = (items, worth) => items.reduce((a, b) => (worth(b) > worth(a) ? b : a));
 
-/** Returns one of `prompt.legal`. `events` is all that you have seen in this game. */
+/** Returns one of `prompt.legal`. `_events` is all that you have seen in this game. */
 function choose(view, prompt, _events) {
   if (prompt.kind === "move") {
     // Fights are won with pairs and high cards, so move with a card that is neither.

@@ -1,8 +1,6 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
-from typing import cast
 
 from rich.text import Text
 from textual import events
@@ -13,16 +11,16 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Static
 
-from furtif.client import Frame, Replay, Room, State, Update
+from furtif.client import Frame, Replay, Result, State, Update
 from furtif.terminal.entering import Entry
-from furtif.terminal.games import BOARDS
-from furtif.terminal.games.interface import BoardContext
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
+from furtif.terminal.screens.transcript import Narrator
 from furtif.terminal.widgets import endings
+from furtif.terminal.widgets.bot_notes import BotNotes
 from furtif.terminal.widgets.commands import Command, CommandBar
-from furtif.terminal.widgets.dialogs import Item, Menu
+from furtif.terminal.widgets.dialogs import Item, Menu, Page
 from furtif.terminal.widgets.log import ScrollingLog
-from furtif.terminal.words import FAINT, GOLD, GREEN, MUTED, RED, SeatNames
+from furtif.terminal.words import FAINT, GOLD, GREEN, MUTED, RED
 
 _STEPS = {"left": -1, "right": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
 _STEPS_IN_THE_LOG = 40
@@ -54,7 +52,14 @@ class Scrubber(Widget):
 class ReplayScreen(BaseScreen):
     """Steps through a replay. With `over_a_room`, closing it returns to the room instead of quitting."""
 
-    def __init__(self, visit: AppContext, replay: Replay, frames: list[Frame], over_a_room: bool) -> None:
+    def __init__(
+        self,
+        visit: AppContext,
+        replay: Replay,
+        frames: list[Frame],
+        over_a_room: bool,
+        notes: BotNotes | None = None,
+    ) -> None:
         super().__init__(visit)
         self.replay, self.step = replay, 0
         self.seat: int | None = None
@@ -63,19 +68,18 @@ class ReplayScreen(BaseScreen):
         happened = [event for frame in frames for event in frame.events]
         self._result = endings.with_interruptions(replay.result, happened)
         self._timer: Timer | None = None
-        # All that a board reads of a room with no prompt.
-        info = SimpleNamespace(lineup=replay.lineup, seats=[], games=0, options={})
-        self._room = SimpleNamespace(info=info, state=self._state(0), seat=None, prompt=None)
-        context = BoardContext(
-            cast(Room, self._room), visit.words, None, self.attempt, self.redraw, self._note
+        self._narrator = Narrator(
+            visit.words, replay.game, replay.lineup, self.attempt, self.redraw, self._note
         )
-        self._board = BOARDS[replay.game](context)
+        self._narrator.tell(0, frames[0])
+        self._board, self._cast = self._narrator.board, self._narrator.names
+        self._notes = notes or {}
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
         yield self._board.above
         yield Static(id="hands")
-        yield Horizontal(self.story, id="feeds")
+        yield Horizontal(self.story, Static(id="notes"), id="feeds")
         yield Horizontal(Static(id="question"), Static(id="clock"), id="status")
         yield Scrubber()
         yield CommandBar("choices")
@@ -97,8 +101,9 @@ class ReplayScreen(BaseScreen):
         self._note(Text.assemble(why, style=f"bold {RED}"))
 
     def redraw(self) -> None:
-        words, board, result = self.words, self._board, self._room.state.result
+        words, board, result = self.words, self._board, self._result_at(self.step)
         board.redraw()
+        self._show_notes()
         hands = board.hands(self._frames[self.step])
         self.query_one("#hands", Static).update(hands or "")
         self.query_one("#hands").display = hands is not None
@@ -113,6 +118,7 @@ class ReplayScreen(BaseScreen):
         scrubber.refresh()
         self.query_one("#choices", CommandBar).show(words, self._choices(hands is not None))
         commands = [
+            *self._note_commands(),
             *board.commands(),
             self.command("s", "replay.save", partial(self.attempt, self._save)),
             self.command("escape", "do.back" if self._over_a_room else "do.quit", self._close),
@@ -131,10 +137,6 @@ class ReplayScreen(BaseScreen):
         self._stop()
         self._go_to(round(moved.share * self.replay.steps))
 
-    @property
-    def _cast(self) -> SeatNames:
-        return SeatNames(self.words, self.replay.lineup, None)
-
     def _choices(self, has_hands: bool) -> list[Command]:
         choices = [self.command("space", "do.pause" if self._timer else "replay.play", self._play_or_stop)]
         if has_hands:
@@ -145,18 +147,58 @@ class ReplayScreen(BaseScreen):
             choices.append(self.command("p", "replay.play_on", self._ask_as_whom, True))
         return choices
 
-    def _state(self, step: int) -> State:
-        frame, result = self._frames[step], self._result if step == self.replay.steps else None
-        fields = {"type": "state", "room": "", "seq": step, "seat": None, "prompt": None, "paused": False}
-        return State.model_validate(fields | dict(frame, result=result))
+    def _note_commands(self) -> list[Command]:
+        """Both go round, from the last to the first."""
+        faults = [step for step, notes in self._notes.items() if any(note.fault for note in notes)]
+        commands = [
+            self.command(key, label, partial(self._go_to_the_next, sorted(steps)))
+            for key, label, steps in (("n", "notes.next", self._notes), ("f", "notes.next_fault", faults))
+            if steps
+        ]
+        if self._noted_step is not None:
+            commands.append(self.command("o", "notes.open", self._open_notes))
+        return commands
+
+    @property
+    def _noted_step(self) -> int | None:
+        """A decision's notes stay in view while it is played out."""
+        return max((step for step in self._notes if step <= self.step), default=None)
+
+    def _notes_title(self, step: int) -> Text:
+        names = self._cast.all_of(note.seat for note in self._notes[step])
+        return self.words.say("notes.title", name=names, step=step)
+
+    def _show_notes(self) -> None:
+        panel, step = self.query_one("#notes", Static), self._noted_step
+        panel.display, panel.border_subtitle = bool(self._notes), self.words("notes.private")
+        if step is None:
+            panel.border_title = ""
+            panel.update(self.words.say("notes.none_yet", style=MUTED))
+        else:
+            panel.border_title = self._notes_title(step)
+            text = Text("\n").join(line for note in self._notes[step] for line in note.summary(self.words))
+            text.stylize("" if step == self.step else MUTED)
+            panel.update(text)
+
+    def _go_to_the_next(self, steps: list[int]) -> None:
+        self._stop()
+        self._go_to(next((step for step in steps if step > self.step), steps[0]))
+
+    def _open_notes(self) -> None:
+        self._stop()
+        self.redraw()
+        if (step := self._noted_step) is not None:
+            text = Text("\n").join(line for note in self._notes[step] for line in note.whole(self.words))
+            self.app.push_screen(Page(self.words, self._notes_title(step), text))
+
+    def _result_at(self, step: int) -> Result | None:
+        return self._result if step == self.replay.steps else None
 
     def _go_to(self, step: int) -> None:
         self.step = max(0, min(step, self.replay.steps))
         lines = []
         for number in range(max(0, self.step - _STEPS_IN_THE_LOG), self.step + 1):
-            state = self._room.state = self._state(number)
-            lines += self._board.narrate(state.events) if state.events else []
-            lines += endings.told(self.words, self._cast, state.events)
+            lines += self._narrator.tell(number, self._frames[number], self._result_at(number))
         self.story.replace(lines)
         if self.step == self.replay.steps:
             self._stop()
