@@ -47,6 +47,12 @@ def seeded_entropy(monkeypatch):
     monkeypatch.setattr("furtif.client.fairness.secrets", seeded)
 
 
+@pytest.fixture(autouse=True)
+def own_data_folder(monkeypatch, tmp_path_factory):
+    """Bots keep their games in the data folder, which must not be that of whoever runs the tests."""
+    monkeypatch.setenv("FURTIF_DATA", str(tmp_path_factory.getbasetemp() / "furtif-data"))
+
+
 @pytest.fixture
 async def site(tmp_path):
     site = Site(tmp_path / "server")

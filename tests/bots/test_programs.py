@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import shutil
+import subprocess
 import sys
 import time
 from contextlib import closing, suppress
@@ -16,9 +18,12 @@ from furtif.bots.faults import LoadFailure
 from furtif.bots.loading import read_bot
 from furtif.bots.players import FileBot
 from furtif.bots.printed import KEPT
+from furtif.bots.program import Program
+from furtif.cli.commands import app
 from furtif.cli.game_flags import read_setup
 from furtif.system.failure import Failure
 from tests.bots.samples import first_sight, program, written
+from tests.support.process import FURTIF
 
 PLAYS = """while read -r line; do {}; echo '{{"type": "yield"}}'; done"""
 SIGHT = first_sight()._replace(prompt={"kind": "answer", "legal": [{"type": "block"}, {"type": "yield"}]})
@@ -77,6 +82,7 @@ def test_a_command_that_is_none_is_refused(typed, told):
     ("typed", "told"),
     [
         ("exec:nod bot.js", "cannot start nod bot.js: there is no program called nod"),
+        ("exec:cd red && ./bot", "there is no shell"),
         ("exec:bot.js", 'try "exec:node bot.js"'),
         ("bot.js", 'give a program as "exec:node bot.js"'),
     ],
@@ -195,3 +201,33 @@ def test_after_a_death_it_is_told_the_whole_game_again(tmp_path):
         (False, [1]),
         (True, [0, 1, 2]),
     ]
+
+
+@pytest.mark.parametrize("ending", ["its game ends", "it is killed"])
+def test_no_process_outlives_the_arena_not_even_an_orphan(tmp_path, ending):
+    then = "wait" if ending == "it is killed" else PLAYS.format(":")
+    script = f"(sleep 999 & printf '%s ' $! >&2); sleep 999 & echo $! $$ >&2; {then}"
+    command = [*FURTIF, "arena", f"exec:sh -c {shlex.quote(script)}", "easy", "--games", "1", "--jobs", "1"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as arena:
+        orphan, child, itself = map(int, arena.stderr.readline().split())
+        if ending == "it is killed":
+            arena.kill()
+    for pid in (orphan, child, itself):
+        until_gone(pid)
+
+
+@pytest.mark.parametrize("command", ["arena exec:false easy --jobs 1", "bot run exec:false"])
+def test_a_program_that_does_not_start_stops_the_command_as_a_file_would(command):
+    with pytest.raises(Failure, match="cannot start false: it ended before it read its input"):
+        app(command.split(), standalone_mode=False)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not on the PATH")
+def test_a_flood_from_node_which_makes_its_pipes_non_blocking_is_no_fault():
+    script = """
+        require("readline").createInterface({ input: process.stdin }).on("line", () => {
+          console.error("x".repeat(3e6));
+          console.log(`${"y".repeat(2e5)}\\n{"type": "yield"}`);
+        });
+    """
+    assert [answer.fault for answer in answers(Program(("node", "-e", script)), *[SLOW] * 5)] == [None] * 5

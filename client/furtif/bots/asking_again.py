@@ -60,7 +60,7 @@ def _ask_in_this_process(file: BotFile, asked: list[Request]) -> Json | Fault:
     with _unseen():
         for request in earlier:
             if isinstance(fault := runner(request).choice, Fault) and fault.cause == "KeyboardInterrupt":
-                return fault
+                return fault._replace(cause="it was interrupted at an earlier decision, which --fresh skips")
     choice = runner(last).choice
     return choice if isinstance(choice, Fault) else last.prompt["legal"][choice]
 

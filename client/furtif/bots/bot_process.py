@@ -90,7 +90,7 @@ class BotRunner:
 
 def serve_file(file: BotFile) -> Callable[[Request], Reply]:
     """A worker's set-up."""
-    faulthandler.enable()  # so that a crash in C code says where the bot was
+    faulthandler.enable(all_threads=False)  # so that a crash in C code says where the bot was
     sys.breakpointhook = _refuse_breakpoint
     errors = sys.stderr
     assert isinstance(errors, io.TextIOWrapper)

@@ -75,7 +75,7 @@ class FileBot:
         self._given_seed: int | None = None
         self._unloadable: Fault | None = None
         """It is not tried again, since each try may take a minute."""
-        self._is_thinking = False
+        self._is_thinking = self._has_started = False
         self._new_seed: int | None = None
         """What it was given to begin a game with, if it was at this decision."""
 
@@ -115,10 +115,16 @@ class FileBot:
             self._worker = None
         note = Note(len(observation.events), prompt["kind"], self._new_seed, self._prints.take())
         if not isinstance(choice, Fault):
+            self._has_started = True
             return Answer(prompt["legal"][choice], seconds, None, note)
         if choice.kind in ("died", "unloadable") and not choice.traceback:
             choice = choice._replace(traceback=faults.end_of(note.printed))
-        if choice.kind == "unloadable":
+        if choice.kind != "unloadable":
+            self._has_started = True
+        elif self._has_started:
+            where = faults.one_line(str(self._bot))
+            choice = Fault("died", where, f"it could not be started again: {choice}", choice.traceback)
+        else:
             self._unloadable = choice
         fault = choice._replace(view=observation.view, prompt=prompt)
         action = self._rng.choice(prompt["legal"])

@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import time
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -11,6 +12,15 @@ from furtif.bots.faults import printable
 KEPT = 8192
 """Bytes of one decision's output: its start and its end."""
 _CHUNK = 1 << 16
+
+
+def write_all(pipe: int, data: bytes) -> None:
+    """A bot shares the pipe, and may have made it non-blocking, as Node.js does."""
+    while data:
+        try:
+            data = data[os.write(pipe, data) :]
+        except BlockingIOError:
+            time.sleep(0.001)
 
 
 class PrintCollector:
@@ -29,7 +39,7 @@ class PrintCollector:
         with self._closing:
             if self._is_closed:
                 return ""
-            os.write(self.pipe, self._mark)
+            write_all(self.pipe, self._mark)
         while True:
             with suppress(Empty):  # Windows notices Ctrl+C only between waits
                 return printable(self._taken.get(timeout=0.25).decode(errors="replace"))

@@ -20,6 +20,7 @@ from typing import IO
 from furtif.bots import asking, faults
 from furtif.bots.asking import Reply, Request, index_of
 from furtif.bots.faults import Fault
+from furtif.bots.printed import write_all
 from furtif.bots.program import Program, command_for
 from furtif.protocol.wire import Json
 from furtif.system.failure import Failure
@@ -77,7 +78,7 @@ class ProgramRunner:
         stray: bytes | None = None
         while (left := self._deadline(request, sent) - time.monotonic()) > 0:
             if (line := pipes.next_line(min(left, _POLL))) is None:
-                if not request.within and time.monotonic() > sent + _WARN_AFTER:
+                if time.monotonic() > sent + _WARN_AFTER and not (request.within and pipes.reading_since):
                     self._warn_of_the_wait()
                 continue
             if not line:
@@ -133,10 +134,12 @@ class ProgramRunner:
         return Fault("unloadable", self._where, f"cannot start {self._where}: {why}")
 
     def _warn_of_the_wait(self) -> None:
+        """When it may be a long one: at the start, or with no time limit."""
         if not self._has_warned:
             self._has_warned = True
-            advice = f"Read a line, write an action in JSON, {_FLUSH.replace('each action', 'it')}."
-            print(f"furtif: still waiting for {self._where}. {advice}", file=sys.stderr, flush=True)
+            to_start = f"to read its input, for {self._load_within:g} s at most"
+            what = f"to write an action in JSON; {_FLUSH}" if self._pipes.reading_since else to_start
+            _pass_on(f"furtif: still waiting for {self._where} {what}\n".encode())
 
 
 class _Pipes:
@@ -221,6 +224,8 @@ def _start(program: Program, stdin: int) -> subprocess.Popen[bytes]:
     except OSError as error:
         if os.path.isfile(first) and (usual := command_for(Path(first))) != first:  # noqa: PTH113
             why = f'it does not run by that name; try "exec:{usual}"'
+        elif first == "cd" or "=" in first:
+            why = """there is no shell; name one, as in "exec:sh -c 'cd red && ./bot'\""""
         elif isinstance(error, FileNotFoundError) and not Path(first).exists():
             why = f"there is no program called {first}"
         else:
@@ -240,5 +245,4 @@ def _wrote(line: bytes) -> str:
 
 
 def _pass_on(line: bytes) -> None:
-    sys.stderr.buffer.write(line)
-    sys.stderr.buffer.flush()
+    write_all(sys.stderr.fileno(), line)

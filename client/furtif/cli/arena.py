@@ -51,9 +51,8 @@ def arena(
     if scores.games:  # whatever stopped it early
         arena_report.show(scores, stopped, recorder, as_json)
     if recorder and recorder.example and not as_json:
-        print(
-            f"To watch one, with what it printed: furtif replay {joined(str(recorder.example), *data_flag(data))}"
-        )
+        typed = joined(str(recorder.example), *data_flag(data))
+        print(f"To watch one, with what it printed: furtif replay {typed}")
     if stopped == "interrupted":
         typer.echo(f"furtif: interrupted after {scores.games:,} of {games:,} games", err=True)
         raise typer.Exit(130)

@@ -1,5 +1,6 @@
 """`furtif bot new`, `run` and `ask`."""
 
+import os
 import shlex
 from importlib import resources
 from pathlib import Path
@@ -100,6 +101,8 @@ def run(
     levels = [game_flags.read_level(each) for each in against or []]
     table = bot_running.TableFlags(game, game_flags.read_options(option or []), levels, seats, pack, ladder)
     bot = read_bot(file)
+    if url and file.startswith("exec:") and os.path.isfile(url):  # noqa: PTH113 (it never raises)
+        raise Failure(f'{url} is a file, not a server; put the whole command in quotes: "{file} {url}"')
     log = RunLog(file, data_flag(data))
     if url is None:
         bot_running.locally(bot, table, games, time_limit, seed, log, data_folder(data))

@@ -1,14 +1,20 @@
 """`furtif bot run` on a server."""
 
 import asyncio
+import json
 import os
+import re
 import shutil
 import signal
+import sys
 from contextlib import asynccontextmanager, suppress
 from subprocess import PIPE
 
 import pytest
 
+from furtif.bots.looking_back import decisions_of
+from furtif.bots.notes import Notebook
+from furtif.cli.verifying import verified
 from furtif.client.address import Address
 from furtif.client.identities import Identity, server_key
 from furtif.server.store.interface import Player
@@ -19,8 +25,8 @@ FIRST = "def choose(view, prompt):\n return prompt.legal[0]"
 
 
 @asynccontextmanager
-async def running(folder, *arguments, **environment):
-    command = [*FURTIF, "bot", "run", "mine.py", *arguments, "--data", "data"]
+async def running(folder, *arguments, bot="mine.py", **environment):
+    command = [*FURTIF, "bot", "run", bot, *arguments, "--data", "data"]
     process = await asyncio.create_subprocess_exec(
         *command, cwd=folder, env=os.environ | environment, stdout=PIPE, stderr=PIPE
     )
@@ -58,6 +64,32 @@ async def test_a_guest_hears_its_events_plays_rematches_and_goes_when_left_alone
         status, out, errors = await ended(bot)
     assert (status, errors) == (0, "")
     assert f"Game 2: {'won' if result.winners == [1] else 'lost'} (" in out
+
+
+@pytest.mark.parametrize("table", ["--against easy --against easy", "--game royaumes --seats 1"])
+async def test_a_program_is_told_what_it_would_be_with_no_server_and_its_notes_stay_here(
+    site, tmp_path, table
+):
+    source = """
+        import json, sys
+
+        for line in map(json.loads, sys.stdin):
+            print("SECRET", json.dumps([line["prompt"]["legal"], line["events"][-9:]]), file=sys.stderr)
+            print(json.dumps(line["prompt"]["legal"][-1]))
+    """
+    written(tmp_path, source)
+    async with running(tmp_path, site.address, *table.split(), bot=f"exec:'{sys.executable}' mine.py") as bot:
+        status, out, _ = await ended(bot)
+    replay = await asyncio.to_thread(verified, re.search("furtif replay '(.*)' --data data", out)[1])
+    ((seat, notes),) = Notebook(tmp_path / "data").find(replay.digest)
+    assert (status, replay.seats[seat].name, "SECRET" in repr(site.store.commits)) == (0, "mine", False)
+    heard = 0
+    for each in decisions_of(replay, seat, notes):
+        if each.note or each.played:
+            seen = [each.observation.prompt["legal"], each.observation.events[heard : each.note.heard][-9:]]
+            assert json.loads(each.note.printed.removeprefix("SECRET")) == json.loads(json.dumps(seen))
+            heard = each.note.heard
+    assert heard == notes[-1].heard
 
 
 async def test_a_host_waits_for_people_and_takes_its_seat_back_after_being_killed(site, tmp_path):

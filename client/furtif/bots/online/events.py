@@ -61,4 +61,4 @@ class EventsByRoom:
 
 def _dumped(events: list[Event]) -> list[Json]:
     """Time-outs are left out: a local game has none, and not all of them are pushed as events."""
-    return [event.model_dump() for event in events if event.type != "timeout"]
+    return [event.model_dump(exclude_unset=True) for event in events if event.type != "timeout"]

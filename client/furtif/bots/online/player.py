@@ -96,7 +96,8 @@ class OnlinePlayer:
             self._bot.begin(secrets.randbits(64))
             self._notes = [note for note in self._notes if game is self._begun and note.heard < len(events)]
         self._begun, self._heard = game, events
-        observation = Observation(view.model_dump(), prompt.model_dump(), events[:], room.info.options)
+        as_sent = view.model_dump(exclude_unset=True), prompt.model_dump(exclude_unset=True)
+        observation = Observation(*as_sent, events[:], room.info.options)
         clock = None if room.seconds_left is None else room.starts_in + room.seconds_left
         within = self._time_limit or (None if clock is None else clock + OVERTIME)
         loop = asyncio.get_running_loop()

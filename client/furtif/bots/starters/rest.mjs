@@ -9,11 +9,11 @@ const best = (items, worth) => items.reduce((a, b) => (worth(b) > worth(a) ? b :
 /** Returns one of `prompt.legal`. `_events` is all that you have seen in this game. */
 function choose(view, prompt, _events) {
   if (prompt.kind === "move") {
-    // Fights are won with pairs and high cards, so move with a card that is neither.
+    // Fights are won with pairs, high cards and kings, which block. So move with another card.
     // Something to try: look where the others stand, and jump furthest only when your hand is strong.
     const copies = (card) => view.hand.filter((each) => each[0] === card[0]).length;
-    const worth = ({ card, momentum }) => momentum - 8 * copies(card) - strength(card);
-    const { card } = best(prompt.previews, (move) => worth(move) + random());
+    const inAFight = (card) => 20 * copies(card) + (card[0] === "K" ? 15 : strength(card));
+    const { card } = best(prompt.previews, (move) => move.momentum - inAFight(move.card) + random());
     return { type: "move", card };
   }
   const strikes = prompt.legal.filter((action) => action.type === "strike");

@@ -79,7 +79,9 @@ class ReplayScreen(BaseScreen):
         yield Static(id="title")
         yield self._board.above
         yield Static(id="hands")
-        yield Horizontal(self.story, Static(id="notes"), id="feeds")
+        yield Horizontal(self.story, *([Static(id="notes")] if self._notes else []), id="feeds")
+        if self._notes:
+            yield CommandBar("note-keys")
         yield Horizontal(Static(id="question"), Static(id="clock"), id="status")
         yield Scrubber()
         yield CommandBar("choices")
@@ -103,7 +105,8 @@ class ReplayScreen(BaseScreen):
     def redraw(self) -> None:
         words, board, result = self.words, self._board, self._result_at(self.step)
         board.redraw()
-        self._show_notes()
+        if self._notes:
+            self._show_notes()
         hands = board.hands(self._frames[self.step])
         self.query_one("#hands", Static).update(hands or "")
         self.query_one("#hands").display = hands is not None
@@ -118,7 +121,6 @@ class ReplayScreen(BaseScreen):
         scrubber.refresh()
         self.query_one("#choices", CommandBar).show(words, self._choices(hands is not None))
         commands = [
-            *self._note_commands(),
             *board.commands(),
             self.command("s", "replay.save", partial(self.attempt, self._save)),
             self.command("escape", "do.back" if self._over_a_room else "do.quit", self._close),
@@ -170,7 +172,8 @@ class ReplayScreen(BaseScreen):
 
     def _show_notes(self) -> None:
         panel, step = self.query_one("#notes", Static), self._noted_step
-        panel.display, panel.border_subtitle = bool(self._notes), self.words("notes.private")
+        panel.border_subtitle = self.words("notes.private")
+        self.query_one("#note-keys", CommandBar).show(self.words, self._note_commands())
         if step is None:
             panel.border_title = ""
             panel.update(self.words.say("notes.none_yet", style=MUTED))
