@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import time
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -11,6 +12,15 @@ from furtif.bots.faults import printable
 KEPT = 8192
 """Bytes of one decision's output: its start and its end."""
 _CHUNK = 1 << 16
+
+
+def write_all(pipe: int, data: bytes) -> None:
+    """A bot shares the pipe, and may have made it non-blocking, as Node.js does."""
+    while data:
+        try:
+            data = data[os.write(pipe, data) :]
+        except BlockingIOError:
+            time.sleep(0.001)
 
 
 class PrintCollector:
@@ -29,7 +39,7 @@ class PrintCollector:
         with self._closing:
             if self._is_closed:
                 return ""
-            os.write(self.pipe, self._mark)
+            write_all(self.pipe, self._mark)
         while True:
             with suppress(Empty):  # Windows notices Ctrl+C only between waits
                 return printable(self._taken.get(timeout=0.25).decode(errors="replace"))
@@ -60,6 +70,8 @@ class PrintCollector:
         if (excess := len(self._kept) - KEPT) > 0:
             del self._kept[KEPT // 2 : KEPT // 2 + excess]
             self._dropped += excess
-        with suppress(OSError):
-            while self._echo and data:
-                data = data[os.write(2, data) :]
+        if self._echo and data:
+            # Not sys.stderr, whose lock a thread must not hold at exit; not os.write, for Windows' console.
+            with suppress(OSError), open(2, "wb", buffering=0, closefd=False) as errors:
+                while data:
+                    data = data[errors.write(data) or len(data) :]

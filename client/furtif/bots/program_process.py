@@ -20,6 +20,7 @@ from typing import IO
 from furtif.bots import asking, faults
 from furtif.bots.asking import Reply, Request, index_of
 from furtif.bots.faults import Fault
+from furtif.bots.printed import write_all
 from furtif.bots.program import Program, command_for
 from furtif.protocol.wire import Json
 from furtif.system.failure import Failure
@@ -32,6 +33,12 @@ EXIT_WITHIN = 1.0
 _WARN_AFTER = 5.0
 _POLL = 0.05
 _FLUSH = "end each action with a newline, and flush standard output"
+
+
+def line_of(request: Request, seed: int) -> str:
+    """What a program reads. It is ASCII, which is the same in any encoding that the program may assume."""
+    line = {"view": request.view, "prompt": request.prompt, "events": request.events}
+    return json.dumps(line | {"new_game": request.new_game is not None, "seed": seed}, separators=(",", ":"))
 
 
 class ProgramRunner:
@@ -57,12 +64,12 @@ class ProgramRunner:
         if request.new_game is not None:
             self._seed, self._events = request.new_game, []
         self._events += request.events
-        is_new = request.new_game is not None or not self._pipes.was_sent_a_line
-        line = {"view": request.view, "prompt": request.prompt, "new_game": is_new, "seed": self._seed}
+        if not self._pipes.was_sent_a_line:  # it may have been started again in the middle of a game
+            request = request._replace(new_game=self._seed, events=self._events)
         for unasked in self._pipes.lines_so_far():
             _pass_on(unasked)
         sent = time.monotonic()
-        self._pipes.send(line | {"events": self._events if is_new else request.events})
+        self._pipes.send(line_of(request, self._seed))
         pipes, choice = self._pipes, self._await_action(request, sent)
         return Reply(choice, time.monotonic() - max(sent, pipes.reading_since or sent))
 
@@ -71,7 +78,7 @@ class ProgramRunner:
         stray: bytes | None = None
         while (left := self._deadline(request, sent) - time.monotonic()) > 0:
             if (line := pipes.next_line(min(left, _POLL))) is None:
-                if not request.within and time.monotonic() > sent + _WARN_AFTER:
+                if time.monotonic() > sent + _WARN_AFTER and not (request.within and pipes.reading_since):
                     self._warn_of_the_wait()
                 continue
             if not line:
@@ -127,10 +134,12 @@ class ProgramRunner:
         return Fault("unloadable", self._where, f"cannot start {self._where}: {why}")
 
     def _warn_of_the_wait(self) -> None:
+        """When it may be a long one: at the start, or with no time limit."""
         if not self._has_warned:
             self._has_warned = True
-            advice = f"Read a line, write an action in JSON, {_FLUSH.replace('each action', 'it')}."
-            print(f"furtif: still waiting for {self._where}. {advice}", file=sys.stderr, flush=True)
+            to_start = f"to read its input, for {self._load_within:g} s at most"
+            what = f"to write an action in JSON; {_FLUSH}" if self._pipes.reading_since else to_start
+            _pass_on(f"furtif: still waiting for {self._where} {what}\n".encode())
 
 
 class _Pipes:
@@ -149,10 +158,9 @@ class _Pipes:
         self._reader = threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True)
         self._reader.start()
 
-    def send(self, line: Json) -> None:
-        """In ASCII, which reads the same in any encoding that the program may assume."""
+    def send(self, line: str) -> None:
         self.was_sent_a_line = True
-        self._inputs.put(json.dumps(line, separators=(",", ":")).encode() + b"\n")
+        self._inputs.put(f"{line}\n".encode())
 
     def next_line(self, within: float) -> bytes | None:
         """None if there is none yet; empty if there never will be."""
@@ -216,6 +224,8 @@ def _start(program: Program, stdin: int) -> subprocess.Popen[bytes]:
     except OSError as error:
         if os.path.isfile(first) and (usual := command_for(Path(first))) != first:  # noqa: PTH113
             why = f'it does not run by that name; try "exec:{usual}"'
+        elif first == "cd" or "=" in first:
+            why = """there is no shell; name one, as in "exec:sh -c 'cd red && ./bot'\""""
         elif isinstance(error, FileNotFoundError) and not Path(first).exists():
             why = f"there is no program called {first}"
         else:
@@ -235,5 +245,4 @@ def _wrote(line: bytes) -> str:
 
 
 def _pass_on(line: bytes) -> None:
-    sys.stderr.buffer.write(line)
-    sys.stderr.buffer.flush()
+    write_all(sys.stderr.fileno(), line)

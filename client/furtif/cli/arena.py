@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from furtif.cli.flags import GameName, Options, PackFile, check_time_limit
+from furtif.cli.flags import Data, GameName, Options, PackFile, check_time_limit, data_flag, data_folder
 from furtif.system.failure import Failure
 
 _DEFAULT_MARGIN = 5.0
@@ -49,12 +49,15 @@ def arena(
         typer.Option(metavar="DIR", help="Save a replay of each game that the first player loses."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    data: Data = None,
 ) -> None:
     """Measure bots against each other, with no server. Each deal is played from every seat."""
     from furtif.bots.arena.losses import LossRecorder
     from furtif.bots.arena.scores import Scores
     from furtif.bots.arena.sequential import SequentialTest
     from furtif.bots.arena.series import Series
+    from furtif.bots.notes import Notebook
+    from furtif.bots.program import joined
     from furtif.cli import arena_report, game_flags
 
     check_time_limit(time_limit)
@@ -75,10 +78,14 @@ def arena(
         if (source := context.get_parameter_source("games")) and source.name == "DEFAULT":
             games = _MOST_GAMES_UNTIL_DECIDED
     scores = Scores(Series(setup, entrants, seed, time_limit, losses is not None), test)
-    recorder = LossRecorder(losses, scores.series, [each.name for each in scores.players]) if losses else None
+    names, notebook = [each.name for each in scores.players], Notebook(data_folder(data))
+    recorder = LossRecorder(losses, scores.series, names, notebook) if losses else None
     stopped = scores.play(games, jobs, recorder)
     if scores.games:  # whatever stopped it early
         arena_report.show(scores, stopped, recorder, as_json)
+    if recorder and recorder.example and not as_json:
+        typed = joined(str(recorder.example), *data_flag(data))
+        print(f"To watch one, with what it printed: furtif replay {typed}")
     if stopped == "interrupted":
         typer.echo(f"furtif: interrupted after {scores.games:,} of {games:,} games", err=True)
         raise typer.Exit(130)

@@ -1,6 +1,7 @@
 """An arena's results, for people and for programs."""
 
 import json
+from textwrap import indent
 
 from rich import box
 from rich.console import Console
@@ -57,7 +58,7 @@ def _verdict(scores: Scores, test: SequentialTest) -> str:
     if test.verdict == "better":
         return (
             f"Yes: {first} is better than {rivals}.\n"
-            f"A bot that is no better gets this answer {ERROR_RATE:.0%} of the time."
+            f"A bot that is no better gets this answer about {ERROR_RATE:.0%} of the time."
         )
     if test.verdict == "undecided":
         return f"Undecided: it takes more --games to tell whether {first} is better than {rivals}."
@@ -65,7 +66,8 @@ def _verdict(scores: Scores, test: SequentialTest) -> str:
         return f"No: {first} is not better than {rivals}, and seems worse."
     return (
         f"No: {first} is not better than {rivals} by {100 * test.margin:g} points of win rate.\n"
-        f"A bot that is gets this answer {ERROR_RATE:.0%} of the time. For a smaller gain, lower --margin."
+        f"A bot that is gets this answer about {ERROR_RATE:.0%} of the time. "
+        "For a smaller gain, lower --margin."
     )
 
 
@@ -75,6 +77,7 @@ def _show_faults(score: Score) -> None:
         print(f"Faults of {score.name}, for which a random legal action was played:")
     for each in faults[:_MOST_FAULTS_SHOWN]:
         print(f"  {each.first} ({counted(each.count, 'time')}, first in game {each.game})")
+        print(indent(each.first.traceback + "\n", "    ") if each.first.traceback else "", end="")
     if rest := faults[_MOST_FAULTS_SHOWN:]:
         print(f"  and at {counted(len(rest), 'other line')}, which --json lists")
 
