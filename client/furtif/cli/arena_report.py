@@ -66,7 +66,7 @@ def _verdict(scores: Scores, test: SequentialTest) -> str:
         return f"No: {first} is not better than {rivals}, and seems worse."
     return (
         f"No: {first} is not better than {rivals} by {100 * test.margin:g} points of win rate.\n"
-        f"A bot that is gets this answer about {ERROR_RATE:.0%} of the time. "
+        f"A bot with that gain gets this answer about {ERROR_RATE:.0%} of the time. "
         "For a smaller gain, lower --margin."
     )
 

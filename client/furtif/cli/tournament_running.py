@@ -125,7 +125,7 @@ def _cross_table(standings: list[Standing], games: int, width: int) -> list[Tabl
     for start in range(0, len(standings), fitting):
         columns = standings[start : start + fitting]
         blocks.append(table := Table(box=box.SIMPLE, collapse_padding=True))
-        table.add_column(width=title_width, no_wrap=True)
+        table.add_column(max_width=_LONGEST_ROW_TITLE, no_wrap=True)
         for place, _ in enumerate(columns, start + 1):
             table.add_column(str(place), justify="right")
         for title, line in zip(titles, standings, strict=True):

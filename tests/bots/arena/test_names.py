@@ -28,6 +28,7 @@ def entrant(typed):
         ("6a/ana.py, 6b/ana.py, 6a/bob.py, 6b/eve.py", "6a/ana, 6b/ana, bob, eve"),
         ("class/ana.py, exec:node class/ana.js", "ana.py, ana.js"),
         ("exec:node ana.js 3, exec:node ana.js 5", "ana.js 3, ana.js 5"),
+        ("autumn-term-homework-3-handed-in-by-ana.py", "autumn-term-home…anded-in-by-ana"),
         ("two.py:A, two.py:B", "two:A, two:B"),
         ("easy, easy.py, hard, hard", "easy, easy.py, hard #1, hard #2"),
         ("a/Zoe\u0301.py, b/zoé.py, c.py, d.py", "a/Zoé, b/zoé, c, d"),

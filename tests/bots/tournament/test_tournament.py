@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -142,7 +143,7 @@ def test_only_the_games_of_an_edited_or_added_entrant_are_played(tmp_path, run, 
     written(tmp_path, "def choose(view, prompt): return 1 / 0", "helper.py")
     shown = run("[red].py easy normal --games 4").out
     assert "[red]:\n  Lost 8 games at helper.py:1: ZeroDivisionError" in shown
-    assert "3 [red]  0  0  -" in shown
+    assert re.search(r"1 normal +- +\d +4 *\n +2 easy +\d +- +4 *\n +3 \[red\] +0 +0 +-", shown), shown
 
     jobs, job = [], round_robin.Job
     monkeypatch.setattr(round_robin, "Job", lambda *fields: jobs.append(fields) or job(*fields))

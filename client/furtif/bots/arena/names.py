@@ -54,7 +54,8 @@ def _choices(entrant: Entrant, paths: set[Path]) -> list[str]:
 def _showable(name: str) -> str:
     composed = unicodedata.normalize("NFC", " ".join(name.split()))  # macOS may store é as two characters
     shown = "".join(each if each.isprintable() else "?" for each in composed)
-    shown = shown if len(shown) <= MAX_NAME else f"{shown[: MAX_NAME - 1]}…"
+    if len(shown) > MAX_NAME:  # a student's name may be at either end
+        shown = f"{shown[: MAX_NAME // 2]}…{shown[1 - MAX_NAME // 2 :]}"
     return "?" if is_blank(shown) else shown
 
 

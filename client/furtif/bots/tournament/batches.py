@@ -126,7 +126,7 @@ class DuelWorker:
             if record.faults:
                 kind, where, cause, traceback, *_ = record.faults[0]
                 # The results are handed round, and need not say where the organiser keeps them.
-                traceback = traceback.replace(f'"{Path.cwd()}{os.sep}', '"')
+                traceback = traceback.replace(f"{Path.cwd()}{os.sep}", "")
                 winner, fault = 1 - side, Fault(kind, where, cause, traceback)
         seconds = [record.seconds for record in played.records]
         inputs = zlib.compress(json.dumps(played.inputs).encode())

@@ -42,7 +42,7 @@ def as_html(results: Results) -> str:
 <section id="cross-table">
 <h2>Cross-table</h2>
 <p>The games that each row won against each column, of {results.plan.games:,}.
-<span class="narrow">Slide it sideways to see all.</span></p>
+<span class="narrow">It scrolls sideways if it is too wide.</span></p>
 {_cross_table(standings, results.plan.games)}
 </section>
 <section id="entrants">
