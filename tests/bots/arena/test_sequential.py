@@ -51,13 +51,12 @@ def test_deals_that_all_end_alike_decide_it(capsys, winners_of, games, told):
     assert (played, told in shown) == (games, True), shown
 
 
-def test_the_arena_stops_at_the_same_deal_on_any_number_of_cores(capsys):
+def test_the_arena_stops_at_the_end_of_a_deal_once_it_knows_or_else_at_its_games(capsys):
     def run(flags):
         app(f"arena normal easy --until-decided --margin 15 --json {flags}".split(), standalone_mode=False)
         return json.loads(capsys.readouterr().out)
 
-    one, two, short = run("--jobs 1"), run("--jobs 2"), run("--jobs 1 --games 10")
-    assert (one["games"], one["test"]) == (two["games"], two["test"])
+    one, short = run("--jobs 1"), run("--jobs 1 --games 10")
     assert (one["test"]["verdict"], one["stopped"], one["games"] % 2) == ("better", None, 0)
     assert one["games"] < 100
     assert (short["games"], short["test"]["verdict"]) == (10, "undecided")

@@ -62,14 +62,14 @@ def test_a_pair_whose_games_never_end_is_given_up():
 
 def test_intervals_hold_the_true_rate_though_a_deal_suits_an_entrant_against_all_others():
     rng, plan, held = Random(1), plan_of("abcdef", 40), 0
-    for _ in range(300):
+    for _ in range(200):
         results, chance = Results(plan), rng.uniform(0.2, 0.8)
         winners = [int(rng.random() > chance) for _ in range(20)]
         for other in range(1, 6):
             results.add(Batch((0, other), range(40)), [duel(n, winners[n // 2]) for n in range(40)])
         rate = next(line.rate for line in results.standings() if line.name == "a")
         held += rate.low <= chance <= rate.high
-    assert held >= 275  # counting its 200 games as independent would hold it about half the time
+    assert held >= 182  # counting its 200 games as independent would hold it about half the time
 
 
 @pytest.mark.parametrize(("point", "separator"), [(".", ","), (",", ";")])

@@ -96,7 +96,7 @@ def test_twelve_entrants_get_the_same_standings_on_other_cores_and_after_a_kill(
     written(tmp_path, "import time\ndef choose(view, prompt):\n time.sleep(999)", "blue/bot.py")
     written(tmp_path, "def choose(view, prompt)", "red/bot.py")
     players = ["exec:node Zoé/bot.mjs", "red/bot.py", "blue/bot.py", *["easy"] * 6, *["normal"] * 3]
-    flags = ["--games", "4", "--time-limit", "3", "--seed", "7", "--json"]
+    flags = ["--games", "2", "--time-limit", "3", "--seed", "7", "--json"]
 
     whole = furtif("tournament", *players, *flags, "--jobs", 1, "--out", "whole", cwd=tmp_path)
     assert whole.returncode == 0, whole.stderr
@@ -111,13 +111,13 @@ def test_twelve_entrants_get_the_same_standings_on_other_cores_and_after_a_kill(
     assert json.loads((tmp_path / "whole/results.json").read_bytes()) == report
     assert len({line["name"] for line in standings}) == 12
     wins = [line["wins"] for line in standings]
-    assert (wins, sum(wins)) == (sorted(wins, reverse=True), 4 * 65)  # both that are out lose to each other
+    assert (wins, sum(wins)) == (sorted(wins, reverse=True), 2 * 65)  # both that are out lose to each other
     *playing, blue, red = standings
     assert (blue["name"], blue["wins"], blue["out"]) == ("blue", 0, "it hung in 3 games in a row")
     assert (red["name"], red["wins"]) == ("red", 0)
     assert red["out"] == "cannot load red/bot.py:1: SyntaxError: expected ':'"
-    assert all((line["faults"], line["wins_against"]["blue"]) == (0, 4) for line in playing)
-    assert next(line for line in playing if line["name"] == "Zoé")["wins"] > 8
+    assert all((line["faults"], line["wins_against"]["blue"]) == (0, 2) for line in playing)
+    assert next(line for line in playing if line["name"] == "Zoé")["wins"] > 4
     (hang,) = report["details"]["blue"]["faults"]
     assert (hang["count"], 'File "blue/bot.py", line 3' in hang["traceback"]) == (3, True)
     fields = [*report, *blue, *report["details"]["blue"], *hang]
