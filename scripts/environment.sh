@@ -37,7 +37,7 @@ prepare_other_browsers() {
         echo "WebKitWebDriver or Xvfb is not on the PATH. Install webkit2gtk-driver and xvfb to test the web client in WebKit." >&2
 }
 
-# The tests of hosting need a broker, a proxy, Compose, PostgreSQL and network namespaces. The first three go into .venv,
+# The tests of hosting need a broker, a proxy, sshd, Compose, PostgreSQL and network namespaces. The first four go into .venv,
 # so that no service is started, now or at the next boot. What cannot be had is named, and its tests are skipped.
 prepare_hosting() {
     programs=$root/.venv/programs
@@ -47,6 +47,9 @@ prepare_hosting() {
     done
     have mosquitto_sub || from_debian mosquitto_sub mosquitto-clients ||
         echo "mosquitto_sub is not on the PATH. Install it to test the hosting files." >&2
+    have sshd || from_debian sshd openssh-server ||
+        echo "sshd is not on the PATH. Install OpenSSH's server to test the tunnels." >&2
+    have ssh || with_apt openssh-client || echo "ssh is not on the PATH. Install it to test the tunnels." >&2
     has_postgres || postgres_from_debian || true
     has_postgres || echo "PostgreSQL is not on the PATH. Install it to run or test a cluster." >&2
     has_compose || from_conda_forge docker-compose ||

@@ -19,6 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    for name in ("FURTIF_SHARE", "FURTIF_SHARE_VIA"):  # no test may open a real tunnel
+        os.environ.pop(name, None)
     # A shell's background job ignores Ctrl-C, and so would each program that a test sends it to.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "logs_errors: the server is expected to log an error")
@@ -53,6 +55,16 @@ async def site(tmp_path):
     await site.start()
     yield site
     await site.close()
+
+
+@pytest.fixture
+async def tunnels(site, tmp_path, monkeypatch):
+    """Stand-ins for the tunnel services. The test's server is stopped before they go."""
+    from tests.support.tunnels import stand_ins
+
+    async with stand_ins(tmp_path / "tunnels", monkeypatch) as tunnels:
+        yield tunnels
+        await site.stop()
 
 
 @pytest.fixture(scope="session")

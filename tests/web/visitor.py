@@ -1,5 +1,6 @@
 """People with browsers. They come by a host name that is not a secure context, as on a LAN."""
 
+import copy
 import itertools
 import os
 import re
@@ -53,10 +54,22 @@ class Visitors:
         self.faults = []
         self.outage = False
         """While the server is down, the browser itself reports each failed connection."""
+        self._settings = {}
+
+    def at(self, address, **settings):
+        """More visitors, in the same browser, who come by another address."""
+        others = copy.copy(self)
+        others.address, others._settings = address, settings
+        return others
+
+    def through(self, tunnels):
+        """Those who come by the present link of the stand-in tunnel."""
+        return self.at(tunnels.link, proxy={"server": tunnels.proxy}, ignore_https_errors=True)
 
     async def arrive(self, query="", size=PHONE, name=None, **settings):
         """With a `name`, they follow an invitation: one field, and one tap."""
         settings = {"locale": "en", "reduced_motion": "reduce", "has_touch": size is PHONE} | settings
+        settings = self._settings | settings
         context = await self._browser.new_context(viewport=size, **settings)
         await context.add_init_script(COUNTED_ENTROPY.replace("VISITOR", str(next(self._numbers))))
         await context.add_init_script(_REAL_FRAMES)

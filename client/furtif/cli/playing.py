@@ -41,7 +41,7 @@ from furtif.terminal.entering import Practice
 from furtif.terminal.preferences import Preferences
 from furtif.terminal.screens.arriving import arrive
 from furtif.terminal.screens.base import AppContext
-from furtif.terminal.start.lines import Choice
+from furtif.terminal.start.lines import Choice, Host
 from furtif.terminal.start.menu import StartMenu
 from furtif.terminal.words import Words
 from furtif.texts import system_language
@@ -123,9 +123,13 @@ async def _run(app: FurtifApp, words: Words, preferences: Preferences) -> None:
 def _opening(
     choice: Choice, name: str, words: Words, user: UserFlags, watch: bool = False, pack: Path | None = None
 ) -> AbstractAsyncContextManager[FurtifApp]:
+    if user.code and not isinstance(choice, str):
+        raise Failure(words("cli.carry_needs_server"))
+    if isinstance(choice, Host):
+        from furtif.cli.hosting import hosting
+
+        return hosting(name, words, user.data, choice.is_shared)
     if isinstance(choice, Practice):
-        if user.code:
-            raise Failure(words("cli.carry_needs_server"))
         return practising(name, words, user.data, choice, pack)
     if choice.isalnum() and choice.isupper() and read_code(choice):
         raise Failure(words("cli.code_needs_server", code=choice))

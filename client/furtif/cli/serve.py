@@ -14,6 +14,13 @@ def serve(
     host: Annotated[str | None, _flag("host", "The address to listen on; 127.0.0.1 by default.")] = None,
     port: Annotated[int, _flag("port", "0 takes any free port.", min=0, max=65535)] = DEFAULT_PORT,
     lan: Annotated[bool, _flag("lan", "Let your network in, and announce the server on it.")] = False,
+    share: Annotated[
+        bool, _flag("share", "Open a tunnel, and print an https link for friends anywhere.")
+    ] = False,
+    share_via: Annotated[
+        Literal["cloudflared", "ssh"] | None,
+        _flag("share-via", "Share with this program; by default, the first that is installed."),
+    ] = None,
     data: Data = None,
     packs: Annotated[
         Path | None, _flag("packs", "Offer the adventures in this folder.", metavar="DIR")
@@ -53,17 +60,21 @@ def serve(
     ] = False,
 ) -> None:
     """Run a server."""
-    from furtif.cli import serving, serving_flags
+    from furtif.cli import serving, serving_flags, sharing
     from furtif.cli.pack_files import load_folder
     from furtif.games import games
     from furtif.server.app import Operations, Settings
     from furtif.server.limits import NO_RATE_LIMITS, Limits
     from furtif.server.ops import logs
+    from furtif.server.tunnel.settings import TunnelSettings
     from furtif.web import site
 
     if database and not mqtt:
         raise Failure("--database needs --mqtt, the broker through which nodes talk")
+    if is_shared := share or share_via is not None:
+        serving_flags.check_sharing(public_url, database)
     logs.configure(log_level, log_format)
+    folder = data_folder(data)
     settings = Settings(
         host or ("0.0.0.0" if lan else "127.0.0.1"),
         port,
@@ -74,7 +85,8 @@ def serve(
         games=games(load_folder(packs) if packs else {}),
         site=site(),
         brought_packs=not no_brought_packs,
+        tunnel=TunnelSettings(folder / "tunnel", sharing.tell, share_via) if is_shared else None,
     )
-    folder, broker = data_folder(data), serving_flags.mqtt(mqtt)
+    broker = serving_flags.mqtt(mqtt)
     announce = partial(serving.announce, "PostgreSQL" if database else str(folder), broker)
     serving.serve(settings, Operations(folder, serving_flags.metrics(metrics), broker, announce), database)

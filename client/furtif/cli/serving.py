@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import suppress
 
+from furtif.cli.sharing import print_qr_code
 from furtif.server.app import ListenError, Operations, Running, Settings, serve_alone
 from furtif.server.mqtt.url import BrokerAddress, BrokerRefused
 from furtif.server.store.interface import StoreError
@@ -49,28 +50,29 @@ async def _serve(settings: Settings, operations: Operations, database: str | Non
 
 
 def announce(data: str, broker: BrokerAddress | None, server: Running, metrics: str | None) -> None:
-    print_addresses(server.address, server.shared, server.core.settings.host, data)
+    print_addresses(server.address, server.shared, server.core.settings.host, data, bool(server.tunnel))
     if metrics:
         print(f"Metrics are at {metrics}/metrics")
     if broker:
         print(f"The feed goes to {broker}, under {broker.prefix}/")
 
 
-def print_addresses(address: str, shared: list[str], host: str, data: str) -> None:
+def print_addresses(address: str, shared: list[str], host: str, data: str, has_tunnel: bool = False) -> None:
     print(f"Furtif is serving at {address}")
     print(f"Games are kept in {data}. Ctrl+C stops the server.")
     if not shared:
         print(f"To play, open that in a browser, or run: furtif play {address}")
+        if has_tunnel:
+            return
         if host in ("0.0.0.0", "::"):
             print("This machine is on no network, so nobody else can connect yet.")
         else:
             print("Only this machine can connect. To let your network in, add --lan.")
+            print("For friends anywhere, add --share.")
         return
-    import segno
-
     best, *others = shared
-    print(f"\nShare this address: {best}")
+    print(f"\nShare this address{' on this network' if has_tunnel else ''}: {best}")
     print(f"Friends open it in a browser, scan the code, or run: furtif play {best}")
     if others:
         print(f"If that one does not work: {', '.join(others)}")
-    segno.make_qr(best).terminal(compact=True, border=2)
+    print_qr_code(best)

@@ -24,6 +24,13 @@ def proxy_settings(public_url: str | None, proxies: list[str], origins: list[str
     return ProxySettings(public, networks, [_url("--allow-origin", each)[0] for each in _items(origins)])
 
 
+def check_sharing(public_url: str | None, database: str | None) -> None:
+    if public_url:
+        raise Failure("--share gets a public address of its own; drop either it or --public-url")
+    if database:
+        raise Failure("--share is for a single server; put a cluster behind a proxy, with --public-url")
+
+
 def password(given: str | None) -> str | None:
     if given is not None and not (given.strip() and given.isprintable() and len(given) <= MAX_PASSWORD):
         raise Failure(f"--password takes 1 to {MAX_PASSWORD} printable characters")

@@ -22,6 +22,7 @@ from furtif.protocol.messages import (
     Error,
     Exit,
     Left,
+    Links,
     Listing,
     Message,
     Offer,
@@ -36,7 +37,7 @@ from furtif.protocol.wire import Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | ConnectionChange
+Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | ConnectionChange
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",
@@ -110,6 +111,23 @@ class Client:
         """Where others reach the server, even when you reach it as `localhost`."""
         address, welcome = self._connection.address, self._connection.welcome
         return welcome.public_url or (welcome.address if address.is_loopback else None) or address.page
+
+    @property
+    def links(self) -> Links:
+        """What the server has last said of its addresses, and of its tunnel."""
+        said = self._connection.welcome
+        return Links(
+            type="links",
+            address=said.address,
+            public_url=said.public_url,
+            lan_url=said.lan_url,
+            tunnel=said.tunnel,
+        )
+
+    @property
+    def is_tunnelled(self) -> bool:
+        """Whether you reach the server through the tunnel of `furtif serve --share`."""
+        return self._connection.is_tunnelled
 
     @property
     def online(self) -> bool:
@@ -274,6 +292,8 @@ class Client:
                 return
             case ConnectionChange():
                 self._connection_changed(message)
+            case Links():
+                self._connection.take_links(message)
             case Listing(entry=None):
                 self.public_rooms.pop(message.room, None)
             case Listing(entry=PublicRoom() as entry):

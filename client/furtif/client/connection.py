@@ -7,7 +7,7 @@ import ssl
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from websockets import CloseCode, ConnectionClosed, InvalidStatus, Subprotocol, WebSocketException
@@ -17,7 +17,7 @@ from furtif.client.address import Address
 from furtif.client.errors import Cause, ConnectionFailed, FurtifError, Refused
 from furtif.protocol.codec import Codec
 from furtif.protocol.limits import MAX_FRAME_BYTES
-from furtif.protocol.messages import Error, Message, Ok, State, parse_message
+from furtif.protocol.messages import Error, Links, Message, Ok, State, parse_message
 from furtif.protocol.requests import REPEATABLE
 from furtif.protocol.wire import Json
 
@@ -76,6 +76,18 @@ class Connection:
     @property
     def online(self) -> bool:
         return self._socket is not None
+
+    @property
+    def is_tunnelled(self) -> bool:
+        """A shared server speaks TLS only through its tunnel."""
+        return self.address.secure and self.welcome.tunnel is not None
+
+    def take_links(self, links: Links) -> None:
+        """The tunnel's old name will stop working, so the next connection goes to its new one."""
+        if self.is_tunnelled and links.public_url and links.public_url.startswith("https://"):
+            with suppress(ConnectionFailed):
+                self.address = replace(Address.parse(links.public_url), room=self.address.room)
+        self.welcome = self.welcome.model_copy(update=links.model_dump(exclude={"type"}))
 
     async def open(self, hello: Json) -> None:
         self._password = hello["password"]

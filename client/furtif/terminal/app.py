@@ -94,8 +94,12 @@ class FurtifApp(ThemedApp[FurtifError | None]):
 
     def on_quit(self, message: Quit) -> None:
         words, client = self.visit.words, self.visit.client
-        if at_stake := stakes.rooms_at_stake(client):
+        warning = None
+        if self.visit.hosting and self.visit.hosting.has_guests():
+            warning = words.say("host.quit")
+        elif at_stake := stakes.rooms_at_stake(client):
             warning = absence.in_room(at_stake[0], absence.if_away(words, at_stake[0], client.player))
+        if warning:
             stay, quit_ = words.say("ask.leave.stay"), words.say("do.quit")
             self._quit_question = Confirmation(words, warning, stay, quit_, partial(self._quit, message.news))
             self.push_screen(self._quit_question)
@@ -106,12 +110,15 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         words, client = self.visit.words, self.visit.client
         shown = [screen.room for screen in self.screen_stack if isinstance(screen, RoomScreen)]
         self.parting = list(news)
+        if self.visit.hosting:
+            self.parting.append(words.say("host.stopped"))
+            return self.exit()
         for room in dict.fromkeys([*stakes.rooms_at_stake(client), *shown]):
             has_a_place = room.seat is not None or stakes.place_in_queue(room, client.player)
             if has_a_place and not room.left and not (self.visit.solo and room.state.result):
                 effect = absence.if_away(words, room, client.player)
                 self.parting.append(effect if self.visit.solo else absence.in_room(room, effect))
-        self.exit()
+        return self.exit()
 
     def _screen_for(self, where: GoTo) -> Screen[None]:
         self.run_worker(self._look_at(where.entry))

@@ -18,7 +18,16 @@ from furtif.protocol.games import (
     View,
 )
 from furtif.protocol.options import GameModels
-from furtif.protocol.wire import BY_TYPE, KNOWN_FIRST, Json, Level, Outgoing, Unknown, UnknownView
+from furtif.protocol.wire import (
+    BY_TYPE,
+    KNOWN_FIRST,
+    Json,
+    Level,
+    Outgoing,
+    TunnelStatus,
+    Unknown,
+    UnknownView,
+)
 
 Status = Literal["waiting", "playing", "over"]
 OnLeaving = Literal["free", "stand_in", "ends", "kept", "void", "forfeit"]
@@ -300,6 +309,16 @@ class Rating(Outgoing):
     wins: int
 
 
+class Links(Outgoing):
+    """Where a shared server is reached, whenever that changes. It amends `hello`'s reply."""
+
+    type: Literal["links"]
+    address: str | None
+    public_url: str | None
+    lan_url: str | None
+    tunnel: TunnelStatus | None
+
+
 class Ok(Outgoing):
     """A request was served. Which fields it has depends on the request."""
 
@@ -318,7 +337,9 @@ class Ok(Outgoing):
     seq: int | None = None
     replay: str | None = None
     reel: Reel | None = None
-    public_url: str | None = Field(None, description="What links must start with, if the operator has said.")
+    public_url: str | None = Field(None, description="What links must start with, if the server knows.")
+    lan_url: str | None = Field(None, description="Where a shared server is reached on its own network.")
+    tunnel: TunnelStatus | None = Field(None, description="Only if the server is shared.")
     code: str | None = Field(None, repr=False)
     seconds: int | None = Field(None, description="For how long `code` works.")
     ladder: list[Rating] | None = None
@@ -341,7 +362,7 @@ class Error(Outgoing):
     message: str
 
 
-Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing
+Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing | Links
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 Json = dict[str, Any]
+TunnelStatus = Literal["opening", "open", "down"]
 Level = Literal["easy", "normal", "hard"]
 
 KNOWN_FIRST = Field(union_mode="left_to_right")

@@ -12,6 +12,7 @@ from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from random import Random, SystemRandom
+from typing import TYPE_CHECKING
 
 from furtif.games import GAMES
 from furtif.games.interface import Game
@@ -43,10 +44,14 @@ from furtif.server.store.health import Health
 from furtif.server.store.queries import Store
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.server.transport.http import HttpExchange
-from furtif.server.transport.proxies import ProxySettings
+from furtif.server.transport.proxies import ProxySettings, TunnelProxy
 from furtif.server.transport.static_files import StaticFiles
 from furtif.server.transport.tcp import Listener, TcpSocket
+from furtif.server.tunnel.settings import TunnelSettings
 from furtif.system.network import survive_failed_accepts
+
+if TYPE_CHECKING:
+    from furtif.server.tunnel.supervisor import Tunnel
 
 
 class ListenError(Exception):
@@ -71,6 +76,7 @@ class Settings:
     commit_pace: float = BUSY_PACE
     brought_packs: bool = True
     """Whether players may open rooms with packs of their own."""
+    tunnel: TunnelSettings | None = None
 
 
 class Core:
@@ -115,6 +121,8 @@ class Running:
     """For this machine."""
     shared: list[str]
     """For other machines, likeliest first. Empty on loopback."""
+    tunnel: "Tunnel | None" = None
+    """It is not started yet."""
 
 
 @dataclass(frozen=True)
@@ -122,14 +130,21 @@ class Operations:
     """What `furtif serve` sets up around a server."""
 
     data: Path
-    metrics: tuple[str, int] | None
-    broker: BrokerAddress | None
-    on_ready: Callable[[Running, str | None], None]
+    metrics: tuple[str, int] | None = None
+    broker: BrokerAddress | None = None
+    on_ready: Callable[[Running, str | None], None] = lambda *_: None
     """It is also given the metrics' address."""
 
 
 async def serve_alone(settings: Settings, operations: Operations) -> None:
-    """Until it is cancelled. Raises `StoreError`, `BrokerRefused` or `ListenError` if it cannot start."""
+    """Until it is cancelled. It raises as `operating_alone` does."""
+    async with operating_alone(settings, operations):
+        await asyncio.Event().wait()
+
+
+@asynccontextmanager
+async def operating_alone(settings: Settings, operations: Operations) -> AsyncIterator[Running]:
+    """All of `furtif serve`. Raises `StoreError`, `BrokerRefused` or `ListenError` if it cannot start."""
     async with aclosing(await SqliteStore.open(operations.data)) as store, AsyncExitStack() as stack:
         # Only once the store is ours: a second server, started by mistake, must not clear the topics.
         if operations.broker:
@@ -138,7 +153,7 @@ async def serve_alone(settings: Settings, operations: Operations) -> None:
             settings = replace(settings, feed=await stack.enter_async_context(published(operations.broker)))
         core = Core(store, settings, SoleOwner(store))
         async with listening(core, core.router, core.admin_scope) as server, operated(server, operations):
-            await asyncio.Event().wait()
+            yield server
 
 
 @asynccontextmanager
@@ -146,44 +161,62 @@ async def running(store: SqliteStore, settings: Settings) -> AsyncIterator[Runni
     """A single server, for as long as the block lasts. The store is closed afterwards."""
     core = Core(store, settings, SoleOwner(store))
     async with aclosing(store), listening(core, core.router, core.admin_scope) as server:
+        if server.tunnel:
+            server.tunnel.start()
         yield server
 
 
 @asynccontextmanager
 async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncIterator[Running]:
     settings, services, dispatcher = core.settings, core.services, core.dispatcher(router)
-    listener = Listener(settings.limits, services.clock, settings.proxy)
     health, sessions = Health(services.commits, services.clock), partial(open_session, dispatcher, services)
-    routes = HttpRoutes(
-        listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password
-    )
+    files = StaticFiles(settings.site)
+    ports: dict[asyncio.Server, Listener] = {}
+
+    async def listen(host: str, port: int, proxy: ProxySettings) -> tuple[str, int]:
+        listener = Listener(settings.limits, services.clock, proxy)
+        routes = HttpRoutes(listener, files, core.replays, health, sessions, settings.password)
+        server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), host, port)
+        ports[server] = listener
+        return tuple(server.sockets[0].getsockname()[:2])
+
     async with aclosing(services.bot_pool), aclosing(core.replays), aclosing(core.packs):
         await core.start()
-        server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), settings)
+        address, shared = _addresses(*await listen(settings.host, settings.port, settings.proxy))
+        tunnel = None
         tasks = []
         if days := settings.keep_days:
             tasks.append(asyncio.create_task(keep_sweeping(days, core.store, core.rooms, services.clock)))
         if isinstance(services.clock, RunningTime):
             tasks.append(asyncio.create_task(services.clock.keep_reading()))
         try:
-            address, shared = _addresses(*server.sockets[0].getsockname()[:2])
             shared = [settings.proxy.public_url] if settings.proxy.public_url else shared
             dispatcher.address = shared[0] if shared else None
+            if settings.tunnel:
+                from furtif.server.tunnel.supervisor import Tunnel
+
+                # A port of its own: what the tunnel brings arrives on loopback, but is never this machine's.
+                _, port = await listen("127.0.0.1", 0, TunnelProxy(origins=settings.proxy.origins))
+                tunnel = Tunnel(settings.tunnel, port, dispatcher.set_tunnel)
             admin = Admin(core.store, core.accounts, services.delivery, scope)
-            yield Running(core, dispatcher, admin, address, shared)
+            yield Running(core, dispatcher, admin, address, shared, tunnel)
         finally:
             dispatcher.is_stopped = True
-            server.close()
+            for server in ports:
+                server.close()
             for task in tasks:
                 task.cancel()
             await router.stop()
-            await listener.close_all()
+            for listener in ports.values():
+                await listener.close_all()
+            if tunnel:  # only now, since it has carried the last words to the players
+                await tunnel.aclose()
             await router.stop()  # a request that was being served may have loaded a room
 
 
 @asynccontextmanager
 async def operated(server: Running, operations: Operations) -> AsyncIterator[None]:
-    """The admin port, the metrics, garbage collection and mDNS, for as long as the block lasts."""
+    """The admin port, the metrics, the tunnel, garbage collection and mDNS, while the block lasts."""
     services, rooms, metrics = server.core.services, server.core.rooms, None
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(admin_port(server.admin, operations.data))
@@ -199,6 +232,8 @@ async def operated(server: Running, operations: Operations) -> AsyncIterator[Non
                 cause = getattr(error, "strerror", "no such host")
                 raise ListenError(f"cannot serve metrics on {host!a} port {port}: {cause}") from None
         operations.on_ready(server, metrics)
+        if server.tunnel:
+            server.tunnel.start()
         collecting = asyncio.create_task(keep_collecting(lambda: len(services.delivery) + len(rooms.loaded)))
         stack.callback(collecting.cancel)
         await stack.enter_async_context(announced(server.core.settings.host, server.address))
@@ -215,14 +250,14 @@ def _addresses(host: str, port: int) -> tuple[str, list[str]]:
     return http_address(host, port), [http_address(other, port) for other in others]
 
 
-async def _listen(accept: Callable[[], TcpSocket], settings: Settings) -> asyncio.Server:
+async def _listen(accept: Callable[[], TcpSocket], host: str, port: int) -> asyncio.Server:
     survive_failed_accepts(loop := asyncio.get_running_loop())
     try:
-        return await loop.create_server(accept, settings.host, settings.port, backlog=1024)
+        return await loop.create_server(accept, host, port, backlog=1024)
     except (socket.gaierror, UnicodeError):
-        raise ListenError(f"cannot listen on {settings.host!r}: no such host") from None
+        raise ListenError(f"cannot listen on {host!r}: no such host") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise ListenError(f"port {settings.port} is already in use; choose another with --port") from None
+            raise ListenError(f"port {port} is already in use; choose another with --port") from None
         cause = os.strerror(error.errno) if error.errno else "no such address on this machine"
-        raise ListenError(f"cannot listen on {settings.host} port {settings.port}: {cause}") from None
+        raise ListenError(f"cannot listen on {host} port {port}: {cause}") from None

@@ -15,6 +15,19 @@ from furtif.terminal.words import GOLD, Words, dotted
 
 
 @dataclass
+class Hosting:
+    """The server that this terminal runs for others. The command keeps it up to date."""
+
+    carrier: Text = field(default_factory=Text)
+    """Who carries the tunnel's traffic."""
+    trouble: Text = field(default_factory=Text)
+    """What is wrong with the tunnel, and the next step."""
+    has_guests: Callable[[], bool] = lambda: False
+    needs_a_room: bool = False
+    """Whether the lobby should offer at once to open one."""
+
+
+@dataclass
 class AppContext:
     """What every screen shares: the client, the language, and whether the server is a private one."""
 
@@ -26,6 +39,7 @@ class AppContext:
     preferences: Preferences = field(default_factory=Preferences)
     has_menu: bool = False
     """Whether the player came from the start menu, and so can go back to it."""
+    hosting: Hosting | None = None
 
 
 @dataclass

@@ -43,6 +43,9 @@ class LobbyScreen(BaseScreen):
         self.redraw()
         self.attempt(self._follow)
         self.set_interval(0.2, self._show_news)
+        if (hosting := self.visit.hosting) and hosting.needs_a_room:
+            hosting.needs_a_room = False
+            self._ask_game(lambda game: self._enter(partial(self._create, game, False)))
 
     async def _follow(self) -> None:
         await self.visit.client.lobby()
@@ -68,6 +71,7 @@ class LobbyScreen(BaseScreen):
         lines = [
             *(absence.news_of(words, room) for room in at_stake),
             Text.assemble(error, style=f"bold {RED}"),
+            *([hosting.trouble, hosting.carrier] if (hosting := self.visit.hosting) else []),
             *self._news[-_MOST_NEWS:],
             *(absence.news_of(words, room) for room in others),
         ]
@@ -176,12 +180,12 @@ class LobbyScreen(BaseScreen):
     def _practise(self, game: str) -> None:
         self._enter(partial(entering.deal, self.visit.client, entering.Practice(game)))
 
-    def _ask_public(self, game: str) -> None:
-        async def create(public: bool) -> Entry:
-            return Entry(await self.visit.client.create(game, public=public))
+    async def _create(self, game: str, public: bool) -> Entry:
+        return Entry(await self.visit.client.create(game, public=public))
 
+    def _ask_public(self, game: str) -> None:
         items: list[Item] = [
-            (self.words.say(key), partial(self._enter, partial(create, public)))
+            (self.words.say(key), partial(self._enter, partial(self._create, game, public)))
             for key, public in (("lobby.public", True), ("lobby.private", False))
         ]
         self.app.push_screen(Menu(self.words, self.words.say("lobby.ask_public"), items))

@@ -35,9 +35,11 @@ from furtif.terminal.screens.host_commands import HostCommands
 from furtif.terminal.screens.leaving import Leaving
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.seat_request import SeatRequest
+from furtif.terminal.screens.tunnel_news import TunnelNews
 from furtif.terminal.widgets import absence, endings, ladder, proof, seats
 from furtif.terminal.widgets.commands import Command, CommandBar
 from furtif.terminal.widgets.dialogs import Page, rules
+from furtif.terminal.widgets.invitation import InvitationScreen
 from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, plain
 
 SMALLEST = (80, 24)
@@ -63,6 +65,7 @@ class RoomScreen(BaseScreen):
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text, Text] | None = None
         self._alert = Static(id="alert")
+        self._tunnel_news = TunnelNews(visit, self.room)
         self._coach, self._bell = Coach(visit.words, self.room), TurnBell(self.room)
 
     def compose(self) -> ComposeResult:
@@ -209,8 +212,7 @@ class RoomScreen(BaseScreen):
         if board:
             board.redraw()
         else:
-            link = None if self.visit.solo else self.visit.client.invitation(room)
-            overview.update(seats.overview(words, room, link, self.visit.client.games.get(room.info.game)))
+            overview.update(seats.overview(words, room, self.visit.client, self.visit.solo))
         self._coach.redraw(at_the_table=board is not None)
         facts = [words.game(room.info.game)]
         facts += [] if self.visit.solo else [plain(room.code, "bold")]
@@ -228,6 +230,8 @@ class RoomScreen(BaseScreen):
 
     def _tick(self) -> None:
         words, room, client = self.words, self.room, self.visit.client
+        if news := self._tunnel_news.fresh():
+            self.story.note(*news)
         if client.online:
             alert = status_line.alert(words, room, client.player, self._seat_request.is_waiting)
             shown = status_line.situation(words, room, self.board), status_line.clock(words, room), alert
@@ -285,6 +289,7 @@ class RoomScreen(BaseScreen):
             (shown and room.check and not entering.is_lesson(room), command("d", "do.deal", self._show_deal)),
             (not shown, command("question_mark", "do.rules", self._show_rules)),
             (not self.visit.solo, command("t", "do.chat", self._input.focus)),
+            (not self.board and not self.visit.solo, command("i", "do.invite", self._show_invitation)),
             (not self.board and self.chat.others(), command("u", "do.mute", self.chat.ask_whom_to_mute)),
             (can_pause and not self.visit.solo, command("p", "do.pause", partial(self.attempt, room.pause))),
             (not self.board, Command("c", self.words.say("bell.switch", state=bell), self._switch_bell)),
@@ -366,6 +371,9 @@ class RoomScreen(BaseScreen):
         preferences.change("bell", not preferences.bell)
         self._note("bell.on" if preferences.bell else "bell.off")
         self.redraw()
+
+    def _show_invitation(self) -> None:
+        self.app.push_screen(InvitationScreen(self.words, self.visit.client, self.room))
 
     def _show_rules(self) -> None:
         self.app.push_screen(rules(self.words, self.room.info.game, self.room.info.options))

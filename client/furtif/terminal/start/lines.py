@@ -13,8 +13,15 @@ from furtif.terminal.entering import LESSON, Practice
 from furtif.terminal.preferences import MOST_OPPONENTS, Difficulty, Partner, Preferences
 from furtif.terminal.words import GOLD, MUTED, Words, fit, plain
 
-Choice = Practice | str
-"""A game alone, or a server's address or link."""
+
+class Host(NamedTuple):
+    """Run a server for this network, and for the internet too if it `is_shared`."""
+
+    is_shared: bool
+
+
+Choice = Practice | Host | str
+"""A game alone, a server to run, or a server's address or link."""
 
 ADDRESS = "address"
 SETTINGS: dict[str, Sequence[object]] = {
@@ -66,10 +73,19 @@ def games_alone(words: Words, chosen: Preferences) -> list[Line]:
 
 def servers(words: Words, found: Sequence[Found], has_waited: bool) -> list[Line]:
     """`has_waited` is whether a server would have been heard by now."""
+
+    def host(where: str, is_shared: bool) -> Line:
+        label, pitch = words.say(f"start.host.{where}", style="bold"), words.say(f"start.host.{where}.pitch")
+        return Line(
+            Text.assemble(fit(label, _LABEL), pitch), where, f"start.host.{where}.help", Host(is_shared)
+        )
+
     width = min(MAX_SERVER_NAME, max([_LABEL - 2, *(plain(server.name).cell_len for server in found)]))
     lines = [
         Line(Text()),
         Line(words.say("start.friends", style=GOLD)),
+        host("nearby", False),
+        host("anywhere", True),
         Line(words.say("start.address", style="bold"), ADDRESS, "start.address.help"),
     ]
     for name, url in found:

@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from furtif.client import Offer, Room, RoomInfo
+from furtif.client import Client, Room, RoomInfo
 from furtif.client.address import Address
 from furtif.protocol.messages import Seat
-from furtif.terminal.widgets import options
+from furtif.terminal.widgets import invitation, options
 from furtif.terminal.words import FAINT, GOLD, MUTED, Words, dotted, fit, fit_name, plain, seat_style
 
 _LINE = 76
@@ -16,20 +16,28 @@ def name_of(seat: Seat, info: RoomInfo) -> Text:
     return plain(f"{seat.seat + 1}·{seat.name}" if twin else seat.name, seat_style(seat.seat))
 
 
-def overview(words: Words, room: Room, link: str | None, offer: Offer | None) -> Text:
-    """`link` is None at a practice table, which nobody can join."""
-    info = room.info
-    if link:
-        labels = [words.say(key, style=MUTED) for key in ("room.invite", "room.code")]
-        width = max(label.cell_len for label in labels) + 2
-        lines = [
-            Text.assemble(fit(labels[0], width), plain(f'furtif play "{link}"', "bold")),
-            Text.assemble(fit(labels[1], width), plain(room.code, f"bold {GOLD}")),
-        ]
-        if Address.parse(link).is_loopback:
-            lines[1].append("  ").append(words.say("room.loopback", style=MUTED))
+def _ways_in(words: Words, room: Room, client: Client) -> list[Text]:
+    link, tunnel = client.invitation(room), client.links.tunnel
+    is_private = Address.parse(link).is_loopback
+    code = Text.assemble(plain(room.code, f"bold {GOLD}"))
+    if tunnel:  # a tunnel's link is too long for a label, and is mostly for browsers
+        nearby = invitation.nearby_link(client, room) if tunnel == "open" else None if is_private else link
+        above = [plain(link, "bold") if tunnel == "open" else invitation.tunnel_status(words, client)]
+        rows = {"room.nearby": plain(nearby or ""), "room.code": code}
     else:
-        lines = [words.say("room.solo", style=MUTED)]
+        above, rows = [], {"room.invite": plain(f'furtif play "{link}"', "bold"), "room.code": code}
+        if is_private:
+            code.append("  ").append(words.say("room.loopback", style=MUTED))
+    width = max(words.say(key).cell_len for key in rows) + 2
+    return above + [
+        Text.assemble(fit(words.say(key, style=MUTED), width), row) for key, row in rows.items() if row
+    ]
+
+
+def overview(words: Words, room: Room, client: Client, is_solo: bool) -> Text:
+    """Nobody can join a practice table, which `is_solo`."""
+    info, offer = room.info, client.games.get(room.info.game)
+    lines = [words.say("room.solo", style=MUTED)] if is_solo else _ways_in(words, room, client)
     taken = {seat.seat: seat for seat in info.seats}
     lines.append(Text())
     for number in range(info.max_seats):

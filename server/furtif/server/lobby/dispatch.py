@@ -9,6 +9,7 @@ from furtif.games.interface import Game
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
+from furtif.protocol.wire import Json, TunnelStatus
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
@@ -37,6 +38,8 @@ class Dispatcher:
     public_url: str | None = None
     address: str | None = None
     """Where others reach this server, for invitation links."""
+    tunnel: TunnelStatus | None = None
+    """None unless the server is shared. While it is open, its link is the `public_url`."""
     is_stopped: bool = False
 
     def serve_at_once(self, connection: Connection, request: q.AnyRequest) -> bool:
@@ -66,6 +69,20 @@ class Dispatcher:
             self._services.counts["connections"] -= 1
             self._services.public_rooms.followers.discard(connection)
             self._router.disconnect(connection)
+
+    def set_tunnel(self, status: TunnelStatus, link: str | None) -> None:
+        """Tells everybody who is connected, so that their invitations follow."""
+        if (status, link) != (self.tunnel, self.public_url):
+            self.tunnel, self.public_url = status, link
+            for connection in self._services.delivery:
+                connection.send({"type": "links", **self._links_for(connection)})
+
+    def _links_for(self, connection: Connection) -> Json:
+        if not self.tunnel:
+            return {"address": self.address, "public_url": self.public_url}
+        nearby = None if connection.usage.through_tunnel else self.address
+        links = {"address": self.public_url or nearby, "public_url": self.public_url, "lan_url": nearby}
+        return {**links, "tunnel": self.tunnel}
 
     async def _serve(self, connection: Connection, request: q.AnyRequest) -> None:
         match request:
@@ -124,7 +141,7 @@ class Dispatcher:
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
         told = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
-        server = {"games": games, "address": self.address, "public_url": self.public_url}
+        server = {"games": games, **self._links_for(connection)}
         connection.reply(hello.id, **fields, **told, **server, brought_packs=self._packs.may_be_brought)
         self._accounts.forget(exits)
         await self._router.show(connection, codes)

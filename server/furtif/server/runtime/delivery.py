@@ -1,6 +1,6 @@
 """Who is connected, and the sending of a room's messages. A player may have several connections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from furtif.protocol.codec import Codec
 from furtif.server.room.effects import Envelope
@@ -26,6 +26,9 @@ class Delivery:
 
     def __len__(self) -> int:
         return len(self._connections)
+
+    def __iter__(self) -> Iterator[Connection]:
+        return iter(list(self._connections.values()))
 
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))

@@ -23,8 +23,12 @@ def unmapped(address: IPAddress) -> IPAddress:
 class AddressUsage:
     """One address, or one IPv6 /64, since a single machine can use all of that."""
 
-    def __init__(self, limits: AddressLimits, clock: Clock, address: str = "unknown") -> None:
+    def __init__(
+        self, limits: AddressLimits, clock: Clock, address: str = "unknown", through_tunnel: bool = False
+    ) -> None:
         self.address = address
+        self.through_tunnel = through_tunnel
+        """Whether it comes by the link of `--share`, and so is remote whatever its address."""
         self._clock = clock
         self.sockets = 0
         self.connections = 0
@@ -71,8 +75,8 @@ class AddressUsage:
 
 
 class Addresses:
-    def __init__(self, limits: AddressLimits, clock: Clock) -> None:
-        self._limits, self._clock = limits, clock
+    def __init__(self, limits: AddressLimits, clock: Clock, through_tunnel: bool = False) -> None:
+        self._limits, self._clock, self._through_tunnel = limits, clock, through_tunnel
         self._known: dict[IPAddress | IPv6Network, tuple[AddressUsage, float]] = {}
         """With when each was last seen, the longest ago first."""
 
@@ -85,7 +89,7 @@ class Addresses:
         self._forget_one(now)
         key = address if isinstance(address, IPv4Address) else IPv6Network((int(address), 64), strict=False)
         known = self._known.pop(key, None)
-        usage = known[0] if known else AddressUsage(self._limits, self._clock, str(key))
+        usage = known[0] if known else AddressUsage(self._limits, self._clock, str(key), self._through_tunnel)
         self._known[key] = usage, now
         return usage
 

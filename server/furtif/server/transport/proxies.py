@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv4Network, IPv6Network, ip_address
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 from websockets import Headers
 
 from furtif.server.transport.addresses import IPAddress, unmapped
 
+UNKNOWN_VISITOR = IPv4Address("0.0.0.0")
+"""Stands for all who come through the tunnel with no address of their own. They share its limits."""
+
 
 @dataclass(frozen=True)
 class ProxySettings:
+    is_tunnel: ClassVar[bool] = False
+
     public_url: str | None = None
     """With no slash at its end."""
     proxies: Sequence[IPv4Network | IPv6Network] = ()
@@ -40,6 +46,20 @@ class ProxySettings:
             *(host.lower() for name in names for host in headers.get_all(name)),
         }
         return origin.lower() in self.origins or origin.lower().partition("://")[2] in hosts - {""}
+
+
+class TunnelProxy(ProxySettings):
+    """For the loopback port that only the tunnel of `--share` is given. Nobody there is on this machine."""
+
+    is_tunnel = True
+
+    def trusts(self, address: IPAddress) -> bool:
+        return True
+
+    def client(self, peer: IPAddress, headers: Headers) -> IPAddress:
+        """The service appends one address. Any before it are the visitor's own claims."""
+        last = _address(",".join(headers.get_all("X-Forwarded-For")).rpartition(",")[2])
+        return UNKNOWN_VISITOR if last is None or last.is_loopback else last
 
 
 def _address(hop: str) -> IPAddress | None:

@@ -50,7 +50,7 @@ class Listener:
 
     def __init__(self, limits: Limits, clock: Clock, proxy: ProxySettings) -> None:
         self.limits, self.clock, self.proxy = limits, clock, proxy
-        self.addresses, self.writes = Addresses(limits.address, clock), WriteScheduler()
+        self.addresses, self.writes = Addresses(limits.address, clock, proxy.is_tunnel), WriteScheduler()
         self.sockets: set[TcpSocket] = set()
         self.emptied = asyncio.Event()
 

@@ -14,6 +14,14 @@ let keys = {};
 /** @type {((refusal: P.Error | null) => void) | undefined} Told what became of the transfer's code. */
 let onCarried;
 let isNameRefused = false;
+let lastLink = "";
+
+function noteLink() {
+  const link = session.welcome?.tunnel && session.welcome.public_url;
+  if (!link) return;
+  session.hasNewLink ||= lastLink !== "" && link !== lastLink;
+  lastLink = link;
+}
 
 export const session = {
   /** @type {P.Ok | null} */
@@ -29,6 +37,8 @@ export const session = {
   /** @type {(message: P.Message, room: Room) => void} */
   onMessage: () => {},
   onWelcome: () => {},
+  /** Whether the tunnel's link has changed since this page opened, and the player has yet to see to it. */
+  hasNewLink: false,
   /** @type {() => string[]} The rooms that the page shows. */
   looking: () => [],
 };
@@ -40,6 +50,7 @@ export const connection = new Connection({
     if (keys.code) onCarried?.(null);
     delete keys.code; // the password stays, since a code that is typed later needs it too
     [session.welcome, session.shutOut] = [reply, ""];
+    noteLink();
     if (session.complaint === text("error.too_many_connections")) session.complaint = "";
     for (const room of session.rooms.values()) room.expectAnew();
     for (const code of session.rooms.keys()) if (!reply.rooms?.includes(code)) session.rooms.delete(code);
@@ -65,6 +76,10 @@ export const connection = new Connection({
   },
   take(message) {
     if (message.type === "ok" && message.listed) session.listed = new Map(message.listed.reverse().map((each) => [each.room, each]));
+    if (message.type === "links" && session.welcome) {
+      session.welcome = { ...session.welcome, ...message, type: "ok" };
+      noteLink();
+    }
     if (message.type === "listing") message.entry ? session.listed.set(message.room, message.entry) : session.listed.delete(message.room);
     else if (message.type !== "ok" && "room" in message) {
       const room = session.rooms.get(message.room) ?? new Room(message.room, ask);
@@ -127,6 +142,9 @@ const isLoopback = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
 
 /** Whether only this machine can open the links. */
 export const isUnreachable = () => isLoopback && !session.welcome?.address;
+
+/** A shared server speaks TLS only through its tunnel. */
+export const isTunnelled = () => location.protocol === "https:" && Boolean(session.welcome?.tunnel);
 
 /** A link that others can open, even when this page is `localhost`. @param {string} query */
 export function linkTo(query) {

@@ -9,13 +9,14 @@ import { isMuted, personButton, spectators } from "../ui/people.js";
 import { counted, has, pick, say, text } from "../ui/texts.js";
 import { askToLeave } from "./going.js";
 import { showSettings } from "./settings.js";
+import { nearbyInvitation, tunnelStatus } from "./tunnel.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 
-/** @param {Room} room */
-function qrCode(room) {
+/** @param {string} link */
+export function qrCode(link) {
   return h("img.qr", {
-    src: `qr.svg?link=${encodeURIComponent(invitation(room.code))}`,
+    src: `qr.svg?link=${encodeURIComponent(link)}`,
     alt: text("web.qr"),
   });
 }
@@ -23,26 +24,32 @@ function qrCode(room) {
 /** @param {Room} room */
 export function invite(room) {
   const link = invitation(room.code);
-  const advice = ["loopback", "same_network", "firewall"].map((key) =>
-    h("li", null, say(`web.trouble.${key}`)),
-  );
+  const tunnel = session.welcome?.tunnel;
+  // A link that only this machine can open must not be sent while the real one is on its way.
+  if (tunnel && isUnreachable()) {
+    return h("section.panel.stack", null, h("h2", null, say("web.invite")), tunnelStatus());
+  }
+  const causes = tunnel === "open" ? ["new_link", "filtered"] : ["loopback", "same_network", "firewall"];
+  const advice = causes.map((key) => h("li", null, say(`web.trouble.${key}`)));
   return h(
     "section.panel.stack",
     null,
     h(
       ".invite",
       null,
-      qrCode(room),
+      qrCode(link),
       h(
         ".grow",
         null,
         h("h2", null, say("web.invite")),
-        h("p.muted", null, say("web.scan")),
+        h("p.muted", null, say(tunnel === "open" ? "tunnel.open" : "web.scan")),
         h("p.code", null, room.code),
       ),
     ),
     copyable("web.link", link),
     room.isHost && isUnreachable() && h("p.warning", null, say("web.unreachable")),
+    tunnelStatus(),
+    nearbyInvitation(room.code),
     h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
     h("a.button", { href: `?room=${room.code}&screen`, target: "_blank" }, say("web.open_screen")),
   );
@@ -53,7 +60,7 @@ export function joinPanel(room) {
   return h(
     "section.panel.join",
     null,
-    qrCode(room),
+    qrCode(invitation(room.code)),
     h("p.code", null, room.code),
     h("p.muted", null, invitation(room.code).replace(/^\w+:..|\/\?.*/g, "")),
   );

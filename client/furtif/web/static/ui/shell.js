@@ -3,6 +3,7 @@
 import { go } from "../net/route.js";
 import { connection, isScreen, session } from "../net/session.js";
 import { showSettings } from "../screens/settings.js";
+import { linkChanged, wayBack } from "../screens/tunnel.js";
 import { h, joined } from "./dom.js";
 import { awaitedElsewhere, notices } from "./notices.js";
 import { button, dialog, hasDialog, icon } from "./parts.js";
@@ -21,6 +22,7 @@ function outage() {
   return [
     say("room.offline", {}, connection.stopped && "stopped"),
     waiting && [" ", h("strong", null, say(waiting))],
+    wayBack(),
   ];
 }
 
@@ -32,6 +34,7 @@ export function alerts(isInDialog = false) {
   const lines = isInDialog === hasDialog() && [
     connection.lost && h("p.banner.offline", null, outage()),
     session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
+    !isInDialog && linkChanged(),
   ];
   return h(".banners", { role: "alert" }, lines);
 }

@@ -1,0 +1,1 @@
+"""`furtif serve --share`: a public `https` link, carried by another company's program."""
