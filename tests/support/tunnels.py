@@ -178,7 +178,7 @@ class Tunnels:
             "PATH": f"{self.bin}{os.pathsep}{os.environ['PATH']}",
             "SSL_CERT_FILE": str(self.edge.certificate),
             **dict.fromkeys(("https_proxy", "wss_proxy"), self.proxy),
-            "no_proxy": "127.0.0.1,localhost",
+            "no_proxy": "127.0.0.1,localhost,cards.test",  # the last is the web tests' name for 127.0.0.1
         }
 
     def _command(self, role):

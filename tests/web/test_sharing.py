@@ -47,7 +47,7 @@ async def test_the_room_and_a_friend_far_away_share_a_table_and_follow_the_link(
     for player in (bob, cleo, zoe):
         prompt = await player.until("room.prompt")
         await player.answer_rest(prompt, prompt["legal"][-1])
-    await bob.until("room.state.view.turn === 2 || room.state.view.phase !== 'commit'")
+    await bob.sees("Turn 2")
 
     tunnels.rename()
     second = f"{(await tunnels.reported('moved')).link}/?room={zoe.code}"

@@ -32,11 +32,11 @@ async def test_the_host_gets_a_link_follows_it_and_is_warned_before_quitting(tun
         await zoe.choose("REST")
         await zoe.sees("There is no link for friends far away")
         await zoe.sees("Cloudflare has had too many requests")
-        await zoe.sees("Cloudflare carries the link's traffic")
         code, client, tunnels.failure = zoe.room.code, zoe.app.visit.client, None
         await zoe.until(lambda: client.links.public_url)
         await zoe.sees(link := f"{tunnels.link}/?room={code}")
         await zoe.sees(nearby := f"http://10.0.0.2:8470/?room={code}")
+        await zoe.sees("Cloudflare carries the link's traffic")
         async with connect(link, "Bob") as bob:
             await bob.join()
             await zoe.sees("Bob")

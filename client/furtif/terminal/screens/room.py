@@ -65,7 +65,7 @@ class RoomScreen(BaseScreen):
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text, Text] | None = None
         self._alert = Static(id="alert")
-        self._tunnel_news = TunnelNews(visit, self.room)
+        self._tunnel_news = TunnelNews(visit)
         self._coach, self._bell = Coach(visit.words, self.room), TurnBell(self.room)
 
     def compose(self) -> ComposeResult:
@@ -230,7 +230,7 @@ class RoomScreen(BaseScreen):
 
     def _tick(self) -> None:
         words, room, client = self.words, self.room, self.visit.client
-        if news := self._tunnel_news.fresh():
+        if news := self._tunnel_news.fresh(is_at_table=self.board is not None):
             self.story.note(*news)
         if client.online:
             alert = status_line.alert(words, room, client.player, self._seat_request.is_waiting)

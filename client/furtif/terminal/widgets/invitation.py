@@ -23,7 +23,7 @@ def tunnel_status(words: Words, client: Client) -> Text:
     status = client.links.tunnel
     if status in (None, "open"):
         return Text()
-    return words.say(f"tunnel.{status}", style=RED if status == "down" else MUTED)
+    return words.say(f"tunnel.{status}", "short", style=RED if status == "down" else MUTED)
 
 
 def nearby_link(client: Client, room: Room) -> str | None:

@@ -57,6 +57,7 @@ export function invite(room) {
 
 /** For a TV. @param {Room} room */
 export function joinPanel(room) {
+  if (session.welcome?.tunnel && isUnreachable()) return h("section.panel.join", null, tunnelStatus());
   return h(
     "section.panel.join",
     null,
