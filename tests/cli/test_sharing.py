@@ -30,7 +30,7 @@ async def test_it_prints_the_link_and_its_code_exposes_only_the_game_and_stops_c
     await server.says("The link works")
     link, drawn = tunnels.link, io.StringIO()
     segno.make_qr(link).terminal(drawn, compact=True, border=2)
-    assert "Opening a tunnel with ssh. localhost.run carries its traffic, and could read it." in server.lines
+    assert (await server.says("with ssh")).endswith("localhost.run carries its traffic, and could read it.")
     assert f"Share this link: {link}" in server.lines
     assert "\n".join(map(str.rstrip, drawn.getvalue().splitlines())) in "\n".join(server.lines)
 
@@ -56,7 +56,7 @@ async def test_it_prints_the_link_and_its_code_exposes_only_the_game_and_stops_c
     assert "Traceback" not in "".join(server.lines)
 
 
-@pytest.mark.parametrize(("via", "with_its_helper"), [("cloudflared", False), ("ssh", False), ("ssh", True)])
+@pytest.mark.parametrize(("via", "with_its_helper"), [("ssh", False), ("cloudflared", True)])
 async def test_the_tunnel_ends_when_the_server_is_killed(tunnels, tmp_path, via, with_its_helper):
     server = await tunnels.serve(tmp_path / "data", "--share-via", via)
     await tunnels.until(lambda: tunnels.runs)

@@ -51,7 +51,7 @@ def print_qr_code(link: str) -> None:
 def _print(report: Report) -> None:
     if report.what == "opening":
         print(
-            f"\nOpening a tunnel with {report.program}. "
+            f"\nOpening a tunnel with {report.program}; its link follows. "
             f"{report.service} carries its traffic, and could read it."
         )
     elif report.what == "checked":

@@ -23,7 +23,7 @@ class TunnelFailed(Exception):
 def quoted(text: str) -> str:
     """One short line of plain ASCII, with nothing that could be taken for the link to share."""
     text = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", text[:_LONGEST_KEPT])
-    text = " ".join(re.sub(r"(\w*://)+|[^ -~]", " ", text).split())
+    text = " ".join(re.sub(r"\w*:/+", "", re.sub("[^ -~]", " ", text)).split())
     return text if len(text) <= MAX_DETAIL else f"{text[: MAX_DETAIL - 3]}..."
 
 

@@ -46,6 +46,10 @@ class Cloudflared(Carrier):
         if not self._status_port and (found := _STATUS_PORT.search(line)):
             self._status_port = found[1]
 
+    def _fail(self, cause: Cause, detail: str = "") -> None:
+        """Its line for a 429 is about JSON, and its log's lines start with a time and a level."""
+        super()._fail(cause, "HTTP 429" if cause == "busy" else re.sub(r"^\S+Z [A-Z]{3} ", "", detail))
+
     async def watch(self) -> None:
         timings = self._timings
         while not (
