@@ -82,7 +82,6 @@ def servers(words: Words, found: Sequence[Found], has_waited: bool) -> list[Line
 
     width = min(MAX_SERVER_NAME, max([_LABEL - 2, *(plain(server.name).cell_len for server in found)]))
     lines = [
-        Line(Text()),
         Line(words.say("start.friends", style=GOLD)),
         host("nearby", False),
         host("anywhere", True),
