@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from furtif.server.limits import AddressLimits, Rate
-from tests.support.pages import ask
+from tests.support.pages import ask, get
 
 
 async def backup(site, token=None, page="http://cards.test/", cookie=None):
@@ -60,6 +60,14 @@ async def test_the_operator_is_kept_out_by_no_password_guess_or_ban_and_lets_eve
     assert await operator.code("claim", seat=1) == "cannot_claim"
     assert (await operator.ok("claim", seat=0))["seat"] == 0
     assert [(await peer.state())["view"]["hand"] for peer in (operator, bob)] == hands[:2]
+
+
+async def test_the_operator_s_link_is_of_no_use_through_the_tunnel(site, tunnels):
+    await tunnels.share(site)
+    cookie, address = await operator_cookie(site), f"http://127.0.0.1:{tunnels.run.port}"
+    assert (await get(site.server.operator_link.replace(site.address, address)))[0] == 403
+    site.address = address  # with no forwarded address, as from a service that adds none
+    assert "saved" not in await (await visit(site, cookie)).ok("hello", name="Eve")
 
 
 async def test_nobody_else_is_the_operator(site):

@@ -12,6 +12,7 @@ from urllib.parse import parse_qs
 from websockets import Request, Response
 
 from furtif.protocol.deals import hash_of
+from furtif.server.transport.addresses import IPAddress
 from furtif.server.transport.static_files import plain, redirect
 
 TOKEN_HEADER = "X-Furtif-Token"
@@ -49,24 +50,33 @@ class OperatorPass:
     To come from that machine proves nothing, since all that a tunnel or a proxy brings does too.
     """
 
-    def __init__(self) -> None:
-        self._secret = secrets.token_urlsafe(16)
+    def __init__(self, own_address: str) -> None:
+        self._own_address, self._secret = own_address, secrets.token_urlsafe(16)
 
     def link(self, address: str) -> str:
         return f"{address}/operator?pass={self._secret}"
 
-    def grant(self, request: Request, query: str, is_on_this_machine: bool) -> Response:
-        if not (is_on_this_machine and self._is_among(parse_qs(query).get("pass", []))):
+    def grant(self, client: IPAddress, request: Request, query: str) -> Response:
+        if not (self._is_here(client, request) and self._is_among(parse_qs(query).get("pass", []))):
             why = "use the link that the server printed at its last start, on the machine that it runs on"
             return plain(request, HTTPStatus.FORBIDDEN, why)
         response = redirect(request, "./")
         response.headers["Set-Cookie"] = f"{_OPERATOR}={self._secret}; Path=/ws; {_GUARDS}"
         return response
 
-    def is_shown_by(self, handshake: Request) -> bool:
+    def is_shown_by(self, client: IPAddress, handshake: Request) -> bool:
         """Not for a page of another origin, which `--allow-origin` may let connect."""
         origins = [each.partition("://")[2] for each in handshake.headers.get_all("Origin")]
-        return origins == handshake.headers.get_all("Host") and self._is_among(_cookies(handshake, _OPERATOR))
+        is_own_page = origins == handshake.headers.get_all("Host")
+        return (
+            is_own_page
+            and self._is_here(client, handshake)
+            and self._is_among(_cookies(handshake, _OPERATOR))
+        )
+
+    def _is_here(self, client: IPAddress, request: Request) -> bool:
+        is_own = client.is_loopback or (str(client) == self._own_address and not client.is_unspecified)
+        return is_own and "X-Forwarded-For" not in request.headers
 
     def _is_among(self, given: list[str]) -> bool:
         return any(hmac.compare_digest(hash_of(each), hash_of(self._secret)) for each in given)

@@ -60,11 +60,11 @@ class HttpRoutes:
         health: Health,
         open_session: Callable[[AddressUsage, WebSocket], Receiver | None],
         password: str | None,
+        operator_pass: OperatorPass,
     ) -> None:
         self._addresses, self._proxy = listener.addresses, listener.proxy
         self._files, self._replays, self._health, self._open_session = files, replays, health, open_session
-        self._password = password
-        self.operator_pass = OperatorPass()
+        self._password, self._operator_pass = password, operator_pass
         self._warned: set[str] = set()
 
     async def answer(self, peer: IPAddress, request: Request) -> Response | Upgrade:
@@ -81,11 +81,10 @@ class HttpRoutes:
             if path == prefix:
                 return redirect(request, f"{prefix}/?{quote(query, safe='=&%')}".removesuffix("?"))
             path = path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
-        is_here = client.is_loopback and "X-Forwarded-For" not in request.headers
         if path == "/operator":
-            return self.operator_pass.grant(request, query, is_here)
+            return self._operator_pass.grant(client, request, query)
         if path == "/ws":
-            if is_here and self.operator_pass.is_shown_by(request):
+            if self._operator_pass.is_shown_by(client, request):
                 usage = self._addresses.of_the_operator
             return self._websocket(peer, usage, request, query)
         try:
