@@ -1,9 +1,13 @@
 """A host, a phone in the room and a friend far away, at a shared server."""
 
 import re
+from random import Random
 
 from playwright.async_api import expect
 
+from furtif.games import games
+from furtif.games.royaumes.packs.reading import read_pack
+from tests.support.programs import free_port
 from tests.web.visitor import DESKTOP
 
 SMALL = {"width": 360, "height": 640}
@@ -63,3 +67,60 @@ async def test_the_room_and_a_friend_far_away_share_a_table_and_follow_the_link(
     await expect(bob.page.get_by_role("link", name="Open the new link")).to_have_attribute("href", second)
     await bob.page.set_viewport_size(SMALL)
     await bob.is_presentable("share-left-behind")
+
+
+PLAIN_PATHS = 'format = 2\ntitle = "A walk"\n[coeur.cards.ace]\ntitle = "The end"\n'
+WHERE = "room.state.view && [room.state.view.tiles, room.state.view.heroes, room.state.waiting]"
+
+
+async def test_an_adventure_goes_on_from_the_same_card_under_next_week_s_link(tunnels, visitors, tmp_path):
+    """With the real command, the real ssh and an sshd. The house bot says what each player taps."""
+    (tunnels.bin / "cloudflared").unlink()
+    (tmp_path / "packs").mkdir()
+    (tmp_path / "packs/walk.toml").write_text(PLAIN_PATHS)
+    (pack, _), port = read_pack(PLAIN_PATHS.encode()), free_port()
+    game, material = games({"walk": pack})["royaumes"], pack.model_dump_json()
+
+    async def share():
+        server = await tunnels.serve(tmp_path / "data", "--share", "--packs", tmp_path / "packs", port=port)
+        await server.says("Share this link")
+        tunnels.delay = 0.15
+        return server
+
+    async def play(players, until):
+        while not until(state := await players[0].room("room.state")):
+            player = players[state["waiting"][0]]
+            mine = await player.until(f"room.state.seq >= {state['seq']} && room.state")
+            action = game.choose("normal", mine["view"], mine["prompt"], Random(0), material)
+            await player.answer_royaumes(mine["prompt"], action)
+            await players[0].until(f"room.state.seq > {state['seq']}")
+        return state
+
+    server, near = await share(), visitors.at(f"http://127.0.0.1:{port}")
+    ana = await near.arrive(size=SMALL)
+    await ana.invites_friends("royaumes", "Ana")
+    await ana.tap("A walk")
+    far, link = visitors.through(tunnels), await link_on(ana).input_value()
+    bob = await far.arrive(link.removeprefix(f"{tunnels.link}/"), SMALL, name="Bob")
+    await ana.until("room.info.seats.length === 2")
+    await ana.tap("Start")
+    await ana.until("room.state.view")
+    await play((ana, bob), lambda state: len(state["view"]["tiles"]) > 6)
+    before = await ana.room(WHERE)
+
+    near.outage = far.outage = True
+    await bob.page.close()
+    await server.stop()
+    await share()
+    await ana.until(f"session.welcome.public_url === '{tunnels.link}'")
+    await ana.turns_the_pages()
+    await ana.tap("Send Bob the link")
+    next_link = await link_on(ana).input_value()
+    assert next_link != link
+    bob = await visitors.through(tunnels).arrive(next_link.removeprefix(f"{tunnels.link}/"), SMALL)
+    await bob.tap("I am Bob")
+    await ana.tap("Let them in")
+    await bob.until("room.seat === 1")
+    assert await bob.room(WHERE) == before
+    await bob.is_presentable("next-week")
+    assert (await play((ana, bob), lambda state: state["result"]))["result"]["winners"] == [0, 1]

@@ -52,9 +52,7 @@ async def _serve(settings: Settings, operations: Operations, database: str | Non
 def announce(data: str, broker: BrokerAddress | None, server: Running, metrics: str | None) -> None:
     print_addresses(server.address, server.shared, server.core.settings.host, data, bool(server.tunnel))
     if server.operator_link:
-        print(
-            f"Not recognised at a saved game? On this machine, open the operator's link: {server.operator_link}"
-        )
+        print(f"Locked out of a saved game? Open the operator's link on this machine: {server.operator_link}")
     if metrics:
         print(f"Metrics are at {metrics}/metrics")
     if broker:

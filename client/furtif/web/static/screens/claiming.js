@@ -4,7 +4,7 @@ import { enterAs, go, replaceRoute, route } from "../net/route.js";
 import { saved } from "../net/saved.js";
 import { isScreen, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
-import { button, iconButton, named, openDialog, pawn } from "../ui/parts.js";
+import { button, closeDialog, hasDialog, iconButton, named, openDialog, pawn } from "../ui/parts.js";
 import { myClaim } from "../ui/people.js";
 import { roomTitle, shell } from "../ui/shell.js";
 import { listed, say } from "../ui/texts.js";
@@ -79,8 +79,8 @@ export function noteHandover(room) {
   if (notices.some(({ what, name }) => what === "handed_over" && name === mine?.name)) letInto = room;
 }
 
-/** The oldest claim that this player can answer, in any of their rooms. */
-function question() {
+/** The oldest claim that this player can answer, in any of their rooms. It shows in a dialog too: the invitation's is often open. */
+export function claimQuestion() {
   const room = [...session.rooms.values()].find(
     (each) => each.whole && each.info.claims?.length && (each.isHost || isOperator()),
   );
@@ -89,6 +89,7 @@ function question() {
   const { player, seat, number } = asked;
   const name = named(seat, room.info.seats.find((each) => each.seat === seat)?.name);
   const letIn = async () => {
+    closeDialog();
     if ((await room.ask("let_in", { player, seat })) && route.code !== room.code) go(`room=${room.code}`);
   };
   return h(
@@ -132,7 +133,7 @@ function advice() {
   );
 }
 
-export const claimNotice = () => question() ?? advice();
+export const claimNotice = () => (hasDialog() ? null : claimQuestion()) ?? advice();
 
 /** A friend who was here under another address needs today's link. @param {Room} room */
 export function callBackAbsent(room) {

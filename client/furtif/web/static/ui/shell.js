@@ -2,6 +2,7 @@
 
 import { go } from "../net/route.js";
 import { connection, isScreen, session } from "../net/session.js";
+import { claimQuestion } from "../screens/claiming.js";
 import { showSettings } from "../screens/settings.js";
 import { linkChanged, wayBack } from "../screens/tunnel.js";
 import { h, joined } from "./dom.js";
@@ -67,6 +68,6 @@ export function shell(start, tools, main, isTable = false) {
     !isTable && alerts(),
     notices(isTable),
     main,
-    dialog(alerts(true)),
+    dialog([alerts(true), claimQuestion()]),
   ];
 }
