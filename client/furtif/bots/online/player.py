@@ -69,23 +69,23 @@ class OnlinePlayer:
                 result = await room.play(partial(self._answer, room))
                 if result.called_off:
                     self._log.called_off(result.called_off)
-                    self._keep_notes(client, room, seat)
+                    self._give_the_replay(client, room, seat)
                     continue
                 won, others = seat in result.winners, len(room.info.lineup) - len(result.winners)
                 by_forfeit = len(result.forfeits) == others > 0 if won else seat in result.forfeits
                 self._log.result(won, by_forfeit)
-                self._keep_notes(client, room, seat)
                 if is_rated:
                     with suppress(Refused):  # a server too busy to show its ladder still deals games
                         self._log.standing(await client.ladder(room.info.game), client.player)
+                self._give_the_replay(client, room, seat)
                 if self._log.games == games:
                     return
 
-    def _keep_notes(self, client: Client, room: Room, seat: int | None) -> None:
+    def _give_the_replay(self, client: Client, room: Room, seat: int | None) -> None:
         notes, self._notes = self._notes, []
-        if (digest := read_digest(self._digests.pop(room.code, ""))) and seat is not None:
-            if self._notebook:
-                self._notebook.keep(digest, SeatNotes(seat, notes))
+        digest = read_digest(self._digests.pop(room.code, ""))  # it will name a file
+        if self._notebook and digest and seat is not None:
+            self._notebook.keep(digest, SeatNotes(seat, notes))
             self._log.replay(client.replay_link(digest), any(note.fault for note in notes))
 
     async def _answer(self, room: Room, view: View, prompt: Prompt) -> Json:
@@ -102,7 +102,8 @@ class OnlinePlayer:
         within = self._time_limit or (None if clock is None else clock + OVERTIME)
         loop = asyncio.get_running_loop()
         answer = await loop.run_in_executor(self._thread, self._bot.answer, observation, within)
-        self._notes += [answer.note] if answer.note else []
+        if self._notebook and answer.note:
+            self._notes.append(answer.note)
         if answer.fault:
             self._log.fault(answer.fault)
         elif clock is not None and answer.seconds and answer.seconds > clock:
