@@ -6,6 +6,7 @@ const load = (path) => import(new URL(path, base));
 const { draw } = await load("ui/dom.js");
 const { Witness } = await load("net/fairness.js");
 const { Cast } = await load("ui/parts.js");
+const { framesOf, unpatcher } = await load("net/patches.js");
 const { save } = await load("net/saved.js");
 const { hashOf, shuffler } = await load("net/shuffle.js");
 const { loadTexts } = await load("ui/texts.js");
@@ -22,6 +23,19 @@ export const hash = ({ text, times }) => hashOf(text.repeat(times));
 export function shuffle({ seed, orders }) {
   const shuffled = shuffler(seed);
   return orders.map((order) => shuffled([...order.keys()]));
+}
+
+export function unpatch({ frames, reel }) {
+  if (reel) return JSON.stringify(framesOf(JSON.parse(reel)));
+  const whole = unpatcher();
+  const texts = frames.map((frame) => {
+    const message = whole(JSON.parse(frame));
+    const text = JSON.stringify(message);
+    // The page changes the states that it is given, which must not reach the next ones.
+    for (const player of message.view?.players ?? []) player.committed = "changed";
+    return text;
+  });
+  return `[${texts}]`;
 }
 
 export function checkDeal({ entropy, messages, savedDeals = {} }) {

@@ -26,6 +26,7 @@ from furtif.protocol.messages import (
     Message,
     Offer,
     Ok,
+    Patch,
     Pointed,
     PublicRoom,
     Rating,
@@ -271,6 +272,8 @@ class Client:
                 room = self._room(message.room)
                 if entropy := room._follow_deal(message, self._entropy):
                     self._in_background(room._insist("reveal", entropy=entropy))
+                return
+            case Patch():  # only for those who ask for light states
                 return
             case ConnectionChange():
                 self._connection_changed(message)

@@ -8,6 +8,7 @@ from furtif.client.connection import OPEN_WITHIN, Connection
 from furtif.client.errors import ConnectionFailed, Refused
 from furtif.protocol.limits import MAX_REPLAY_BYTES
 from furtif.protocol.messages import Frame, Reel
+from furtif.protocol.patches import values_of
 
 
 class Replay:
@@ -34,9 +35,12 @@ class Replay:
 
 
 async def fetch_reel(connection: Connection, digest: str, seat: int | None, start: int) -> Reel:
-    reply = await connection.insist("replay", replay=digest, seat=seat, start=start)
-    assert reply.reel
-    return reply.reel
+    reply = await connection.insist("replay", replay=digest, seat=seat, start=start, light=True)
+    reel = reply.reel
+    assert reel
+    # An older server knows nothing of `light`, and sends whole frames.
+    frames = reel.frames or [Frame.model_validate(each) for each in values_of(reel.patches)]
+    return reel.model_copy(update={"frames": frames, "patches": []})
 
 
 def download(address: Address, digest: str) -> bytes:

@@ -115,6 +115,15 @@ class State(Outgoing):
     intent: Intent | None = Field(None, description="Sent only while a house bot has one.")
 
 
+class Patch(Outgoing):
+    """After a `hello` with `light`: a `state` or a `room`, as a change to that room's last one."""
+
+    type: Literal["patch"]
+    room: str
+    state: Any = Field(None, description="The patch, if it is of a `state`.")
+    info: Any = Field(None, description="The patch, if it is of a `room`.")
+
+
 class Deal(Outgoing):
     """What a game's seed is bound to, published before anybody reveals their entropy."""
 
@@ -287,6 +296,7 @@ class Reel(Outgoing):
     steps: int = Field(description="The number of the last frame.")
     start: int = Field(description="The number of the first of these.")
     frames: list[Frame]
+    patches: list[Any] = Field([], description="If `light` was asked for: the frames, each as a patch.")
 
 
 class Rating(Outgoing):
@@ -341,7 +351,7 @@ class Error(Outgoing):
     message: str
 
 
-Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing
+Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing | Patch
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

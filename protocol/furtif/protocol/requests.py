@@ -49,6 +49,7 @@ class Hello(Request):
     password: str | None = Field(None, repr=False)
     bot: bool | None = Field(None, description="Whether a program plays. It is remembered.")
     looking: list[_Code] | None = Field(None, description="As the `rooms` of a first `look`.")
+    light: bool = Field(False, description="Have each pushed `state` and `room` sent as a `patch`.")
 
 
 class Look(Request):
@@ -109,6 +110,7 @@ class ReadReplay(Request):
     replay: Hex
     seat: int | None = None
     start: Annotated[int, Field(ge=0)] = 0
+    light: bool = Field(False, description="Have the reel's `frames` sent as `patches`.")
 
 
 class Upload(Request):

@@ -10,6 +10,7 @@ from furtif.games.interruptions import Interrupted
 from furtif.protocol.deals import flaw_in, hash_of
 from furtif.protocol.errors import first_problem
 from furtif.protocol.events import CallOffCause, ForfeitCause
+from furtif.protocol.options import RoomOptions
 from furtif.protocol.replay import INTERRUPTIONS, BadReplay, Input, Replay, digest_of
 from furtif.protocol.wire import Json
 
@@ -35,25 +36,28 @@ def verify(games: Mapping[str, Game], replay: Replay) -> None:
 def steps(games: Mapping[str, Game], replay: Replay) -> Iterator[tuple[Match, list[Event]]]:
     """After the deal, and after each input: the match, which the next step changes, and what happened."""
     game = _game_of(games, replay)
-    try:
-        options = game.options.model_validate(replay.options)
-    except ValidationError as error:
-        raise BadReplay(f"of its options, {first_problem(error)}") from None
-    for name, value in options.model_dump().items():
-        if replay.options.get(name, value) != value:
-            raise BadReplay(f"of its options, {name!a} contradicts another")
     match, step = game.deal(
-        len(replay.seats), options, replay.seed, replay.rules_version, replay.material_text
+        len(replay.seats), _options_of(game, replay), replay.seed, replay.rules_version, replay.material_text
     )
     yield match, list(step.events)
-    for number, given in enumerate(replay.inputs, 1):
+    yield from steps_after(games, replay, 0, match)
+
+
+def steps_after(
+    games: Mapping[str, Game], replay: Replay, step: int, match: Match
+) -> Iterator[tuple[Match, list[Event]]]:
+    """The rest of `steps`, from the match as it stood at that step. The match is changed."""
+    game = _game_of(games, replay)
+    is_rated = _options_of(game, replay).is_rated
+    for index in range(step, len(replay.inputs)):
+        given = replay.inputs[index]
         if given.by in INTERRUPTIONS and replay.format > 1 and match.decisions:
             match = Interrupted.around(game, match, len(replay.seats))
-            played = _interrupt(match, given, len(replay.seats), options.is_rated)
+            played = _interrupt(match, given, len(replay.seats), is_rated)
         else:
             played = None if given.by in INTERRUPTIONS else _play(game, match, given)
         if played is None:
-            raise BadReplay(f"input {number} is not legal in the game that its seed deals")
+            raise BadReplay(f"input {index + 1} is not legal in the game that its seed deals")
         late = [Event({"type": "timeout", "seat": given.seat})] if given.by == "timeout" else []
         yield match, [*late, *played.events]
 
@@ -78,6 +82,17 @@ def _game_of(games: Mapping[str, Game], replay: Replay) -> Game:
     if len(replay.seats) not in game.seats:
         raise BadReplay(f"{game.name} is not for {len(replay.seats)} seats")
     return game
+
+
+def _options_of(game: Game, replay: Replay) -> RoomOptions:
+    try:
+        options = game.options.model_validate(replay.options)
+    except ValidationError as error:
+        raise BadReplay(f"of its options, {first_problem(error)}") from None
+    for name, value in options.model_dump().items():
+        if replay.options.get(name, value) != value:
+            raise BadReplay(f"of its options, {name!a} contradicts another")
+    return options
 
 
 def _check_deal(replay: Replay) -> None:

@@ -13,8 +13,10 @@ from furtif.server.cluster.transport import topic_of
 from furtif.server.limits import AddressLimits, Limits, Rate
 from furtif.server.runtime.retention import sweep
 from furtif.server.store.interface import StoreError
+from tests.server.transport.test_light_states import two_more_sockets
 from tests.support.cluster import run_sql
 from tests.support.mosquitto import Subscriber
+from tests.support.patches import made_whole
 from tests.support.peer import finish
 
 
@@ -41,6 +43,19 @@ async def test_a_node_that_stops_hands_its_rooms_over_with_full_clocks(site, gam
     assert {each["prompt"]["ms_left"] for each in (after, await ana.state()) if each["prompt"]} == {30_000}
     await site.start_node(0)
     assert (await finish(ana, bob, rng=site.rng))["result"]
+
+
+async def test_light_states_go_on_over_the_same_socket_when_another_node_takes_the_room(site):
+    _, bob = await site.table(2)
+    await site.stranger()  # on node 0, so that the light socket is on the node that stays
+    light, _ = await two_more_sockets(site, bob)
+    assert site.holder(bob.room) == 0
+    await bob.act()
+    await site.stop_node(0)
+    await bob.ok("take_back")
+    await bob.act()
+    state = await light.state()
+    assert [each for each in made_whole(light.inbox) if "view" in each and "re" not in each][-1] == state
 
 
 async def test_a_move_on_its_way_to_a_node_that_stops_is_played_once_by_the_next(site):

@@ -18,6 +18,7 @@ _MODULES = (
     "room.test_story",
     "room.test_take_back",
     "test_field_reports",
+    "transport.test_light_states",
 )
 
 

@@ -19,6 +19,7 @@ from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import StoreError
 from furtif.server.transport.connection import Connection
+from furtif.server.transport.light_outbox import LightOutbox
 
 log = logging.getLogger(__name__)
 
@@ -118,6 +119,8 @@ class Dispatcher:
         self._accounts.need_no_ban(player.id, connection.usage)  # one may have come meanwhile
         connection.player, connection.name, connection.program = player
         connection.looking = _codes(hello.looking)
+        if hello.light:
+            connection.outbox = LightOutbox(connection.outbox, connection.codec)
         self._services.counts["connections"] += 1
         self._router.connect(connection)
         log.info("player connected", extra={"player": player.id, "address": connection.usage.address})

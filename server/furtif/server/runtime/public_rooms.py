@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import NamedTuple, Protocol
 
+from furtif.protocol.codec import CODECS
 from furtif.protocol.wire import Json
 from furtif.server.room import messages
 from furtif.server.room.effects import RoomEffects
@@ -62,6 +63,9 @@ class PublicRooms:
             del self._entries[code]
         else:
             self._entries[code] = entry
-        for connection in self.followers:
-            connection.send({"type": "listing", "room": code, "entry": entry})
+        if self.followers:
+            listing = {"type": "listing", "room": code, "entry": entry}
+            frames = {codec: codec.encode(listing) for codec in CODECS.values()}
+            for connection in self.followers:
+                connection.outbox.put(frames[connection.codec])
         return True

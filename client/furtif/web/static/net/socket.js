@@ -1,5 +1,6 @@
 // A connection that outlives its sockets: it matches replies to requests, and comes back by itself.
 
+import { unpatcher } from "./patches.js";
 import { servedVersion, suspectedHeader } from "./probe.js";
 
 const REPEATABLE = document.querySelector("meta[name=repeatable]")?.getAttribute("content")?.split(" ") ?? [];
@@ -89,9 +90,10 @@ export class Connection {
     socket.onopen = () => {
       hasOpened = true;
       this.spoiled = this.#suspect = "";
-      socket.send(JSON.stringify({ type: "hello", id: 0, ...this.#listener.hello() }));
+      socket.send(JSON.stringify({ type: "hello", id: 0, light: true, ...this.#listener.hello() }));
     };
-    socket.onmessage = (event) => this.#take(JSON.parse(event.data));
+    const whole = unpatcher();
+    socket.onmessage = (event) => this.#take(whole(JSON.parse(event.data)));
     socket.onclose = ({ code }) => {
       this.stopped ||= code === GOING_AWAY;
       if (hasOpened) this.#retry();

@@ -1,6 +1,7 @@
 // One replay being watched: its frames, whose eyes they are seen through, and the step that is shown.
 
 import { boardOf, fetchBoard } from "../games/boards.js";
+import { framesOf } from "../net/patches.js";
 import { Room } from "../net/room.js";
 import { go } from "../net/route.js";
 import { ask, complain, connection } from "../net/session.js";
@@ -85,18 +86,19 @@ export class Projector {
     const frames = [];
     this.#frames.set(seat, frames);
     while (!this.refusal && frames.length <= (this.reel?.steps ?? 0)) {
+      const wasShown = this.step < frames.length;
       try {
-        this.reel =
-          (await connection.request("replay", { replay: this.digest, seat, start: frames.length })).reel ??
-          null;
-        frames.push(...(this.reel?.frames ?? []));
+        const page = { replay: this.digest, seat, start: frames.length, light: true };
+        this.reel = (await connection.request("replay", page)).reel ?? null;
+        if (this.reel) frames.push(...framesOf(this.reel));
         if (this.reel) await fetchBoard(this.reel.game);
       } catch (error) {
         if (!(error instanceof Refused)) throw error;
         if (error.code === "rate_limited") await new Promise((resolve) => setTimeout(resolve, 300));
         else this.refusal = error.code === "bad_message" ? new Refused("no_replay") : error;
       }
-      this.#show();
+      // Showing a step again would go through all those before it, and cut its scene short.
+      if (this.refusal || (!wasShown && seat === this.seat)) this.#show();
     }
   }
 
