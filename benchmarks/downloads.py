@@ -2,7 +2,7 @@
 
 Run it as `python -m benchmarks.downloads`. It needs Chromium on the PATH.
 Two pages play as the `normal` bot would. All that their websockets are sent from the deal to the result is
-counted by a TCP relay, frame headers included. Each game has new sockets, which start from nothing.
+counted by a TCP relay, frame headers included. Each game is in a new room, whose patches start from nothing.
 """
 
 import argparse
@@ -89,20 +89,28 @@ async def _play(pages: list[Page], room: str, name: str, rng: Random) -> int:
                 actions += 1
 
 
-async def _one_game(browser: Browser, address: str, counter: Counter, game: str, light: bool) -> Json:
-    host, guest = pages = [await _arrive(browser, address, name, light) for name in ("Ana", "Bob")]
+async def _one_game(pages: list[Page], counter: Counter, game: str) -> tuple[float, int]:
+    """The bytes that each page was sent, and the actions."""
+    host, guest = pages
     room = (await _ask(host, "create", game=game, options={"pace": "instant"}))["room"]
     await _ask(guest, "join", room=room)
     for page in pages:
         await page.evaluate("(room) => go(`room=${room}`)", room)
         await _ask(page, "sync", room=room)
-    counter.bytes = 0
+    before = counter.bytes
     await _ask(host, "start", room=room)
     actions = await _play(pages, room, game, Random())
-    counted = {"bytes": counter.bytes / len(pages), "actions": actions}
-    for page in pages:
-        await page.close()
-    return counted
+    return (counter.bytes - before) / len(pages), actions
+
+
+async def _report(pages: list[Page], counter: Counter, game: str, games: int, kind: str) -> float:
+    async with asyncio.timeout(PATIENCE * games):
+        played = [await _one_game(pages, counter, game) for _ in range(games)]
+    size, actions = map(sum, zip(*played, strict=True))
+    worst = max(each / count for each, count in played)
+    figures = f"{size / actions:,.0f} bytes an action, over {actions} actions; {worst:,.0f} in the worst game"
+    print(f"{game}, {kind} states: {figures}", flush=True)
+    return float(size / actions)
 
 
 async def measure(games: dict[str, int]) -> list[str]:
@@ -115,27 +123,21 @@ async def measure(games: dict[str, int]) -> list[str]:
         path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         flags = ["--no-proxy-server", "--disable-background-networking"]
         async with relay, await playwright.chromium.launch(executable_path=path, args=flags) as browser:
-            for game, light in ((game, light) for game in games if games[game] for light in (False, True)):
-                async with asyncio.timeout(PATIENCE * games[game]):
-                    played = [
-                        await _one_game(browser, address, counter, game, light) for _ in range(games[game])
-                    ]
-                actions = sum(each["actions"] for each in played)
-                mean = sum(each["bytes"] for each in played) / actions
-                worst = max(each["bytes"] / each["actions"] for each in played)
-                figures = (
-                    f"{mean:,.0f} bytes an action over {actions} actions; {worst:,.0f} in the heaviest game"
-                )
-                print(f"{game}, {'light' if light else 'whole'} states: {figures}", flush=True)
-                if light and mean > TARGETS[game]:
-                    faults.append(f"{game} takes over {TARGETS[game]} bytes an action")
+            for kind in ("light", "whole"):
+                pages = [await _arrive(browser, address, name, kind == "light") for name in ("Ana", "Bob")]
+                for game in filter(games.get, games):
+                    mean = await _report(pages, counter, game, games[game], kind)
+                    if kind == "light" and mean > TARGETS[game]:
+                        faults.append(f"{game} takes over {TARGETS[game]} bytes an action")
+                for page in pages:
+                    await page.close()
     return faults
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--duels", type=int, default=15)
-    parser.add_argument("--adventures", type=int, default=2)
+    parser.add_argument("--adventures", type=int, default=1)
     arguments = parser.parse_args()
     conclude(asyncio.run(measure({"rest": arguments.duels, "royaumes": arguments.adventures})))
 

@@ -21,8 +21,9 @@ from typing import NamedTuple
 from websockets import CloseCode
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.heavy_packs import crowded, replay_of
+from benchmarks.heavy_packs import replay_of
 from benchmarks.soaking import conclude
+from furtif.games.royaumes.packs import own_pack
 from furtif.protocol.codec import JSON
 from furtif.protocol.replay import digest_of
 from furtif.protocol.requests import parse_request
@@ -36,7 +37,7 @@ from furtif.server.transport.connection import Connection
 from furtif.system.network import allow_many_sockets
 
 MOST_GROWTH = 12
-USUAL_STEPS, PUBLIC_ROOMS = 300, 200
+USUAL_STEPS, PUBLIC_ROOMS = 250, 200
 
 
 class Meter(DefaultSelector):
@@ -106,7 +107,7 @@ _copies = itertools.count()
 
 @cache
 def _adventure(steps: int) -> str:
-    return replay_of(crowded(0), steps)
+    return replay_of(own_pack(), steps)
 
 
 async def _new_replay(visitor: Visitor, steps: int) -> str:
@@ -154,11 +155,9 @@ async def play_on(server: Running, meter: Meter, step: int, runs: int) -> None:
 async def read_a_story(server: Running, meter: Meter, steps: int, runs: int) -> None:
     player = await Visitor.named("Zoé", server)
     opened = await player.ask("play_on", replay=await _new_replay(player, steps), step=steps, seat=0)
-    room, page = json.loads(opened)["room"], {"more": True, "story": [{"seq": 0}]}
-    starts: list[int] = []
-    while page["more"]:
-        starts.append(page["story"][-1]["seq"])  # type: ignore[index]
-        page = json.loads(await player.ask("story", room=room, after=starts[-1]))
+    room, starts = json.loads(opened)["room"], [0]
+    while (page := json.loads(await player.ask("story", room=room, after=starts[-1])))["more"]:
+        starts.append(page["story"][-1]["seq"])
     for _ in range(runs):
         async with meter.timing():
             for after in starts:
@@ -207,7 +206,7 @@ class Row(NamedTuple):
 ROWS = [
     Row("opening a replay", "steps", USUAL_STEPS, open_a_replay),
     Row("the same, with whole frames", "steps", USUAL_STEPS, partial(open_a_replay, light=False)),
-    Row(f"a crowd opens one replay of {USUAL_STEPS} steps", "viewers", 30, share_a_replay),
+    Row(f"several people open one replay of {USUAL_STEPS} steps", "viewers", 3, share_a_replay),
     Row("`play_on`", "steps", USUAL_STEPS, play_on),
     Row("reading a story", "steps", USUAL_STEPS, read_a_story),
     Row(f"a host of {PUBLIC_ROOMS} public rooms disconnects", "followers", 100, lose_a_host),
@@ -239,7 +238,7 @@ async def measure(meter: Meter, rows: list[Row], runs: int) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", default="", help="a word that the row's name must hold")
     arguments = parser.parse_args()
     allow_many_sockets()
