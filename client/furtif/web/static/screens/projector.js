@@ -86,9 +86,9 @@ export class Projector {
     const frames = [];
     this.#frames.set(seat, frames);
     while (!this.refusal && frames.length <= (this.reel?.steps ?? 0)) {
-      const wasShown = this.step < frames.length;
+      const start = frames.length;
       try {
-        const page = { replay: this.digest, seat, start: frames.length, light: true };
+        const page = { replay: this.digest, seat, start, light: true };
         this.reel = (await connection.request("replay", page)).reel ?? null;
         if (this.reel) frames.push(...framesOf(this.reel));
         if (this.reel) await fetchBoard(this.reel.game);
@@ -98,7 +98,7 @@ export class Projector {
         else this.refusal = error.code === "bad_message" ? new Refused("no_replay") : error;
       }
       // Showing a step again would go through all those before it, and cut its scene short.
-      if (this.refusal || (!wasShown && seat === this.seat)) this.#show();
+      if (this.refusal || (seat === this.seat && this.step >= start)) this.#show();
     }
   }
 
