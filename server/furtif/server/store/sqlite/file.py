@@ -49,6 +49,18 @@ _MIGRATIONS = (
     CREATE INDEX rated_rooms ON rooms (code) WHERE rated = 1;
     CREATE TABLE exits (player TEXT, room TEXT, why TEXT NOT NULL, PRIMARY KEY (player, room)) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE keys (player TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE);
+    CREATE INDEX tokens_by_player ON tokens (player);
+    CREATE TABLE history (
+        player TEXT, digest TEXT, unix_time REAL NOT NULL, game TEXT NOT NULL, seat INTEGER NOT NULL,
+        outcome TEXT NOT NULL, rated INTEGER NOT NULL, seats TEXT NOT NULL, change INTEGER,
+        PRIMARY KEY (digest, player)
+    );
+    CREATE INDEX history_by_player ON history (player, unix_time, digest);
+    CREATE TABLE unindexed (room TEXT PRIMARY KEY);
+    INSERT INTO unindexed SELECT code FROM rooms ORDER BY unix_time DESC;
+    """,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
 
@@ -72,6 +84,17 @@ def open_folder(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise StoreError(f"cannot use the data folder {folder}: {cause}") from None
+        return database, opened.pop_all()
+
+
+def open_for_reading(folder: Path) -> tuple[sqlite3.Connection, ExitStack]:
+    """A second connection to a folder that is open."""
+    with ExitStack() as opened:
+        try:
+            database = opened.enter_context(_reading(folder / DATABASE))
+            database.execute("PRAGMA user_version")  # opens the log now, while a file can still be opened
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot use the data folder {folder}: {error}") from None
         return database, opened.pop_all()
 
 
