@@ -25,12 +25,15 @@ from benchmarks.heavy_packs import replay_of
 from benchmarks.soaking import conclude
 from furtif.games.royaumes.packs import own_pack
 from furtif.protocol.codec import JSON
+from furtif.protocol.deals import hash_of
 from furtif.protocol.replay import digest_of
 from furtif.protocol.requests import parse_request
 from furtif.protocol.wire import Json
 from furtif.server.app import Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS
+from furtif.server.lobby import history
 from furtif.server.lobby.open_replay import FRAMES_AT_ONCE
+from furtif.server.store.interface import PastGame
 from furtif.server.store.sqlite.store import SqliteStore
 from furtif.server.transport.addresses import AddressUsage
 from furtif.server.transport.connection import Connection
@@ -164,6 +167,23 @@ async def read_a_story(server: Running, meter: Meter, steps: int, runs: int) -> 
                 await player.ask("story", room=room, after=after)
 
 
+async def read_a_history(server: Running, meter: Meter, games: int, runs: int) -> None:
+    """Every page of it, with the record against ten friends."""
+    player, *friends = [await Visitor.named(f"P{number}", server) for number in range(11)]
+    digests = [hash_of(str(number)) for number in range(games)]
+    await server.core.store.write(
+        [
+            PastGame(each.connection.player, digest, number, "rest", seat, outcome, 0, "[]")
+            for number, digest in enumerate(digests)
+            for seat, each, outcome in ((0, player, "won"), (1, friends[number % 10], "lost"))
+        ]
+    )
+    for _ in range(runs):
+        async with meter.timing():
+            for before in (None, *digests[-history.PAGE :: -history.PAGE]):
+                await player.ask("history", before=before)
+
+
 async def _follow_the_lobby(address: str, stack: AsyncExitStack) -> ClientConnection:
     socket = await connect(f"ws{address.removeprefix('http')}/ws", proxy=None, ping_interval=None)
     stack.callback(socket.transport.abort)
@@ -209,6 +229,7 @@ ROWS = [
     Row(f"several people open one replay of {USUAL_STEPS} steps", "viewers", 3, share_a_replay),
     Row("`play_on`", "steps", USUAL_STEPS, play_on),
     Row("reading a story", "steps", USUAL_STEPS, read_a_story),
+    Row("reading a whole history", "games", 1000, read_a_history),
     Row(f"a host of {PUBLIC_ROOMS} public rooms disconnects", "followers", 100, lose_a_host),
 ]
 

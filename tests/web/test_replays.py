@@ -134,7 +134,7 @@ async def test_a_replay_opens_beside_its_room_is_saved_and_opens_again_from_its_
     assert (await host.info())["seats"][1]["online"]
 
     home = await visitors.new_tab(zoe.page.context)
-    await home.sees(digest[:6])
+    await expect(home.page.get_by_role("button", name="Replay", exact=True)).to_have_count(1)
     await home.is_presentable("home-replays")
     await home.page.locator("#file").set_input_files({"name": "a.json", "mimeType": "", "buffer": b"{}"})
     await home.sees("That replay is damaged")
