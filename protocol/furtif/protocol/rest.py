@@ -139,8 +139,19 @@ class RestView(Outgoing):
     peeks: list[Peek] = Field(description="The same cards, with who drew each.")
 
 
+class RestRules(Outgoing):
+    """The options that change how a match is played."""
+
+    showdown: int
+    open: bool
+    brawl: bool
+    race: bool = Field(description="Quick fights are raced, not drawn.")
+    lesson: bool
+
+
 class Dealt(Outgoing):
     type: Literal["dealt"]
+    rules: RestRules | None = Field(None, description="Null from a server that is too old to tell them.")
 
 
 class Placed(Outgoing):

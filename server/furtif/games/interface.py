@@ -8,12 +8,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, Protocol, Self
+from typing import Literal, NamedTuple, Protocol, Self
 
 import ormsgpack
 
 from furtif.protocol.options import RoomOptions
 from furtif.protocol.wire import Json, Level
+
+Policy = Literal["quick", "easy", "normal"]
+"""Who plays an imagined match out."""
 
 
 @dataclass(slots=True, eq=False)
@@ -168,6 +171,10 @@ class Game(ABC):
         """
         return ""
 
+    def material_in(self, file: bytes) -> str:
+        """The material that an author's file holds. Raises `ValueError` if it is not fit to play with."""
+        raise ValueError(f"{self.name} has no packs")
+
     def can_play(self, material: str) -> bool:
         """Whether material from elsewhere, such as a replay file, is fit to `deal` with."""
         return not material
@@ -209,6 +216,19 @@ class Game(ABC):
     ) -> Json:
         """A house bot's action at its full strength. The same `observation` and `rng` give the same one."""
         return self.choose(level, observation.view, observation.prompt, rng, observation.material)
+
+    def imagine(self, observation: Observation, rng: Random) -> Match:
+        """A match that gives the seat this view and prompt and fits its events, with all else drawn by lot.
+
+        It reads no `options`, and `material` may be empty: a seat on a server is not sent that.
+        The match's steps need not hold events. Raises `ValueError` if no match fits.
+        """
+        raise NotImplementedError(f"{self.name} has no forward model")
+
+    def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
+        """House bots for an imagined match: from a seat to its action, using only what that seat may know."""
+        level = "normal" if policy == "quick" else policy
+        return lambda seat: self.choose(level, view_of(match, seat), prompt_of(match, seat), rng)
 
     def intent(self, match: Match, seat: int, action: Json, material: str = "") -> Json | None:
         """What a house bot means by the action that it is about to play: the `what` and `at` of an `Intent`.

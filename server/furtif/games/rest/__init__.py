@@ -1,11 +1,12 @@
 """REST. Docstrings cite the rules by their number in docs/rest.md."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import get_args
 
-from furtif.games.interface import Game, Match, Observation, Step
-from furtif.games.rest import bot, hard, moving
+from furtif.games.interface import Game, Match, Observation, Policy, Step
+from furtif.games.rest import bot, hard, imagining, moving, quick
 from furtif.games.rest.match import RestMatch
 from furtif.games.rest.state import Rules
 from furtif.protocol.options import RoomOptions
@@ -64,3 +65,12 @@ class Rest(Game):
         if level != "hard" or "advice" in observation.prompt:
             return self.choose(level, observation.view, observation.prompt, rng)
         return hard.choose(observation, rng, out_of_time)
+
+    def imagine(self, observation: Observation, rng: Random) -> RestMatch:
+        return RestMatch(imagining.imagine(observation, rng))
+
+    def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
+        assert isinstance(match, RestMatch)
+        if policy == "quick":
+            return partial(quick.choose, match.state, rng)
+        return super().player_of(match, policy, rng)

@@ -25,20 +25,21 @@ def by_rank(hand: Iterable[Card]) -> dict[str, list[Card]]:
 
 def leads(hand: Iterable[Card]) -> list[list[Card]]:
     """Rule 15: one to four cards of one rank."""
-    return [
-        sorted(cards)
-        for group in by_rank(hand).values()
-        for size in range(1, len(group) + 1)
-        for cards in combinations(group, size)
-    ]
+    sets = []
+    for group in by_rank(hand).values():
+        if len(group) == 1:
+            sets.append(group)
+        else:
+            sets += [sorted(cards) for size in range(len(group)) for cards in combinations(group, size + 1)]
+    return sets
 
 
 def answers(hand: Iterable[Card], to_beat: Sequence[Card]) -> list[list[Card]]:
     """Rule 15: as many cards, of one rank, at least as strong."""
     needed = STRENGTH[to_beat[0][0]]
-    return [
-        sorted(cards)
-        for rank, group in by_rank(hand).items()
-        if STRENGTH[rank] >= needed
-        for cards in combinations(group, len(to_beat))
-    ]
+    size = len(to_beat)
+    sets: list[list[Card]] = []
+    for rank, group in by_rank(hand).items():
+        if len(group) >= size and STRENGTH[rank] >= needed:
+            sets += map(sorted, combinations(group, size))
+    return sets

@@ -1,6 +1,7 @@
 """The geometry of a turn: who crosses, who may dodge, and who fights whom."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 
 from furtif.games.rest.cards import SQUARE, Card
 from furtif.games.rest.state import Group, Path
@@ -8,6 +9,7 @@ from furtif.games.rest.state import Group, Path
 Pair = tuple[int, int]
 
 
+@cache
 def path_of(position: Card, card: Card | None) -> Path:
     """Rules 5, 6 and 8."""
     start = SQUARE[position]
@@ -38,7 +40,7 @@ def seats_in(pairs: Collection[Pair]) -> set[int]:
 def may_dodge(seat: int, paths: Mapping[int, Path], crossings: Collection[Pair]) -> list[int]:
     """Rule 8: the slower opponents who threaten a stealthy player."""
     mine = paths[seat]
-    if not mine.stealthy:
+    if not mine.stealthy or not crossings:
         return []
     crossers = seats_in(crossings)
     return sorted(
@@ -53,6 +55,12 @@ def battle_groups(
     paths: Mapping[int, Path], crossings: Collection[Pair], dodges: Collection[Pair], brawl: bool
 ) -> list[Group]:
     """Rules 11 and 12. `paths` is in turn order, and `crossings` has no dodged pair left."""
+    if not crossings:
+        return []
+    if len(paths) == 2:  # nobody else to draw in: a short cut that speeds up play-outs
+        (a, first), (b, second) = paths.items()
+        leaders = [a, b] if first.momentum == second.momentum else [a if first.momentum > second.momentum else b]
+        return [Group([a, b], [], leaders)]
     crossers = seats_in(crossings)
     links = list(crossings)
     if brawl:
@@ -79,6 +87,8 @@ def battle_groups(
 
 def fighting_order(group: Group, leader: int, paths: Mapping[int, Path]) -> tuple[int, ...]:
     """Rule 14."""
+    if len(group.crossers) == 2 and not group.bystanders:
+        return leader, sum(group.crossers) - leader
 
     def slowest_first(seats: list[int]) -> list[int]:
         return sorted((seat for seat in seats if seat != leader), key=lambda seat: paths[seat].momentum)

@@ -4,7 +4,7 @@ from furtif.games.interface import Decision
 from furtif.games.rest.cards import Card, answers, leads
 from furtif.games.rest.crossing import fighting_order
 from furtif.games.rest.piles import draw, flip_position
-from furtif.games.rest.state import FATAL_WOUNDS, HAND_SIZE, Battle, State
+from furtif.games.rest.state import FATAL_WOUNDS, HAND_SIZE, Battle, Group, State
 from furtif.protocol.wire import Json
 
 _YIELD = {"type": "yield"}
@@ -14,6 +14,22 @@ def begin_battle(state: State) -> None:
     """Rules 12 and 13."""
     group = state.groups.pop(0)
     state.battle = Battle(group)
+    if not state.is_silent:
+        _tell_of_battle(state, group)
+    racers = [seat for seat in group.leaders if state.players[seat].hand]
+    if len(racers) > 1:
+        state.phase = "quick"
+        for seat in racers:
+            ask_to_race(state, seat)
+        return
+    leader = (racers or group.leaders)[0]
+    if len(group.leaders) > 1:
+        state.tell("quick", seat=leader, how="cards")
+    _set_leader(state, leader)
+    ask_to_lead(state, leader)
+
+
+def _tell_of_battle(state: State, group: Group) -> None:
     fastest_first = sorted(group.crossers, key=lambda seat: -state.paths[seat].momentum)
     state.tell(
         "battle",
@@ -22,19 +38,6 @@ def begin_battle(state: State) -> None:
         bystanders=group.bystanders,
         leaders=group.leaders,
     )
-    racers = [seat for seat in group.leaders if state.players[seat].hand]
-    if len(racers) > 1:
-        state.phase = "quick"
-        for seat in racers:
-            state.decisions[seat] = Decision(
-                "quick", _strikes(leads(state.players[seat].hand)), race=state.rules.race
-            )
-        return
-    leader = (racers or group.leaders)[0]
-    if len(group.leaders) > 1:
-        state.tell("quick", seat=leader, how="cards")
-    _set_leader(state, leader)
-    _ask_to_lead(state, leader)
 
 
 def settle_quick_fight(state: State) -> None:
@@ -56,30 +59,36 @@ def fight(state: State, seat: int, action: Json) -> None:
         _lay(state, battle, seat, action["cards"], to_beat=action["cards"])
         state.tell("struck", seat=seat, cards=action["cards"], lead=not battle.to_beat)
         following = battle.order[(battle.order.index(seat) + 1) % len(battle.order)]
-        _ask_to_answer(state, following, action["cards"])
+        ask_to_answer(state, following, action["cards"])
     elif action["type"] == "block":
         _lay(state, battle, seat, [action["card"]], to_beat=[])
         state.tell("blocked", seat=seat, card=action["card"])
-        _ask_to_lead(state, seat)
+        ask_to_lead(state, seat)
     else:
         _wound(state, battle, seat)
 
 
 def _set_leader(state: State, leader: int) -> None:
     assert state.battle
-    state.battle = state.battle._replace(order=fighting_order(state.battle.group, leader, state.paths))
+    group = state.battle.group
+    state.battle = Battle(group, fighting_order(group, leader, state.paths))
 
 
 def _strikes(sets: list[list[Card]]) -> list[Json]:
     return [{"type": "strike", "cards": cards} for cards in sets]
 
 
-def _ask_to_lead(state: State, seat: int) -> None:
+def ask_to_race(state: State, seat: int) -> None:
+    """Rule 13."""
+    state.decisions[seat] = Decision("quick", _strikes(leads(state.players[seat].hand)), state.rules.race)
+
+
+def ask_to_lead(state: State, seat: int) -> None:
     """Rules 15 and 17."""
     state.decisions[seat] = Decision("lead", _strikes(leads(state.players[seat].hand)) or [_YIELD])
 
 
-def _ask_to_answer(state: State, seat: int, to_beat: list[Card]) -> None:
+def ask_to_answer(state: State, seat: int, to_beat: list[Card]) -> None:
     """Rules 15 to 17. A player with no way out is asked too: skipping them would show their hand."""
     hand = state.players[seat].hand
     legal = _strikes(answers(hand, to_beat))

@@ -27,7 +27,7 @@ _SCRIPT: dict[tuple[int, int, str], tuple[str, Json]] = {
 
 
 def deal(state: State) -> None:
-    state.tell("dealt")
+    state.tell("dealt", rules=state.rules._asdict())
     for seat, cards in enumerate(_SEATS):
         position, *hand = cards.split()
         state.players[seat] = Player(sorted(hand, key=HAND_ORDER), [position], position)

@@ -77,7 +77,7 @@ class RestMatch:
                 state.decisions.clear()
             elif state.phase == "move" and state.rules.open:
                 state.tell("shown", seat=seat, card=action["card"])
-        return self.advance()
+        return _SEALED if state.decisions and not state.events else self.advance()
 
     def give_up(self) -> Step:
         raise NotImplementedError("REST is not a team game: a player leaves instead")

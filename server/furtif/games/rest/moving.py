@@ -16,10 +16,10 @@ def begin_turn(state: State) -> None:
     state.turn += 1
     state.phase = "move"
     state.tell("turn", turn=state.turn, showdown=state.showdown_in == 0)
-    _ask_for_moves(state)
+    ask_for_moves(state)
 
 
-def _ask_for_moves(state: State) -> None:
+def ask_for_moves(state: State) -> None:
     """Rule 4, or one by one under rule 21."""
     for seat in state.living():
         hand = state.players[seat].hand
@@ -44,13 +44,14 @@ def take_back(state: State, seat: int) -> None:
 
 
 def after_moves(state: State) -> None:
-    _ask_for_moves(state)
+    if state.rules.open:
+        ask_for_moves(state)
     if not state.decisions:
         _reveal(state)
-        _find_crossings(state)
+        find_crossings(state)
         state.phase = "dodge"
-        if state.showdown_in != 0:
-            _ask_for_dodges(state)
+        if state.crossings and state.showdown_in != 0:
+            ask_for_dodges(state)
 
 
 def _reveal(state: State) -> None:
@@ -69,10 +70,11 @@ def _reveal(state: State) -> None:
             player.pyre.append(card)
         if card in SQUARE:
             player.position = card
-        state.tell("moved", seat=seat, **shown_path(path))
+        if not state.is_silent:
+            state.tell("moved", seat=seat, **shown_path(path))
 
 
-def _find_crossings(state: State) -> None:
+def find_crossings(state: State) -> None:
     """Rule 7, or everyone under rule 20."""
     state.crossings = []
     for (a, path_a), (b, path_b) in combinations(state.paths.items(), 2):
@@ -87,7 +89,7 @@ def _find_crossings(state: State) -> None:
         state.tell("crossed", seat=faster, other=slower, how=how)
 
 
-def _ask_for_dodges(state: State) -> None:
+def ask_for_dodges(state: State) -> None:
     """Rule 8."""
     for seat in state.paths:
         if threats := may_dodge(seat, state.paths, state.crossings):
@@ -98,16 +100,22 @@ def _ask_for_dodges(state: State) -> None:
 
 def after_dodges(state: State) -> None:
     """Rules 9 and 11."""
-    dodges = []
     for seat in state.paths:
         if choice := state.sealed.pop(seat, None):
             state.players[seat].dodged = tuple(choice["seats"])
-            dodges += [(seat, other) for other in choice["seats"]]
             state.tell("dodged", seat=seat, seats=choice["seats"])
-    # Both lists name the faster player first.
-    state.crossings = [pair for pair in state.crossings if pair not in dodges]
-    crossers = seats_in(state.crossings)
-    draw(state, {seat: ki(path.momentum) for seat, path in state.paths.items() if seat not in crossers}, "ki")
-    state.groups = battle_groups(state.paths, state.crossings, dodges, state.rules.brawl)
+    find_battles(state)
+    crossers = seats_in(state.crossings) if state.crossings else ()
+    if len(crossers) < len(state.paths):
+        clear = {seat: ki(path.momentum) for seat, path in state.paths.items() if seat not in crossers}
+        draw(state, clear, "ki")
     state.quiet_turns = 0 if state.groups else state.quiet_turns + 1
     state.phase = "battle"
+
+
+def find_battles(state: State) -> None:
+    """Rule 11, once the dodges are known."""
+    dodges = [(seat, other) for seat in state.paths for other in state.players[seat].dodged]
+    if dodges:  # Both lists name the faster player first.
+        state.crossings = [pair for pair in state.crossings if pair not in dodges]
+    state.groups = battle_groups(state.paths, state.crossings, dodges, state.rules.brawl)

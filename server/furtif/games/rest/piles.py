@@ -1,6 +1,5 @@
 """How cards leave the deck: the deal, flips for a position, and draws."""
 
-from bisect import insort
 from collections.abc import Mapping
 from typing import Literal
 
@@ -16,7 +15,7 @@ def deal(state: State) -> None:
         state.deck = list(DECK)
         state.shuffles.shuffle(state.deck)
         state.events = []
-        state.tell("dealt")
+        state.tell("dealt", rules=state.rules._asdict())
         for seat in seats:
             state.players[seat] = Player(hand=sorted(state.deck[:HAND_SIZE], key=HAND_ORDER))
             del state.deck[:HAND_SIZE]
@@ -42,20 +41,24 @@ def flip_position(state: State, seat: int) -> bool:
 def draw(state: State, due: Mapping[int, int], why: Literal["ki", "refill"]) -> None:
     """Rule 10: round the table, one card at a time. Rule 9: dodgers see what the dodged draw."""
     drawn: dict[int, list[Card]] = {seat: [] for seat in state.living() if due.get(seat, 0) > 0}
-    for taken in range(max(due.values(), default=0)):
+    deck = state.deck
+    for taken in range(max(due.values()) if drawn else 0):
         for seat, cards in drawn.items():
-            if taken < due[seat] and (state.deck or _reshuffle(state)):
-                cards.append(state.deck.pop(0))
+            if taken < due[seat] and (deck or _reshuffle(state)):
+                cards.append(deck.pop(0))
     for seat, cards in drawn.items():
-        for card in cards:
-            insort(state.players[seat].hand, card, key=HAND_ORDER)
-        dodgers = [other for other, player in enumerate(state.players) if seat in player.dodged]
-        for dodger in dodgers:
-            # A card that was seen, played and buried can be drawn again in the same turn.
-            earlier = (peek for peek in state.players[dodger].peeks if peek[1] not in cards)
-            state.players[dodger].peeks = (*earlier, *((seat, card) for card in cards))
-        told = {"type": "drew", "seat": seat, "why": why, "count": len(cards), "due": due[seat], "cards": []}
-        state.events.append(Event(told, {"cards": cards}, (seat, *dodgers)))
+        hand, witnesses = state.players[seat].hand, [seat]
+        hand += cards
+        hand.sort(key=HAND_ORDER)
+        for other, player in enumerate(state.players):
+            if seat in player.dodged:
+                witnesses.append(other)
+                # A card that was seen, played and buried can be drawn again in the same turn.
+                earlier = (peek for peek in player.peeks if peek[1] not in cards)
+                player.peeks = (*earlier, *((seat, card) for card in cards))
+        if not state.is_silent:
+            told = {"type": "drew", "seat": seat, "why": why, "count": len(cards), "due": due[seat]}
+            state.events.append(Event(told | {"cards": []}, {"cards": cards}, tuple(witnesses)))
 
 
 def _reshuffle(state: State) -> bool:

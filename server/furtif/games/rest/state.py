@@ -4,7 +4,8 @@ Every card is in exactly one of: the deck, a hand, a pyre, the current battle's 
 A living player's position card is in their pyre.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal, NamedTuple, Self
 
 from furtif.games.interface import Decision, Event
@@ -65,6 +66,9 @@ class Player:
     def square(self) -> int | None:
         return SQUARE[self.position] if self.position else None
 
+    def copy(self) -> Self:
+        return type(self)(self.hand[:], self.pyre[:], self.position, self.wounds, self.dodged, self.peeks)
+
 
 @dataclass(slots=True)
 class State:
@@ -88,11 +92,13 @@ class State:
     battle: Battle | None = None
     events: list[Event] = field(default_factory=list)
     """Gathered during one step, and handed over at its end."""
+    is_silent: bool = False
+    """An imagined match has nobody to tell, and runs faster with no events."""
 
     def living(self) -> list[int]:
         """Rule 3: the seats still in, in this turn's order."""
         players, count = self.players, len(self.players)
-        return [at % count for at in range(self.turn, self.turn + count) if players[at % count].position]
+        return [seat for seat in _seats_from(self.turn % count, count) if players[seat].position]
 
     @property
     def showdown_in(self) -> int | None:
@@ -100,19 +106,29 @@ class State:
         return self.rules.showdown - self.quiet_turns if self.rules.showdown else None
 
     def tell(self, kind: str, **fields: object) -> None:
-        self.events.append(Event({"type": kind, **fields}))
+        if not self.is_silent:
+            self.events.append(Event({"type": kind, **fields}))
 
     def copy(self) -> Self:
-        return replace(
-            self,
-            players=[replace(each, hand=each.hand[:], pyre=each.pyre[:]) for each in self.players],
+        return type(self)(
+            rules=self.rules,
+            players=[each.copy() for each in self.players],
             deck=self.deck[:],
             shuffles=self.shuffles.copy(),
             draws=self.draws.copy(),
+            turn=self.turn,
+            quiet_turns=self.quiet_turns,
+            phase=self.phase,
             decisions=dict(self.decisions),
             sealed=dict(self.sealed),
             paths=dict(self.paths),
             crossings=self.crossings[:],
             groups=self.groups[:],
-            events=[],
+            battle=self.battle,
+            is_silent=self.is_silent,
         )
+
+
+@cache
+def _seats_from(first: int, count: int) -> tuple[int, ...]:
+    return (*range(first, count), *range(first))

@@ -7,12 +7,15 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from furtif.games.interface import Game, Match, Observation, Step, prompt_of, view_of
+from furtif.games.interface import Game, Match, Observation, Policy, Step, prompt_of, view_of
+from furtif.games.royaumes import imagining
 from furtif.games.royaumes.bot import intents, partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
 from furtif.games.royaumes.packs.drafts import Drafts
 from furtif.games.royaumes.packs.model import Pack
+from furtif.games.royaumes.packs.problems import PackError
+from furtif.games.royaumes.packs.reading import read_pack
 from furtif.games.royaumes.packs.tidying import tidy
 from furtif.protocol.errors import Refusal
 from furtif.protocol.options import RoomOptions
@@ -57,6 +60,12 @@ class Royaumes(Game):
             raise Refusal("bad_options", f"'pack': this server offers {', '.join(self._packs)}")
         return self._packs[options.pack].stored
 
+    def material_in(self, file: bytes) -> str:
+        try:
+            return read_pack(file)[0].stored
+        except PackError as error:
+            raise ValueError(f"the pack cannot be played: {error}") from None
+
     def can_play(self, material: str) -> bool:
         try:
             pack = _pack_from(material)
@@ -86,6 +95,15 @@ class Royaumes(Game):
     ) -> Json:
         pack = _pack_from(observation.material)
         return partner.choose(pack, observation.view, observation.prompt, out_of_time)
+
+    def imagine(self, observation: Observation, rng: Random) -> RoyaumesMatch:
+        pack = _pack_from(observation.material) if observation.material else None
+        return RoyaumesMatch(imagining.imagine(observation, pack, rng))
+
+    def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
+        assert isinstance(match, RoyaumesMatch)
+        choose = partner.choose_quickly if policy == "quick" else partner.choose
+        return lambda seat: choose(match.state.pack, view_of(match, seat), prompt_of(match, seat))
 
     def intent(self, match: Match, seat: int, action: Json, material: str = "") -> Json | None:
         return intents.meant_by(_pack_from(material), view_of(match, seat), prompt_of(match, seat), action)

@@ -28,6 +28,10 @@ def explore(state: State, hero: int, action: Json) -> None:
         return
     state.revealed, state.face_up = tuple(state.deck[:2]), False
     del state.deck[:2]
+    ask_to_place(state, hero)
+
+
+def ask_to_place(state: State, hero: int) -> None:
     sides = free_places(state, hero)
     # With two places and two cards, saying which goes right says it all.
     offered = ["right"] if len(sides) == len(state.revealed) == 2 else list(sides)

@@ -1,12 +1,14 @@
 """Losing and gaining hearts, with what a hero carries."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from furtif.games.royaumes.packs.model import Hearts
 from furtif.games.royaumes.state import Hero, State
 from furtif.protocol.adventure import Gear, Harm
 from furtif.protocol.wire import Json
+
+HARMS: tuple[Harm, ...] = get_args(Harm)
 
 
 class Defence(NamedTuple):

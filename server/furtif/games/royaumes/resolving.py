@@ -1,4 +1,8 @@
-"""Rules 6, 7, 12, 13 and 16: what a card does to those who reach it."""
+"""Rules 6, 7, 12, 13 and 16: what a card does to those who reach it.
+
+The functions named `on_…` and `after_…` list what is left to do from one point of a visit.
+An imagined match is resumed with them.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,7 +32,7 @@ def resolve_arrivals(state: State, arrived: Sequence[int]) -> None:
     if state.ace_due and all(hero.at == "ace" and hero.hearts for hero in state.heroes):
         state.ace_due = False
         visits.append(Visit("ace", tuple(state.standing())))
-    state.next(*((_resolve, visit) for visit in visits))
+    state.next(*((resolve, visit) for visit in visits))
 
 
 def passes(state: State, card: CardId, party: Party) -> bool:
@@ -43,10 +47,10 @@ def open_options(state: State, card: CardId, party: Party) -> list[int]:
 def damages(encounter: Encounter, items: set[str]) -> list[tuple[int, int]]:
     """Combat and trial for each way that the luck can go, once the items that help here have counted."""
     helped = sum(amount for item, amount in encounter.helped_by.items() if item in items)
-    blows = [(encounter.combat + luck.combat, encounter.trial + luck.trial) for luck in encounter.luck]
+    amounts = [(encounter.combat + luck.combat, encounter.trial + luck.trial) for luck in encounter.luck]
     return [
         (max(0, combat - helped), max(0, trial - max(0, helped - combat)))
-        for combat, trial in blows or [(encounter.combat, encounter.trial)]
+        for combat, trial in amounts or [(encounter.combat, encounter.trial)]
     ]
 
 
@@ -70,15 +74,17 @@ def _standing(state: State, visit: Visit) -> list[int]:
     return [who for who in visit.heroes if state.heroes[who].hearts]
 
 
-def _resolve(state: State, visit: Visit) -> None:
+def resolve(state: State, visit: Visit) -> None:
     state.resolving = visit.card
     chapters.pick_text(state, visit.card)
-    state.next(
-        (hearts.share, visit.heroes, "snow", int(state.cards[visit.card].snow)), (_try_condition, visit)
-    )
+    state.next(*on_arriving(state, visit))
 
 
-def _try_condition(state: State, visit: Visit) -> None:
+def on_arriving(state: State, visit: Visit) -> list[Task]:
+    return [(hearts.share, visit.heroes, "snow", int(state.cards[visit.card].snow)), (try_condition, visit)]
+
+
+def try_condition(state: State, visit: Visit) -> None:
     if not _standing(state, visit):
         return
     card = state.cards[visit.card]
@@ -91,15 +97,20 @@ def _try_condition(state: State, visit: Visit) -> None:
     state.tell(
         "tested", card=visit.card, title=state.plain_card(visit.card)["title"], passed=passed, items=named
     )
-    if passed or card.otherwise.go_on:
-        state.next((_take_effects, visit, passed))
     if passed:
         state.passed.add(visit.card)
+        state.next((_take_effects, visit, True))
     else:
-        state.next(
-            (hearts.share, bearers(state, visit), "penalty", card.otherwise.lose),
-            (_set_back, visit, [card.otherwise], card.otherwise.back),
-        )
+        state.next(*on_failing(state, visit))
+
+
+def on_failing(state: State, visit: Visit) -> list[Task]:
+    otherwise = state.cards[visit.card].otherwise
+    return [
+        (hearts.share, bearers(state, visit), "penalty", otherwise.lose),
+        (_set_back, visit, [otherwise], otherwise.back),
+        *([(_take_effects, visit, False)] if otherwise.go_on else []),
+    ]
 
 
 def _lacking(state: State, card: AdventureCard, party: Party) -> list[Json]:
@@ -111,37 +122,64 @@ def _take_effects(state: State, visit: Visit, spends: bool) -> None:
     if not _standing(state, visit):
         return
     card = state.cards[visit.card]
-    luck, blows = _draw_damage(state, visit, card, state.plain_card(visit.card))
-    own = [(who, each) for who in _standing(state, visit) if (each := effects_for(card, state.heroes[who]))]
-    for who, each in own:
+    luck = _draw_luck(state, visit, card, state.plain_card(visit.card))
+    rest = [*blows(state, visit, card, luck), *after_damage(state, visit, luck, spends)]
+    for who, each in own_effects_at(state, visit):
         hearts.hurt(state, who, "combat", each.combat)
         hearts.hurt(state, who, "trial", each.trial if state.heroes[who].hearts else 0)
-    state.next(
-        *blows,
+    state.next(*rest)
+
+
+def own_effects_at(state: State, visit: Visit) -> list[tuple[int, Effects]]:
+    card = state.cards[visit.card]
+    return [(who, each) for who in _standing(state, visit) if (each := effects_for(card, state.heroes[who]))]
+
+
+def after_damage(state: State, visit: Visit, luck: Outcome | None, spends: bool) -> list[Task]:
+    return [
         *([(_spend, visit)] if spends else []),
         (rewards.of_card, visit.card, visit.heroes, luck),
-        *((rewards.of_hero, visit.card, who, each) for who, each in own),
-        (_offer_choice, visit),
-        (_set_back, visit, [card, luck] if luck else [card], False),
+        *after_rewards(state, visit, luck),
+    ]
+
+
+def after_rewards(state: State, visit: Visit, luck: Outcome | None) -> list[Task]:
+    return [
+        *((rewards.of_hero, visit.card, who, each) for who, each in own_effects_at(state, visit)),
+        (offer_choice, visit),
+        *after_choice(state, visit, luck),
+    ]
+
+
+def after_choice(state: State, visit: Visit, luck: Outcome | None) -> list[Task]:
+    return [
+        (_set_back, visit, parts_of(state.cards[visit.card], luck), False),
         *([(chapters.win,)] if visit.card == "ace" else []),
-    )
+    ]
 
 
-def _draw_damage(
-    state: State, visit: Visit, encounter: Encounter, plain: Json
-) -> tuple[Outcome | None, list[Task]]:
-    """Tells the luck and the items that help. Returns that luck, and the blows to share."""
+def parts_of(encounter: Encounter, luck: Outcome | None) -> list[Encounter | Outcome]:
+    return [encounter, luck] if luck else [encounter]
+
+
+def _draw_luck(state: State, visit: Visit, encounter: Encounter, plain: Json) -> Outcome | None:
+    """Tells the luck, and the items that help."""
     held, luck, drawn = state.party(present(state, visit)).items, None, 0
     if encounter.luck:
         drawn = state.luck.below(len(encounter.luck))
         luck = encounter.luck[drawn]
         state.tell("luck", card=visit.card, text=plain["luck"][drawn]["text"])
-    combat, trial = damages(encounter, held)[drawn]
-    if helped := sum(damages(encounter, set())[drawn]) - combat - trial:
+    if helped := sum(damages(encounter, set())[drawn]) - sum(damages(encounter, held)[drawn]):
         names = state.names_of(item for item in encounter.helped_by if item in held)
         state.tell("helped", card=visit.card, items=names, hearts=helped)
-    sharing = bearers(state, visit)
-    return luck, [(hearts.share, sharing, "combat", combat), (hearts.share, sharing, "trial", trial)]
+    return luck
+
+
+def blows(state: State, visit: Visit, encounter: Encounter, luck: Outcome | None) -> list[Task]:
+    """The combat to share, then the trial."""
+    held, sharing = state.party(present(state, visit)).items, bearers(state, visit)
+    combat, trial = damages(encounter, held)[encounter.luck.index(luck) if luck else 0]
+    return [(hearts.share, sharing, "combat", combat), (hearts.share, sharing, "trial", trial)]
 
 
 def _spend(state: State, visit: Visit) -> None:
@@ -150,7 +188,7 @@ def _spend(state: State, visit: Visit) -> None:
         hearts.part_with(state, hero, state.cards[visit.card].spends)
 
 
-def _offer_choice(state: State, visit: Visit) -> None:
+def offer_choice(state: State, visit: Visit) -> None:
     if state.cards[visit.card].choices and (standing := _standing(state, visit)):
         options = open_options(state, visit.card, state.party(present(state, visit)))
         if legal := [{"type": "choose", "option": index} for index in options]:
@@ -161,11 +199,11 @@ def _take_option(state: State, visit: Visit, action: Json) -> None:
     index, who = action["option"], _standing(state, visit)[0]
     option, plain = state.cards[visit.card].choices[index], state.plain_card(visit.card)["choices"][index]
     state.tell("chose", hero=who, card=visit.card, option=index, label=plain["label"], text=plain.get("text"))
-    luck, blows = _draw_damage(state, visit, option, plain)
-    state.next(*blows, (_settle, visit, index, [option, luck] if luck else [option]))
+    luck = _draw_luck(state, visit, option, plain)
+    state.next(*blows(state, visit, option, luck), (settle_option, visit, index, parts_of(option, luck)))
 
 
-def _settle(state: State, visit: Visit, index: int, parts: list[Encounter | Outcome]) -> None:
+def settle_option(state: State, visit: Visit, index: int, parts: list[Encounter | Outcome]) -> None:
     """Those who fell to an option pay nothing more and gain nothing, and the choice stays open."""
     if not _standing(state, visit):
         return
@@ -176,7 +214,11 @@ def _settle(state: State, visit: Visit, index: int, parts: list[Encounter | Outc
         state.chosen[visit.card], state.idle_turns = index, 0
     if option.remember and option.remember not in state.remembered:
         state.remembered += (option.remember,)
-    state.next((rewards.offer, visit.heroes, rewards.total(parts)), (_set_back, visit, parts, option.back))
+    state.next(*after_settling(visit, parts, option.back))
+
+
+def after_settling(visit: Visit, parts: list[Encounter | Outcome], back: bool) -> list[Task]:
+    return [(rewards.offer, visit.heroes, rewards.total(parts)), (_set_back, visit, parts, back)]
 
 
 def _set_back(state: State, visit: Visit, parts: Sequence[Setbacks], back: bool) -> None:

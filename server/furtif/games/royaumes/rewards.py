@@ -84,12 +84,17 @@ def gain(state: State, who: int, xp: int, healed: int = 0, items: Sequence[str] 
     hero = state.heroes[who]
     state.tell("gained", hero=who, heal=healed, xp=xp, items=state.names_of(items))
     state.idle_turns = 0
-    ticked = [box for box in state.pack.boxes if hero.xp < box.xp <= hero.xp + xp]
     hero.xp += xp
-    state.next(*((_offer_bonus, who, box.choose) for box in ticked))
+    state.next(*bonuses_due(state, who, xp))
 
 
-def _offer_bonus(state: State, who: int, bonuses: list[str]) -> None:
+def bonuses_due(state: State, who: int, gained: int) -> list[Task]:
+    """For the boxes that the XP just gained has ticked."""
+    xp = state.heroes[who].xp
+    return [(offer_bonus, who, box.choose) for box in state.pack.boxes if xp - gained < box.xp <= xp]
+
+
+def offer_bonus(state: State, who: int, bonuses: list[str]) -> None:
     legal = [{"type": "bonus", "bonus": bonus} for bonus in dict.fromkeys(bonuses)]
     state.ask(who, "bonus", legal, (_take_bonus, who, bonuses))
 
@@ -109,5 +114,5 @@ def _offer_again(state: State, card: CardId | None, due: Rewards) -> None:
 
 def owed(tasks: list[Task]) -> list[Task]:
     """Of what was left to do, the XP, bonuses and rewards of an option that are already earned."""
-    again = {gain: gain, _offer_bonus: _offer_bonus, _take_bonus: _offer_bonus, _award: _offer_again}
+    again = {gain: gain, offer_bonus: offer_bonus, _take_bonus: offer_bonus, _award: _offer_again}
     return [(again[task], *arguments) for task, *arguments in tasks if task in again]

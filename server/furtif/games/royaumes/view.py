@@ -6,11 +6,10 @@ from furtif.games.royaumes import chapters, hearts
 from furtif.games.royaumes.packs.model import items_named
 from furtif.games.royaumes.resolving import effects_for
 from furtif.games.royaumes.state import Hero, State
-from furtif.protocol.adventure import CardId, Harm
+from furtif.protocol.adventure import CardId
 from furtif.protocol.royaumes import Reward
 from furtif.protocol.wire import Json
 
-_HARMS: tuple[Harm, ...] = get_args(Harm)
 _REWARDS: tuple[Reward, ...] = get_args(Reward)
 _UNTOLD = {"en": "", "fr": ""}
 
@@ -64,7 +63,7 @@ def _hero(state: State, hero: Hero) -> Json:
         "xp": hero.xp,
         "items": list(hero.items),
         "bonuses": list(hero.bonuses),
-        "spared": {harm: left for harm in _HARMS if (left := hearts.defence(state, hero, harm).spares)},
+        "spared": {harm: left for harm in hearts.HARMS if (left := hearts.defence(state, hero, harm).spares)},
         "plan": hero.plan,
     }
 

@@ -27,6 +27,8 @@ class Lacked(NamedTuple):
     ranks: range
     trust: float = 1
     """1 if the rules say so. Otherwise, how often it is true of a player who takes care."""
+    known: tuple[int, ...] = ()
+    """If the rules say so: the ranks of the cards that were then known to be in the hand."""
 
 
 class Drew(NamedTuple):
@@ -61,6 +63,8 @@ class Memory(NamedTuple):
     """Those still in, by seat."""
     batches: dict[int, list[Card]]
     """The cards whose place is not known."""
+    deck: list[int]
+    """The batch of each of its cards, from the top."""
 
 
 def recall(view: Json, events: Sequence[Json]) -> Memory:
@@ -71,15 +75,17 @@ def recall(view: Json, events: Sequence[Json]) -> Memory:
     watcher = _CardTracker(len(view["players"]))
     if watcher.follows(events) and watcher.agrees_with(view):
         rivals, batch_of = {seat: watcher.hands[seat] for seat in seats}, watcher.batch_of
+        deck = list(watcher.deck)
     else:
         rivals, batch_of = {seat: _at_a_glance(view, seat, visible) for seat in seats}, dict.fromkeys(DECK, 0)
+        deck = [0] * view["deck"]
     for rival in rivals.values():
         visible.update(rival.known)
     batches: dict[int, list[Card]] = {}
     for card in DECK:
         if card not in visible:
             batches.setdefault(batch_of[card], []).append(card)
-    return Memory(rivals, batches)
+    return Memory(rivals, batches, deck)
 
 
 def _at_a_glance(view: Json, seat: int, visible: set[Card]) -> Rival:
@@ -190,7 +196,7 @@ class _CardTracker:
 
     def blocked(self, event: Json) -> None:
         hand = self.hands[event["seat"]]
-        hand.clues.append(_no_answer_to(self.to_beat))
+        hand.clues.append(_no_answer_to(self.to_beat, hand))
         self._play(hand, event["card"])
         self.laid.append(event["card"])
 
@@ -198,7 +204,7 @@ class _CardTracker:
         seat = event["seat"]
         hand, cards = self.hands[seat], self.pyres[seat] + self.laid
         if event["to_beat"]:
-            hand.clues += [_no_answer_to(event["to_beat"]), Lacked(1, RANKS[: KING + 1], trust=0.95)]
+            hand.clues += [_no_answer_to(event["to_beat"], hand), Lacked(1, RANKS[: KING + 1], trust=0.95)]
         if event["out"]:
             self._bury(cards + hand.known, hand.hidden)
             self.hands[seat] = Rival()
@@ -235,6 +241,6 @@ class _CardTracker:
             held[:] = [into if batch in batches else batch for batch in held]
 
 
-def _no_answer_to(cards: list[Card]) -> Lacked:
+def _no_answer_to(cards: list[Card], hand: Rival) -> Lacked:
     """Rule 15: whoever can answer must."""
-    return Lacked(len(cards), RANKS[RANK[cards[0]] :])
+    return Lacked(len(cards), RANKS[RANK[cards[0]] :], known=tuple(RANK[card] for card in hand.known))

@@ -12,9 +12,13 @@ from furtif.games.rest.hard.tempers import CARELESS, tempers_of
 _STORIES = 12
 _CLUES_RECALLED = 24
 _TRIES = 6
+_DEALS = 200
+"""`possible_hands` seldom needs more than a few. The limit is for events that no hand fits."""
 
 Limits = list[int]
 """The most cards of each rank."""
+Slot = tuple[list[Card], Limits]
+"""A hidden card: those that it may be, and the limits on it and the cards that are older."""
 
 
 class Guess(NamedTuple):
@@ -39,9 +43,7 @@ def imagine(memory: Memory, count: int, rng: Random, out_of_time: Callable[[], b
         hands = []
         for seat, rival in memory.rivals.items():
             temper = tempers[seat][story]
-            pools = [memory.batches.get(batch, unseen) for batch in rival.hidden]
-            slots = list(zip(pools, _limits(rival, temper, rng), strict=True))
-            hands.append((seat, rival.known, slots, temper))
+            hands.append((seat, rival.known, _slots(memory, rival, temper, unseen, rng), temper))
         for _ in range(count // _STORIES):
             taken: set[Card] = set()
             worlds.append(
@@ -53,6 +55,52 @@ def imagine(memory: Memory, count: int, rng: Random, out_of_time: Callable[[], b
         if out_of_time():
             break
     return worlds
+
+
+def possible_hands(memory: Memory, rng: Random) -> dict[int, list[Card]]:
+    """One guess at each rival's hand that assumes nothing of how they play, but that they keep the rules."""
+    unseen = [card for batch in memory.batches.values() for card in batch]
+    for _ in range(_DEALS):
+        taken: set[Card] = set()
+        hands = {}
+        for seat, rival in memory.rivals.items():
+            slots = _slots(memory, rival, CARELESS, unseen, rng)
+            hands[seat] = _deal(rival.known, slots, unseen, taken, rng)[0]
+        if all(could_hold(rival, hands[seat]) for seat, rival in memory.rivals.items()):
+            break
+    return hands
+
+
+def could_hold(rival: Rival, hand: list[Card]) -> bool:
+    """Whether each card of a hand, and each that was played, can have been drawn when no clue forbids it.
+
+    Time is an index into the clues. The card that left the hand first gets the earliest draw that it may.
+    """
+    clues = list(enumerate(rival.clues))
+    certain = [(at, clue) for at, clue in clues if isinstance(clue, Lacked) and clue.trust == 1]
+    if not certain:
+        return True
+    cards = [(at, clue.rank) for at, clue in clues if isinstance(clue, Played)]
+    cards += [(len(clues), RANK[card]) for card in hand if card not in rival.known]
+    draws = [at for at, clue in clues if isinstance(clue, Drew)]
+    draws[:0] = [-1] * (len(cards) - len(draws))
+    for index, (held_until, rank) in enumerate(cards):
+        earliest = -1
+        for at, clue in certain:
+            if at < held_until and rank in clue.ranks:
+                older = sum(until > at and other == rank for until, other in cards[:index])
+                if older + clue.known.count(rank) + 1 >= clue.size:
+                    earliest = at
+        draw = next((at for at in draws if earliest <= at < held_until), None)
+        if draw is None:
+            return False
+        draws.remove(draw)
+    return True
+
+
+def _slots(memory: Memory, rival: Rival, temper: str, unseen: list[Card], rng: Random) -> list[Slot]:
+    pools = [memory.batches.get(batch, unseen) for batch in rival.hidden]
+    return list(zip(pools, _limits(rival, temper, rng), strict=True))
 
 
 def _spread(chances: dict[str, float], rng: Random) -> list[str]:
@@ -99,7 +147,7 @@ def _believed(clue: Lacked, temper: str, rng: Random) -> bool:
 
 def _deal(
     known: list[Card],
-    slots: list[tuple[list[Card], Limits]],
+    slots: list[Slot],
     unseen: list[Card],
     taken: set[Card],
     rng: Random,
