@@ -27,7 +27,9 @@ def main() -> None:
     game, rng, imagining, playing = GAMES[arguments.game], Random(0), 0.0, 0.0
     options = game.options(pace="instant")
     for seed in range(arguments.worlds):
-        match, step = game.deal(arguments.seats, options, str(seed), game.rules_version, game.material(options))
+        match, step = game.deal(
+            arguments.seats, options, str(seed), game.rules_version, game.material(options)
+        )
         seat = next(iter(match.decisions))
         view = parse_field(game.name, "view", view_of(match, seat))
         clock = {"id": 1, "ms_left": None, "starts_in": 0}

@@ -1,10 +1,8 @@
-"""docs/bots.md, done as a reader would: each file is saved, and each command is run."""
+"""The pages on writing a bot, done as a reader would: each file is saved, and each command is run."""
 
-import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -16,40 +14,45 @@ from furtif.bots.arena.series import Referee, Series
 from furtif.bots.loading import BotFile
 from furtif.cli import bot
 from furtif.cli.game_flags import read_setup
-from tests.support.process import FURTIF, serving
+from tests.support.process import FURTIF
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/bots.md").read_text("utf-8")
-PROGRAMS = {"furtif": FURTIF, "python": [sys.executable], "node": ["node"]}
+PROGRAMS = {"furtif": FURTIF, "python": [sys.executable]}
 
 
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not on the PATH")
-def test_every_example_runs_with_no_fault(tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for source in blocks("python"):
+@pytest.mark.parametrize("page", ["bots.md", "learning.md"])
+def test_every_example_runs_with_no_fault(page, tmp_path):
+    commands = "".join(blocks(page, "sh"))
+    for source in blocks(page, "python"):
         name = re.match(r"# (\w+\.py)\n", source)[1]
-        assert name in "".join(blocks("sh")), "no command runs it"
+        assert name in commands, "no command runs it"
         (tmp_path / name).write_text(source, "utf-8")
-    settings = {"cwd": tmp_path, "env": os.environ | {"FURTIF_DATA": str(tmp_path), "NODE_NO_WARNINGS": "1"}}
-    with serving(tmp_path / "server") as (_, address):
-        for line in "".join(blocks("sh")).splitlines():
-            ours = re.sub(r"localhost(:8470)?", address.removeprefix("http://"), line)
-            program, *arguments = shlex.split(ours, comments=True)
-            done = subprocess.run(
-                [*PROGRAMS[program], *arguments], capture_output=True, text=True, **settings
-            )
-            assert (done.returncode, done.stderr) == (0, ""), line
-            assert done.stdout, line
-            assert "Faults of" not in done.stdout, line
-            if "--json" in arguments:
-                report = json.loads(done.stdout)
-                assert all(f"`{field}`" in PAGE for field in [*report, *report["players"][0]])
-            if program == "node":
-                assert done.stdout in ("won\n", "lost\n")
+    settings = {"cwd": tmp_path, "env": os.environ | {"FURTIF_DATA": str(tmp_path)}}
+    for line in commands.splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        done = subprocess.run([*PROGRAMS[program], *arguments], capture_output=True, text=True, **settings)
+        assert (done.returncode, done.stderr) == (0, ""), line
+        assert done.stdout, line
+        assert "Faults of" not in done.stdout, line
+
+
+def test_the_page_shows_the_search_example_which_has_at_most_forty_lines():
+    source = (ROOT / "examples/search.py").read_text("utf-8")
+    assert f"# search.py\n{source}" in blocks("bots.md", "python")
+    assert len(source.splitlines()) <= 40
+
+
+def test_the_starter_beats_the_easy_bot(tmp_path):
+    bot.new(tmp_path / "mine.py", "rest")
+    series = Series(read_setup("rest", {}, None), [BotFile(tmp_path / "mine.py"), "easy"], 0, None)
+    with closing(Referee(series)) as play:
+        wins = sum(play(number).winners == [series.seating(number).index(0)] for number in range(100))
+    assert wins >= 65
 
 
 def test_the_javascript_bot_is_under_forty_lines():

@@ -1,6 +1,6 @@
-"""The forward model: games that a bot imagines from what its seat has seen, and plays on by the real rules."""
+"""The forward model: games imagined from what a seat has seen, and played on by the real rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -47,6 +47,8 @@ def imagine(
     seen, asked = _as_json(view, "view"), _as_json(prompt, "prompt")
     if seen.get("game") not in GAMES:
         raise ValueError(f"the view must be of {' or '.join(GAMES)}, not of {seen.get('game')!r}")
+    if "legal" not in asked:
+        raise ValueError("the prompt has no legal actions: call imagine(view, prompt, events, rng)")
     game, seat = GAMES[seen["game"]], seen["seat"]
     if seat is None:
         raise ValueError("the view is a spectator's; a world is imagined from a seat that must decide")
@@ -59,7 +61,7 @@ def imagine(
         raise ValueError("the prompt is not the one that came with this view")
     for event in story:
         if event["type"] == "forfeit":
-            match = Interrupted.around(game, match, len(seen["players"]))
+            match = Interrupted.around(game, match, game.seats_in(seen))
             match.forfeit(event["seat"])
     return World(game, match, own_rng, {key: asked.get(key, none) for key, none in _NO_CLOCK.items()})
 
@@ -96,32 +98,45 @@ class World:
 
     def view(self, seat: int | None) -> Any:
         """The game's view model, as that seat would get it; for None, as a spectator would."""
+        if seat is not None and seat not in range(self._game.seats_in(self._match.public_view())):
+            raise ValueError(f"this game has no seat {seat!r}")
         return parse_field(self._game.name, "view", view_of(self._match, seat))
 
     def copy(self) -> Self:
-        """The same cards, and the same shuffles and luck to come. Playing on one leaves the other as it is."""
+        """The same cards, and the same shuffles and luck to come. The two are independent."""
         return type(self)(self._game, self._match.copy(), self._rng, self._clock)
 
     def apply(self, seat: int, action: Fields) -> None:
         """Play one of the seat's legal actions, and go on until somebody must decide."""
-        decision = self._match.decisions.get(seat)
-        if decision is None:
-            waiting = f"the seats that must are {self.deciding}" if self.deciding else "the game is over"
-            raise ValueError(f"seat {seat!r} has nothing to decide: {waiting}")
-        self._match.apply(seat, _among_legal(_as_json(action, "action"), decision))
+        self._match.apply(seat, _among_legal(_as_json(action, "action"), self._decision_of(seat)))
+
+    def suggest(self, seat: int, policy: Policy = "quick") -> Action:
+        """What a house bot would play in that seat, from what the seat sees. Nothing is played."""
+        self._decision_of(seat)
+        action: Action = parse_field(self._game.name, "action", self._house_bots(policy)(seat))
+        return action
 
     def play_out(self, policy: Policy = "quick") -> list[int]:
         """House bots finish the game, each from what its own seat sees. Returns the winners."""
-        if policy not in _POLICIES:
-            raise ValueError(f"the policy is one of {', '.join(_POLICIES)}, not {policy!r}")
-        match = self._match
-        choose = self._game.player_of(uninterrupted(match), policy, self._rng)
+        match, choose = self._match, self._house_bots(policy)
         for _ in range(LONGEST_PLAY_OUT):
             seat = next(iter(match.decisions), None)
             if seat is None:
                 break
             match.apply(seat, choose(seat))
         return self.winners or []
+
+    def _decision_of(self, seat: int) -> Decision:
+        decision = self._match.decisions.get(seat)
+        if decision is None:
+            waiting = f"the seats that must are {self.deciding}" if self.deciding else "the game is over"
+            raise ValueError(f"seat {seat!r} has nothing to decide: {waiting}")
+        return decision
+
+    def _house_bots(self, policy: Policy) -> Callable[[int], Json]:
+        if policy not in _POLICIES:
+            raise ValueError(f"the policy is one of {', '.join(_POLICIES)}, not {policy!r}")
+        return self._game.player_of(uninterrupted(self._match), policy, self._rng)
 
 
 def _as_json(given: Fields, what: str) -> Json:
@@ -133,7 +148,9 @@ def _as_json(given: Fields, what: str) -> Json:
 
 
 def _among_legal(action: Json, decision: Decision) -> Json:
-    meant = {key: sorted(value) if isinstance(value, list | tuple) else value for key, value in action.items()}
+    meant = {
+        key: sorted(value) if isinstance(value, list | tuple) else value for key, value in action.items()
+    }
     if meant not in decision.legal:
         raise ValueError(f"{action} is not a legal answer to this {decision.kind} prompt: {decision.legal}")
     return decision.legal[decision.legal.index(meant)]

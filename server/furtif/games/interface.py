@@ -225,6 +225,10 @@ class Game(ABC):
         """
         raise NotImplementedError(f"{self.name} has no forward model")
 
+    def seats_in(self, view: Json) -> int:
+        """How many seats the match of a view has. Only a game that can `imagine` is asked."""
+        raise NotImplementedError(f"{self.name} has no forward model")
+
     def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
         """House bots for an imagined match: from a seat to its action, using only what that seat may know."""
         level = "normal" if policy == "quick" else policy

@@ -1,62 +1,37 @@
-"""The environment. Simultaneous choices are asked for one by one, and stay hidden until all are in."""
+"""The PettingZoo environment. Simultaneous choices are asked for one by one, and stay hidden."""
 
 from random import Random
 from typing import Any
 
-import numpy as np
 from gymnasium import logger, spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
-from pydantic import ValidationError
 
 from furtif.games.interface import Match, view_of
-from furtif.games.rest import Rest
-from furtif.learning.actions import ACTIONS, index_of
+from furtif.learning.actions import index_of
 from furtif.learning.drawing import drawn
 from furtif.learning.observations import Observation, observation_of
-from furtif.protocol.errors import first_problem
+from furtif.learning.setting_up import RENDER_MODES, REST, action_space, checked_options, observation_space
 from furtif.protocol.rest import RestOptions
-
-_REST = Rest()
-_RENDER_MODES = ["ansi", "human"]
 
 
 def rest_env(
     seats: int = 2, *, render_mode: str | None = None, max_turns: int = 500, **options: object
 ) -> AECEnv[str, Observation, int | None]:
     """`options` are a room's: `showdown`, `open` and `brawl`. A game is truncated after `max_turns`."""
-    if seats not in _REST.seats:
-        raise ValueError(f"REST is for {_REST.seats[0]} to {_REST.seats[-1]} seats, not {seats!r}")
-    if render_mode not in (None, *_RENDER_MODES):
-        raise ValueError(f"render_mode is {' or '.join(_RENDER_MODES)}, not {render_mode!r}")
-    if max_turns < 1:
-        raise ValueError("max_turns is at least 1")
-    try:
-        rules = RestOptions.model_validate(options | {"pace": "instant"})
-    except ValidationError as error:
-        raise ValueError(f"option {first_problem(error)}") from None
+    rules = checked_options(seats, render_mode, max_turns, options)
     return OrderEnforcingWrapper(RestEnv(seats, rules, render_mode, max_turns))
-
-
-def _action_space() -> spaces.Space[Any]:
-    return spaces.Discrete(len(ACTIONS))
-
-
-def _observation_space(shape: tuple[int, ...]) -> spaces.Space[Any]:
-    mask = spaces.Box(0, 1, (len(ACTIONS),), np.int8)
-    return spaces.Dict(observation=spaces.Box(0, 1, shape, np.float32), action_mask=mask)
 
 
 class RestEnv(AECEnv[str, Observation, int | None]):
     def __init__(self, seats: int, options: RestOptions, render_mode: str | None, max_turns: int) -> None:
-        self.metadata = {"name": "furtif_rest_v0", "render_modes": _RENDER_MODES, "is_parallelizable": False}
+        self.metadata = {"name": "furtif_rest_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self._options, self._max_turns, self._seeds = options, max_turns, Random()
         self._match = self._deal()
-        shape = self.observe(self.possible_agents[0])["observation"].shape
-        self.action_spaces = {agent: _action_space() for agent in self.possible_agents}
-        self.observation_spaces = {agent: _observation_space(shape) for agent in self.possible_agents}
+        self.action_spaces = {agent: action_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: observation_space(seats) for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -112,7 +87,7 @@ class RestEnv(AECEnv[str, Observation, int | None]):
 
     def _deal(self) -> Match:
         seed = self._seeds.randbytes(32).hex()
-        return _REST.deal(len(self.possible_agents), self._options, seed, _REST.rules_version)[0]
+        return REST.deal(len(self.possible_agents), self._options, seed, REST.rules_version)[0]
 
     def _move_on(self) -> None:
         """The only rewards come at the end, and add up to 0."""

@@ -23,7 +23,9 @@ def moments(seats, seed, **options):
         seat = rng.choice(list(match.decisions))
         yield match, seat, [event.seen_by(seat) for event in history]
         advice = prompt_of(match, seat).get("advice")
-        history += match.apply(seat, advice["action"] if advice else rng.choice(match.decisions[seat].legal)).events
+        history += match.apply(
+            seat, advice["action"] if advice else rng.choice(match.decisions[seat].legal)
+        ).events
         if REST.can_take_back(match, seat) and rng.random() < 0.1:
             REST.take_back(match, seat)
 

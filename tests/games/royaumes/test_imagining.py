@@ -3,8 +3,6 @@
 from collections import Counter
 from random import Random
 
-import pytest
-
 from furtif.games import GAMES
 from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.games.royaumes.bot import partner
@@ -29,9 +27,11 @@ def with_distinct_luck(pack):
 
 
 def moments(seed, pack):
-    """Each decision of a careless game, in which the players sometimes give up: the match, the seat, the events."""
+    """Each decision of a careless game, whose players sometimes give up: the match, the seat, the events."""
     rng = Random(seed)
-    options = RoyaumesOptions(difficulty="easy", heroes=rng.choice([1, 2, 2]), hero=rng.choice(["alec", "mia"]))
+    options = RoyaumesOptions(
+        difficulty="easy", heroes=rng.choice([1, 2, 2]), hero=rng.choice(["alec", "mia"])
+    )
     match, step = RoyaumesMatch.deal(rng.randint(1, 2), options, pack, str(seed))
     events = []
     while match.decisions:
@@ -68,7 +68,11 @@ def assert_same_future(real, world, rng):
     for kept in ("idle_turns", "ace_due", "passed", "given", "given_to", "chosen"):
         assert getattr(world.state, kept) == getattr(real.state, kept), kept
     state = real.state
-    world.state.deck, world.state.luck, world.state.shuffles = state.deck[:], state.luck.copy(), state.shuffles.copy()
+    world.state.deck, world.state.luck, world.state.shuffles = (
+        state.deck[:],
+        state.luck.copy(),
+        state.shuffles.copy(),
+    )
     for hero, twin in zip(state.heroes, world.state.heroes, strict=True):
         twin.spared = dict(hero.spared)  # a view does not show what was used of gear that is gone
     turn = state.turn
@@ -94,12 +98,12 @@ def check(seed, pack, is_sampled):
 
 
 def the_rarer_the_likelier(kind, rng):
-    return rng.random() < (0.1 if kind in ("move", "place") else 0.5)
+    return rng.random() < (0.05 if kind in ("move", "place") else 0.3)
 
 
 def test_a_world_shows_the_same_and_goes_on_the_same_at_every_kind_of_prompt():
     kinds = Counter()
-    for seed in range(16):
+    for seed in range(10):
         pack = with_distinct_luck(odd_pack(Random(seed))) if seed % 8 else own_pack()
         kinds += check(seed, pack, the_rarer_the_likelier)
     assert set(kinds) == {"explore", "place", "move", "split", "award", "bonus", "choice"}

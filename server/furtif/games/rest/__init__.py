@@ -69,6 +69,9 @@ class Rest(Game):
     def imagine(self, observation: Observation, rng: Random) -> RestMatch:
         return RestMatch(imagining.imagine(observation, rng))
 
+    def seats_in(self, view: Json) -> int:
+        return len(view["players"])
+
     def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
         assert isinstance(match, RestMatch)
         if policy == "quick":

@@ -59,7 +59,9 @@ def battle_groups(
         return []
     if len(paths) == 2:  # nobody else to draw in: a short cut that speeds up play-outs
         (a, first), (b, second) = paths.items()
-        leaders = [a, b] if first.momentum == second.momentum else [a if first.momentum > second.momentum else b]
+        leaders = (
+            [a, b] if first.momentum == second.momentum else [a if first.momentum > second.momentum else b]
+        )
         return [Group([a, b], [], leaders)]
     crossers = seats_in(crossings)
     links = list(crossings)

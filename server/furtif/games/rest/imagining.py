@@ -75,12 +75,9 @@ def _rules(view: Json, prompt: Json, events: Sequence[Json]) -> Rules:
     if events and (told := events[0].get("rules")):
         return Rules(*(told[field] for field in Rules._fields))
     usual, showdown_in = Rules(), view["showdown_in"]
-    if view["battle"] or showdown_in is None:
-        showdown = showdown_in or 0
-    else:
-        showdown = max(usual.showdown, showdown_in)
+    least = 0 if view["battle"] else usual.showdown  # a battle has just set the count back to the option
     return usual._replace(
-        showdown=showdown,
+        showdown=0 if showdown_in is None else max(least, showdown_in),
         open=any(each["shown"] for each in view["players"]) or any(e["type"] == "shown" for e in events),
         race=prompt["race"],
         lesson=bool(prompt.get("advice")),
@@ -89,7 +86,9 @@ def _rules(view: Json, prompt: Json, events: Sequence[Json]) -> Rules:
 
 def _deck(memory: Memory, in_hands: set[Card], rng: Random) -> list[Card]:
     """Each batch in its place. One that is short holds the unseen hand of a player who went out."""
-    left = {batch: [card for card in cards if card not in in_hands] for batch, cards in memory.batches.items()}
+    left = {
+        batch: [card for card in cards if card not in in_hands] for batch, cards in memory.batches.items()
+    }
     for cards in left.values():
         rng.shuffle(cards)
     runs = []

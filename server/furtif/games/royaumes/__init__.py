@@ -100,6 +100,9 @@ class Royaumes(Game):
         pack = _pack_from(observation.material) if observation.material else None
         return RoyaumesMatch(imagining.imagine(observation, pack, rng))
 
+    def seats_in(self, view: Json) -> int:
+        return len({hero["seat"] for hero in view["heroes"]})
+
     def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
         assert isinstance(match, RoyaumesMatch)
         choose = partner.choose_quickly if policy == "quick" else partner.choose

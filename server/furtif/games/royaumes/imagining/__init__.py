@@ -1,4 +1,4 @@
-"""A whole adventure, rebuilt from what a seat has seen. The deck's order and the luck to come are drawn by lot.
+"""A whole adventure, rebuilt from what a seat has seen. The deck and the luck to come are drawn by lot.
 
 unseen_pack   a stand-in for a pack that the seat does not have
 recalling     what the events tell and the view does not
@@ -53,7 +53,9 @@ def _if_it_fits(pack: Pack, view: RoyaumesView, rng: Random) -> State | None:
 def _as_shown(pack: Pack, view: RoyaumesView, rng: Random) -> State:
     seed = rng.randbytes(16).hex()
     heroes = [_hero(each) for each in view.heroes]
-    state = State(pack, heroes, view.retries, Stream(seed, "deck"), Stream(seed, "luck"), view.fragments, view.turn)
+    state = State(
+        pack, heroes, view.retries, Stream(seed, "deck"), Stream(seed, "luck"), view.fragments, view.turn
+    )
     state.revealed, state.remembered = tuple(view.revealed), tuple(view.remembered)
     state.resolving, state.face_up = view.resolving, view.top is not None
     if view.turns_left is not None:
@@ -90,4 +92,6 @@ def _lay(state: State, tile: Tile) -> None:
     state.given.update((tile.id, reward) for reward in tile.given)
     state.given_to.update((tile.id, hero) for hero in tile.given_to)
     if tile.card.text != card.text:
-        state.told[tile.id] = next((n for n, each in enumerate(card.texts) if each.text == tile.card.text), None)
+        state.told[tile.id] = next(
+            (n for n, each in enumerate(card.texts) if each.text == tile.card.text), None
+        )

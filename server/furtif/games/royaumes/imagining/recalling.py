@@ -45,7 +45,7 @@ def by_moves(events: Sequence[Json]) -> list[list[Json]]:
 
 
 def this_attempt(state: State, events: Sequence[Json], is_warned: bool, kind: str) -> None:
-    """Whether the ace is still to be resolved; and, until the view warns of them, the turns that were idle."""
+    """Whether the ace is still to be resolved; and the idle turns, until the view warns of them."""
     parts = by_moves(this_attempts(events))
     idle, has_laid = 0, False
     for part in parts:
@@ -71,7 +71,9 @@ def this_attempt(state: State, events: Sequence[Json], is_warned: bool, kind: st
 def earlier_attempts(state: State, events: Sequence[Json]) -> None:
     """Rule 9: what a retry keeps of the cards that have not been turned up again."""
     chapter = since(events, lambda event: event["type"] == "fragment")
-    if not any(event["type"] == "chapter" and event["kingdom"]["id"] == state.kingdom_id for event in chapter):
+    if not any(
+        event["type"] == "chapter" and event["kingdom"]["id"] == state.kingdom_id for event in chapter
+    ):
         return
     in_view = {*state.spots, *state.revealed, *state.deck[: state.face_up]}
     for part in by_moves(chapter[: len(chapter) - len(this_attempts(chapter))]):

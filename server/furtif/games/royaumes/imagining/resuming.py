@@ -1,7 +1,8 @@
 """What is left of the turn, which no view shows.
 
-Each guess is a list of the rules' own tasks, whose first should ask the seat's prompt. The events say how far the turn has
-come, and the first guess that does ask that prompt is taken. With no events there are merely more guesses to try.
+Each guess is a list of the rules' own tasks, whose first should ask the seat's prompt. The events say
+how far the turn has come, and the first guess that does ask that prompt is taken. With no events there
+are merely more guesses to try.
 """
 
 from collections import Counter
@@ -57,7 +58,9 @@ def _guesses(state: State, prompt: Json, events: Sequence[Json], rng: Random) ->
         last_turn = by_moves(this_attempts(events))[1:][-1:]
         for visit, later in _visits(state, state.resolving, prompt["hero"], *last_turn):
             rest = [(resolving.resolve, each) for each in later]
-            for guess in _VisitUnderWay(state, visit, last_turn[0] if last_turn else None, rng).guesses(prompt):
+            for guess in _VisitUnderWay(state, visit, last_turn[0] if last_turn else None, rng).guesses(
+                prompt
+            ):
                 yield guess + rest
 
 
@@ -103,7 +106,9 @@ def _read_the_moves(state: State, who: int, legal: list[Json], this_turn: Sequen
         state.explorer = 1 - who
 
 
-def _before_the_first_turn(state: State, prompt: Json, events: Sequence[Json], rng: Random) -> Iterator[Guess]:
+def _before_the_first_turn(
+    state: State, prompt: Json, events: Sequence[Json], rng: Random
+) -> Iterator[Guess]:
     """The XP of a fragment is being given, or what was owed when the last attempt was given up."""
     lately = since(events, is_a_move)
     if prompt["kind"] == "bonus":
@@ -141,7 +146,9 @@ def _visits(
         yield Visit(card, everyone), []
     elif turn:
         fell = {event["hero"] for event in turn if event.get("harm") == "travel" and event["fell"]}
-        moves = [each for each in turn if is_a_move(each) and each["way"] != "wait" and each["hero"] not in fell]
+        moves = [
+            each for each in turn if is_a_move(each) and each["way"] != "wait" and each["hero"] not in fell
+        ]
         here = [at for at, move in enumerate(moves) if move["card"] == card]
         if here:
             later = [Visit(each["card"], (each["hero"],)) for each in moves[here[-1] + 1 :]]
@@ -160,13 +167,15 @@ def _lucks(encounter: Encounter, events: Sequence[Json], rng: Random) -> Sequenc
 
 
 class _VisitUnderWay:
-    """A card that is being resolved. `turn` is the events from this turn's moves on, or None if they are missing."""
+    """A card that is being resolved. `turn` is the events from this turn's moves on, or None."""
 
     def __init__(self, state: State, visit: Visit, turn: Sequence[Json] | None, rng: Random) -> None:
         self.state, self.visit, self.rng, self.is_told = state, visit, rng, turn is not None
         self.card = state.cards[visit.card]
         # Two visits in a turn can share a hero only if the first has sent them back.
-        lately = since(turn or (), lambda each: each.get("way") == "back" and each["hero"] not in visit.heroes)
+        lately = since(
+            turn or (), lambda each: each.get("way") == "back" and each["hero"] not in visit.heroes
+        )
         own = [event for event in lately if event.get("card") in (visit.card, None)]
         cut = next((at for at, event in enumerate(own) if event["type"] == "chose"), len(own))
         self.before_choice, self.from_choice = own[:cut], own[cut:]
@@ -217,7 +226,9 @@ class _VisitUnderWay:
             elif kind == "bonus":
                 yield [*_bonuses(state, prompt, events), *after_the_offer, *rest]
 
-    def _blows(self, encounter: Encounter, luck: Outcome | None, has_fought: bool, rest: Guess) -> Iterator[Guess]:
+    def _blows(
+        self, encounter: Encounter, luck: Outcome | None, has_fought: bool, rest: Guess
+    ) -> Iterator[Guess]:
         combat, trial = resolving.blows(self.state, self.visit, encounter, luck)
         if not has_fought:
             yield [combat, trial, *rest]
