@@ -1,6 +1,7 @@
 """How fast the forward model is on one core: worlds imagined, and copies of them played out.
 
 Each world is imagined at the first decision of a game, so each play-out is a whole game.
+Times are those of the CPU, so that other programs matter less.
 """
 
 import argparse
@@ -35,13 +36,13 @@ def main() -> None:
         clock = {"id": 1, "ms_left": None, "starts_in": 0}
         prompt = parse_field(game.name, "prompt", prompt_of(match, seat) | clock)
         events = parse_field(game.name, "events", [event.seen_by(seat) for event in step.events])
-        began = time.perf_counter()
+        began = time.process_time()
         world = imagine(view, prompt, events, rng)
-        imagined = time.perf_counter()
+        imagined = time.process_time()
         for _ in range(_PLAY_OUTS_A_WORLD):
             world.copy().play_out(arguments.policy)
         imagining += imagined - began
-        playing += time.perf_counter() - imagined
+        playing += time.process_time() - imagined
     print(f"{arguments.worlds / imagining:,.0f} worlds a second")
     print(f"{arguments.worlds * _PLAY_OUTS_A_WORLD / playing:,.1f} play-outs a second")
 

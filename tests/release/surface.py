@@ -29,7 +29,7 @@ from tests.support.programs import PATIENCE
 
 PARTS = ("protocol", "commands", "python", "outputs", "routes", "feed", "metrics")
 
-_EXPORTING = ("furtif.client", "furtif.learning")
+_EXPORTING = ("furtif.bots", "furtif.client", "furtif.learning")
 _GAME_MODELS = ("furtif.protocol.rest", "furtif.protocol.royaumes", "furtif.protocol.adventure")
 _JSON_TYPES = {type(None): "null", bool: "boolean", int: "integer", float: "number", str: "string"}
 _FAULTY_BOT = "def choose(view, prompt):\n    raise ValueError\n"
