@@ -5,7 +5,7 @@ from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import Any, Protocol, Self, get_args
+from typing import Any, Protocol, get_args
 
 from pydantic import BaseModel
 
@@ -102,9 +102,9 @@ class World:
             raise ValueError(f"this game has no seat {seat!r}")
         return parse_field(self._game.name, "view", view_of(self._match, seat))
 
-    def copy(self) -> Self:
+    def copy(self) -> "World":
         """The same cards, and the same shuffles and luck to come. The two are independent."""
-        return type(self)(self._game, self._match.copy(), self._rng, self._clock)
+        return World(self._game, self._match.copy(), self._rng, self._clock)
 
     def apply(self, seat: int, action: Fields) -> None:
         """Play one of the seat's legal actions, and go on until somebody must decide."""
