@@ -1,5 +1,6 @@
 """The pages on writing a bot, done as a reader would: each file is saved, and each command is run."""
 
+import json
 import os
 import re
 import shlex
@@ -39,6 +40,10 @@ def test_every_example_runs_with_no_fault(page, tmp_path):
         assert (done.returncode, done.stderr) == (0, ""), line
         assert done.stdout, line
         assert "Faults of" not in done.stdout, line
+        if "--json" in arguments:
+            report, arena = json.loads(done.stdout), (ROOT / "docs/arena.md").read_text("utf-8")
+            assert all(f"`{field}`" in arena for field in [*report, *report["players"][0]])
+            assert not any(player["faults"] for player in report["players"])
 
 
 def test_the_page_shows_the_search_example_which_has_at_most_forty_lines():

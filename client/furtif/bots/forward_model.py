@@ -5,7 +5,8 @@ from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import Any, Protocol, get_args
+from types import ModuleType
+from typing import Any, get_args
 
 from pydantic import BaseModel
 
@@ -25,23 +26,18 @@ Fields = BaseModel | Mapping[str, Any]
 """One of the SDK's models, or the same as JSON gives it."""
 
 
-class RandomSource(Protocol):
-    """A `random.Random`, or the `random` module."""
-
-    def random(self) -> float: ...
-
-
 def imagine(
     view: Fields,
     prompt: Fields,
     events: Iterable[Fields],
-    rng: RandomSource,
+    rng: Random | ModuleType,
     *,
     pack: str | PathLike[str] | None = None,
 ) -> "World":
     """One whole game that fits all that this seat has seen. What it has not seen is drawn with `rng`.
 
-    `events` are those since the deal. If some are missing, the world still fits the view and the prompt.
+    `rng` may be the `random` module. `events` are those since the deal.
+    If some are missing, the world still fits the view and the prompt.
     `pack` is the file of the adventure that is being played, for a bot that has it.
     """
     seen, asked = _as_json(view, "view"), _as_json(prompt, "prompt")

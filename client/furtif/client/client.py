@@ -9,6 +9,7 @@ from furtif.client.address import Address
 from furtif.client.connection import Connection, ConnectionChange
 from furtif.client.errors import FurtifError, Refused
 from furtif.client.fairness import Entropy
+from furtif.client.history import HistoryPage
 from furtif.client.replays import Replay, fetch_reel
 from furtif.client.room import Room
 from furtif.protocol.codec import CODECS, Encoding
@@ -17,11 +18,13 @@ from furtif.protocol.invitations import invitation_link, read_digest, replay_lin
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
     ChatLine,
+    ClaimableSeat,
     Committed,
     Deal,
     Error,
     Exit,
     Left,
+    Links,
     Listing,
     Message,
     Offer,
@@ -36,11 +39,13 @@ from furtif.protocol.wire import Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | ConnectionChange
+Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | ConnectionChange
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",
     "banned": "removed",
+    "refused": "removed",
+    "replaced": "removed",
     "not_in_room": "removed",
     "closed": "closed",
     "no_room": "closed",
@@ -103,13 +108,31 @@ class Client:
     @property
     def games(self) -> dict[str, Offer]:
         """What the server hosts, by name."""
-        return self._connection.welcome.games or {}
+        games = self._connection.welcome.games
+        return games if isinstance(games, dict) else {}
 
     @property
     def address(self) -> str:
         """Where others reach the server, even when you reach it as `localhost`."""
         address, welcome = self._connection.address, self._connection.welcome
         return welcome.public_url or (welcome.address if address.is_loopback else None) or address.page
+
+    @property
+    def links(self) -> Links:
+        """What the server has last said of its addresses, and of its tunnel."""
+        said = self._connection.welcome
+        return Links(
+            type="links",
+            address=said.address,
+            public_url=said.public_url,
+            lan_url=said.lan_url,
+            tunnel=said.tunnel,
+        )
+
+    @property
+    def is_tunnelled(self) -> bool:
+        """Whether you reach the server through the tunnel of `furtif serve --share`."""
+        return self._connection.is_tunnelled
 
     @property
     def online(self) -> bool:
@@ -175,6 +198,15 @@ class Client:
     async def watch(self, room: str | None = None, *, unasked: bool = False) -> Room:
         return await self._enter("watch", room=room or self._connection.address.room or "", unasked=unasked)
 
+    async def claimable(self, room: str | None = None) -> list[ClaimableSeat]:
+        """The seats that you could `claim` in a room, by its code or link."""
+        code = room or self._connection.address.room or ""
+        return (await self._connection.insist_if_known("invitation", room=code)).claimable or []
+
+    async def claim(self, room: str, seat: int) -> Room:
+        """Say that an absent player's seat is yours. You watch until the host lets you in, or removes you."""
+        return await self._enter("claim", room=room, seat=seat)
+
     async def look(self, rooms: Iterable[str] | None) -> None:
         """Say, by their codes, which rooms you attend to: you are away from your others. None for all."""
         connection = self._connection
@@ -207,6 +239,22 @@ class Client:
         reply = await self._connection.request("transfer")
         assert reply.code
         return reply.code
+
+    async def make_key(self) -> str:
+        """A `code` with which `connect` becomes this player, until you revoke it or make another."""
+        reply = await self._connection.request("make_key")
+        assert reply.code
+        return reply.code
+
+    async def revoke_key(self) -> None:
+        """It also ends every token of yours but this client's."""
+        await self._connection.insist("revoke_key")
+
+    async def history(self, before: str | None = None) -> HistoryPage:
+        """Your last finished games, or those that came before the one with that digest."""
+        reply = await self._connection.insist("history", before=before)
+        games = reply.games if isinstance(reply.games, list) else []
+        return HistoryPage(games, bool(reply.more), reply.records or [], bool(reply.partial))
 
     async def replay(self, replay: str) -> Replay:
         """A finished game, by its digest or its link."""
@@ -274,6 +322,8 @@ class Client:
                 return
             case ConnectionChange():
                 self._connection_changed(message)
+            case Links():
+                self._connection.take_links(message)
             case Listing(entry=None):
                 self.public_rooms.pop(message.room, None)
             case Listing(entry=PublicRoom() as entry):
@@ -318,7 +368,8 @@ class Client:
         for code, room in self.rooms.items():
             room._chat.reconnected()
             if code in exits and code not in listed:
-                self._receive(Left(type="left", room=code, why=_LEFT_BY_CAUSE[exits[code]]))
+                cause = exits[code] if exits[code] in ("refused", "replaced") else None
+                self._receive(Left(type="left", room=code, why=_LEFT_BY_CAUSE[exits[code]], cause=cause))
             elif room.chat or code not in listed:
                 self._in_background(self._resync(room))
         if self._follows_lobby:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from furtif.bots.faults import Fault
-from furtif.bots.loading import BotFile
+from furtif.bots.faults import Fault, LoadFailure
+from furtif.bots.loading import Bot
+from furtif.bots.notes import Note
 from furtif.bots.players import Answer, FileBot, HouseBot, Player
 from furtif.games.interface import Game, Observation, prompt_of, view_of
 from furtif.protocol.deals import hash_of
@@ -16,7 +17,7 @@ from furtif.protocol.wire import Json, Level
 
 MOST_DECISIONS = 5000
 
-Entrant = Level | BotFile
+Entrant = Level | Bot
 
 
 class GameSetup(NamedTuple):
@@ -35,6 +36,8 @@ class Series(NamedTuple):
     seed: int
     time_limit: float | None
     keeps_inputs: bool = False
+    ends_at_a_fault: bool = False
+    """A game is left unfinished at its first fault, and failing to load is a fault like the others."""
 
     def deal_of(self, number: int) -> int:
         return number // len(self.entrants)
@@ -54,6 +57,8 @@ class EntrantRecord:
 
     seconds: list[float] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """If the series `keeps_inputs`. They are private."""
 
     @property
     def hung_or_died(self) -> bool:
@@ -72,10 +77,22 @@ class GameResult(NamedTuple):
 
     number: int
     winners: list[int] | None
-    """Seats. None if the game was stopped at `MOST_DECISIONS`."""
+    """Seats. None if the game was stopped at `MOST_DECISIONS`, or at a fault."""
     records: list[EntrantRecord]
     """By entrant."""
     inputs: list[Json]
+
+
+class _NotLoaded(NamedTuple):
+    """Takes the seat of a bot that failed to load."""
+
+    fault: Fault
+
+    def begin(self, seed: int) -> None:
+        pass
+
+    def answer(self, observation: Observation, within: float | None) -> Answer:
+        return Answer(observation.prompt["legal"][0], None, self.fault)
 
 
 class Referee:
@@ -84,13 +101,18 @@ class Referee:
     def __init__(self, series: Series) -> None:
         self._series = series
         with ExitStack() as stack:
-            self._players: list[Player] = [
-                stack.enter_context(FileBot(each))
-                if isinstance(each, BotFile)
-                else HouseBot(series.setup.game, each)
-                for each in series.entrants
-            ]
+            self._players = [self._start(each, stack) for each in series.entrants]
             self.close = stack.pop_all().close
+
+    def _start(self, entrant: Entrant, stack: ExitStack) -> Player:
+        if isinstance(entrant, str):
+            return HouseBot(self._series.setup.game, entrant)
+        try:
+            return stack.enter_context(FileBot(entrant))
+        except LoadFailure as failure:
+            if not self._series.ends_at_a_fault:
+                raise
+            return _NotLoaded(failure.fault)
 
     def __call__(self, number: int) -> GameResult:
         series, (game, options, material) = self._series, self._series.setup
@@ -112,7 +134,12 @@ class Referee:
             else:
                 prompt = {"id": len(inputs) + 1, **prompt_of(match, seat), "ms_left": None, "starts_in": 0}
                 observation = Observation(view_of(match, seat), prompt, seen[seat], dumped, material)
-                action = records[entrant].note(self._players[entrant].answer(observation, series.time_limit))
+                answer = self._players[entrant].answer(observation, series.time_limit)
+                action = records[entrant].note(answer)
+                if series.keeps_inputs and answer.note:
+                    records[entrant].notes.append(answer.note)
+                if answer.fault and series.ends_at_a_fault:
+                    break
             inputs.append({"seat": seat, "action": action, "by": "bot"})
             step = match.apply(seat, action)
         return GameResult(number, match.winners, records, inputs if series.keeps_inputs else [])
