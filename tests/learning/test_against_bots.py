@@ -6,7 +6,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from furtif.games.interface import prompt_of, view_of
-from furtif.learning import RestGymEnv, index_of
+from furtif.learning import index_of
+from furtif.learning.against_bots import RestGymEnv
 from furtif.learning.setting_up import REST
 
 
