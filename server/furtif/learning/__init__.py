@@ -1,6 +1,7 @@
-"""REST as a PettingZoo environment. It needs the `learning` extra; docs/bots.md describes it."""
+"""REST for Gymnasium and PettingZoo. It needs the `learning` extra; docs/learning.md describes it."""
 
 try:
+    from furtif.learning import against_bots  # noqa: F401 (importing it registers it with Gymnasium)
     from furtif.learning.actions import action_of, index_of
     from furtif.learning.environment import rest_env
     from furtif.learning.observations import observation_of
