@@ -1,6 +1,7 @@
 import logging
 import os
 import signal
+from contextlib import closing
 from random import Random
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ pytest.register_assert_rewrite("tests.support", "tests.terminal.driver", "tests.
 
 from tests.support.cluster import run_for_a_while, run_sql, start_backing  # noqa: E402
 from tests.support.site import Site  # noqa: E402
+from tests.web.shared_browser import SharedBrowser  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -45,6 +47,26 @@ def seeded_entropy(monkeypatch):
     rng = Random(1)
     seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
     monkeypatch.setattr("furtif.client.fairness.secrets", seeded)
+
+
+@pytest.fixture(scope="session")
+def shared_browser():
+    with closing(SharedBrowser()) as shared:
+        yield shared
+
+
+@pytest.fixture
+def _function_scoped_runner(request, shared_browser, _function_scoped_runner):
+    """Overrides the fixture in which pytest-asyncio runs a test and its fixtures.
+
+    Its `loop_scope` would have to be set on every async fixture, and so for tests with no browser too.
+    """
+    if "visitors" in request.node.fixturenames:
+        with shared_browser.runner() as runner:
+            yield runner
+    else:
+        shared_browser.close()
+        yield _function_scoped_runner
 
 
 @pytest.fixture

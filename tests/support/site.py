@@ -14,6 +14,8 @@ from furtif.web import site
 from tests.support.clock import ManualClock
 from tests.support.peer import Peer
 
+_FILES = site()
+
 
 class Valve:
     """The real store, whose commits a test can hold up or fail."""
@@ -46,7 +48,7 @@ class Site:
         self.folder = folder
         self.clock = ManualClock()
         self.rng = Random(7)
-        self.settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=Random(1), site=site())
+        self.settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=Random(1), site=dict(_FILES))
         self._serving, self._clients = AsyncExitStack(), AsyncExitStack()
 
     async def start(self, **settings):

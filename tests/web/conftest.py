@@ -1,17 +1,21 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright
 
 from tests.web.visitor import AXE, Visitors, find_chromium, launch
 
 
 @pytest.fixture
-async def visitors(site):
-    """Real Chromium. No page may log an error, or ask another host for anything."""
+async def visitors(site, shared_browser):
+    """Real Chromium, in contexts of this test's own. No page may log an error, or ask another host."""
     if not (path := find_chromium()) or not Path(AXE).exists():
         pytest.skip("the web client's tests need Chromium on the PATH, and axe-core from npm")
-    async with async_playwright() as playwright, await launch(playwright, path) as browser:
-        visitors = Visitors(browser, site.settings.port)
+    browser = await shared_browser.get(partial(launch, path=path))
+    visitors = Visitors(browser, site.settings.port)
+    try:
         yield visitors
         assert visitors.faults == []
+    finally:
+        for context in browser.contexts:
+            await context.close()

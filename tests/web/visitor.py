@@ -30,6 +30,21 @@ COUNTED_ENTROPY = """crypto.getRandomValues = (words) => {
 # Taken before a test can stop the page's clock, which also stops its `requestAnimationFrame`.
 _REAL_FRAMES = "window.onNextFrame = requestAnimationFrame.bind(window)"
 
+# It tries again on that many frames, inside the page: a round trip for each would keep a core busy.
+_READ_ROOM = """async (frames) => {
+    const base = document.querySelector("script[type=module]").src;
+    const { session } = await import(new URL("net/session.js", base));
+    for (;;) {
+        const room = session.rooms.get(new URLSearchParams(location.search).get("room"));
+        const value = await (room?.whole ? EXPRESSION : null);
+        if (value || !frames--) return value;
+        await new Promise(onNextFrame);
+    }
+}"""
+
+# What passes is neither described nor sent back, which would take longer than the check.
+_VIOLATIONS = "axe.run({preload: false, resultTypes: ['violations']}).then((found) => found.violations)"
+
 
 def find_chromium():
     """Its headless shell comes first: it is the same engine, and takes half the time."""
@@ -119,20 +134,12 @@ class Visitor:
 
     async def room(self, expression):
         """Reads the page's own `Room`."""
-        return await self.page.evaluate(
-            """async () => {
-                const base = document.querySelector("script[type=module]").src;
-                const { session } = await import(new URL("net/session.js", base));
-                const room = session.rooms.get(new URLSearchParams(location.search).get("room"));
-                return room?.whole ? """
-            + expression
-            + " : null }"
-        )
+        return await self.page.evaluate(_READ_ROOM.replace("EXPRESSION", expression), 0)
 
     async def until(self, expression):
         deadline = time.monotonic() + 90
         while time.monotonic() < deadline:
-            if value := await self.room(expression):
+            if value := await self.page.evaluate(_READ_ROOM.replace("EXPRESSION", expression), 60):
                 return value
             await self.page.evaluate("new Promise(onNextFrame)")
         raise AssertionError(f"never came about: {expression}")
@@ -190,9 +197,10 @@ class Visitor:
             await page.screenshot(path=Path(folder) / f"{name}-{page.viewport_size['width']}.png")
         assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
         assert await page.evaluate(_SMALL_TARGETS) == [], name
-        await page.evaluate(AXE.read_text("utf-8"))
-        found = await page.evaluate("axe.run({preload: false})")
-        serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text("utf-8"))
+        found = await page.evaluate(_VIOLATIONS)
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
         findings = [
             (node["html"][:120], node["failureSummary"]) for each in serious for node in each["nodes"]
         ]

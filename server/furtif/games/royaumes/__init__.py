@@ -25,6 +25,19 @@ def _pack_from(material: str) -> Pack:
     return Pack.model_validate_json(material)
 
 
+@lru_cache(maxsize=32)
+def _is_playable(material: str) -> bool:
+    """Remembered, since it takes longer than the rest of a replay's check, and most replays share a pack."""
+    try:
+        pack = _pack_from(material)
+    except ValidationError:
+        return False
+    # The model alone lets through what reading a file does not: missing cards, and control characters.
+    fields = pack.model_dump()
+    problems = checking.absent(fields)
+    return tidy(fields, Pack, (), problems) == fields and not problems and not checking.mistakes(pack)
+
+
 class Royaumes(Game):
     """4 Royaumes on the server, with the packs that it offers."""
 
@@ -58,14 +71,7 @@ class Royaumes(Game):
         return self._packs[options.pack].stored
 
     def can_play(self, material: str) -> bool:
-        try:
-            pack = _pack_from(material)
-        except ValidationError:
-            return False
-        # The model alone lets through what reading a file does not: missing cards, and control characters.
-        fields = pack.model_dump()
-        problems = checking.absent(fields)
-        return tidy(fields, Pack, (), problems) == fields and not problems and not checking.mistakes(pack)
+        return _is_playable(material)
 
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
