@@ -37,10 +37,12 @@ prepare_other_browsers() {
         echo "WebKitWebDriver or Xvfb is not on the PATH. Install webkit2gtk-driver and xvfb to test the web client in WebKit." >&2
 }
 
-# The tests of hosting need a broker, a proxy, Compose, PostgreSQL and network namespaces. The first three go into .venv,
+# The tests of hosting need a broker, two proxies, Compose, PostgreSQL and network namespaces. The first four go into .venv,
 # so that no service is started, now or at the next boot. What cannot be had is named, and its tests are skipped.
 prepare_hosting() {
     programs=$root/.venv/programs
+    have nginx || from_debian nginx ||
+        echo "nginx is not on the PATH. Install it to test its recipe." >&2
     for name in mosquitto caddy; do
         have "$name" || from_conda_forge "$name" || from_debian "$name" ||
             echo "$name is not on the PATH. Install it to test the feed and the hosting files." >&2
@@ -95,11 +97,13 @@ from_conda_forge() {
 }
 
 # from_debian PROGRAM [PACKAGE]
-# The package is unpacked, since installing it would start its service. Only its libraries are installed.
+# The package is unpacked, since installing it would start its service. Only its libraries are installed:
+# not PROGRAM-common, which is where nginx keeps its service.
 from_debian() {
     has_apt && mkdir -p "$programs/$1" && (
         cd "$programs/$1" && rm -f ./*.deb && apt-get download -qq -o APT::Sandbox::User=root "${2:-$1}" &&
-            apt-get satisfy -y -qq --no-install-recommends "$(dpkg-deb --field ./*.deb Depends)" &&
+            apt-get satisfy -y -qq --no-install-recommends \
+                "$(dpkg-deb --field ./*.deb Depends | sed "s/, $1-common[^,]*//g")" &&
             dpkg-deb --extract ./*.deb .
     ) >&2 && link_into_venv "$1" "$programs/$1/usr"
 }

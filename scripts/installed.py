@@ -26,7 +26,7 @@ def main(bot: str) -> None:
     assert Path(str(files("furtif.client"))).is_relative_to(sys.prefix)
     assert (files("furtif.client") / "py.typed").is_file()
     assert (files("furtif.server") / "store" / "postgres" / "1.sql").is_file()
-    assert {"index.html", "games/rest/board.js", "fr.json"} <= site().keys()
+    assert {"index.html", "games/rest/board.js", "fr.json", "art/preview.png"} <= site().keys()
     furtif = Path(sys.executable).with_name("furtif")
     subprocess.run([furtif, "schema"], check=True, stdout=subprocess.DEVNULL)
     with tempfile.TemporaryDirectory() as data:

@@ -10,7 +10,7 @@ import typer
 from furtif.cli import admin as admin_command
 from furtif.cli import serving_flags
 from furtif.cli.commands import app
-from furtif.client import Refused, connect
+from furtif.client import Broadcast, Refused, connect
 from furtif.server.ops.admin import admin_port
 from furtif.system.failure import Failure
 from tests.support.pages import get
@@ -65,6 +65,33 @@ async def test_the_operator_gives_a_player_their_games_back_at_a_new_address(sit
             await admin("code", who)
 
 
+async def test_a_line_reaches_every_connection_as_it_was_typed(site, admin, capsys):
+    async def say(*words):
+        await asyncio.to_thread(admin_command.say, list(words), site.folder)
+        return capsys.readouterr().out
+
+    assert await say("Anybody?") == "Nobody is connected.\n"
+    ana, bob = await site.table(2)
+    peers = [ana, bob, await site.again(ana), await site.watcher(ana), await site.player("Cleo", "msgpack")]
+    stranger, heard = await site.stranger(), asyncio.Queue()
+    (await site.client("Dan")).listen(heard.put_nowait)
+    for text, cause in [("x" * 161, "160"), ("x" * 99_999, "160"), ("a\nb", "control"), (" ", "blank")]:
+        with pytest.raises(Failure, match=cause):
+            await say(text)
+    with pytest.raises(Failure, match="control"):
+        await admin("say", "\x1b[2J")
+
+    assert await say("<b>Arrêt</b>", "[red]à 22 h") == "Sent to 5 players.\n"
+    message = {"type": "broadcast", "text": "<b>Arrêt</b> [red]à 22 h"}
+    for peer in peers:
+        await peer.sees("broadcast")
+        await peer.ok("ping")
+        assert peer.all("broadcast") == [message]
+    assert await heard.get() == Broadcast(**message)
+    await stranger.ok("hello", name="Eve")
+    assert stranger.all("broadcast") == []
+
+
 async def test_nothing_is_answered_without_the_key(site, admin):
     path = site.folder / "operator.json"
     assert path.stat().st_mode & 0o077 == 0
@@ -94,6 +121,7 @@ async def test_a_server_set_up_by_variables_has_metrics_and_a_log_with_no_secret
             hand = room.state.view.hand
             for command in ("rooms", "players"):
                 assert "[red]Zoé" in furtif("admin", command, "--data", tmp_path).stdout
+            assert furtif("admin", "say", "Back", "soon", "--data", tmp_path).stdout == "Sent to 1 player.\n"
             await room.play(lambda _, prompt: prompt.legal[0])
             exported = (await get(metrics))[1].splitlines()
         assert client.invitation(room).startswith("https://cards.example/t/?room=")

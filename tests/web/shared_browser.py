@@ -8,7 +8,7 @@ class SharedBrowser:
     """Playwright's objects belong to the loop that made them, so the tests that use them share that too."""
 
     def __init__(self):
-        self._runner = self._browser = None
+        self._runner = self._browser = self.playwright = None
         self._stack = AsyncExitStack()
         self._own_tasks = set()
 
@@ -26,8 +26,8 @@ class SharedBrowser:
         if not (self._browser and self._browser.is_connected()):
             await self._stack.aclose()
             before = asyncio.all_tasks()
-            playwright = await self._stack.enter_async_context(async_playwright())
-            self._browser = await self._stack.enter_async_context(await launch(playwright))
+            self.playwright = await self._stack.enter_async_context(async_playwright())
+            self._browser = await self._stack.enter_async_context(await launch(self.playwright))
             self._own_tasks = asyncio.all_tasks() - before
         return self._browser
 

@@ -8,10 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from furtif.cli.flags import AsJson, Data, data_folder
+from furtif.protocol.limits import MAX_BROADCAST
 from furtif.system.failure import Failure
 
 app = typer.Typer(
-    name="admin", help="List and close a running server's rooms, and ban players.", no_args_is_help=True
+    name="admin",
+    help="List and close a running server's rooms, ban players, and speak to everybody.",
+    no_args_is_help=True,
 )
 
 Row = dict[str, Any]
@@ -73,6 +76,26 @@ def code(who: Player, data: Data = None) -> None:
     """Make the code that gives a player their games back, at a new address or on a new device."""
     (row,) = ask(data, "code", who)
     print(f"{row['code']} works once, for {row['seconds'] // 60} minutes. Give it to {row['name']} alone.")
+
+
+@app.command()
+def say(
+    words: Annotated[
+        list[str], typer.Argument(metavar="TEXT", help=f"One line, of {MAX_BROADCAST} characters at most.")
+    ],
+    data: Data = None,
+) -> None:
+    """Tell everybody who is connected, before a restart for instance."""
+    from furtif.protocol.errors import Refusal
+    from furtif.protocol.text import checked_broadcast
+
+    try:
+        text = checked_broadcast(" ".join(words))
+    except Refusal as refusal:
+        raise Failure(refusal.message) from None
+    (row,) = ask(data, "say", text)
+    count = row["players"]
+    print(f"Sent to {count} {'player' if count == 1 else 'players'}." if count else "Nobody is connected.")
 
 
 def ask(given: Path | None, *request: object) -> list[Row]:

@@ -8,6 +8,7 @@ from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
+    Broadcast,
     ChatLine,
     Committed,
     Exit,
@@ -31,6 +32,7 @@ from furtif.protocol.royaumes import RoyaumesView
 
 __all__ = [
     "Action",
+    "Broadcast",
     "ChatLine",
     "Check",
     "Client",

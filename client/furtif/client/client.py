@@ -16,6 +16,7 @@ from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.invitations import invitation_link, read_digest, replay_link
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
+    Broadcast,
     ChatLine,
     Committed,
     Deal,
@@ -36,7 +37,7 @@ from furtif.protocol.wire import Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | ConnectionChange
+Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Broadcast | ConnectionChange
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",

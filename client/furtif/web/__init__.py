@@ -28,7 +28,7 @@ def _code_tags(names: Iterable[str]) -> Iterator[str]:
         match name.split("/"):
             case ["games", folder, _, *_] | ["editor" as folder, _]:
                 listed[folder].append(f"static/VERSION/{name}")
-            case _ if name.endswith(".js"):
+            case _ if name.endswith(".js") and name != "worker.js":
                 yield f'<link rel="modulepreload" href="static/VERSION/{name}">'
     for folder, paths in listed.items():
         yield f'<meta name="files of {folder}" content="{" ".join(paths)}">'
@@ -38,5 +38,5 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
     for entry in sorted(folder.iterdir(), key=lambda each: each.name):
         if entry.is_dir():
             yield from _walk(entry, f"{prefix}{entry.name}/")
-        elif entry.name.endswith((".html", ".css", ".js", ".svg")):
+        elif entry.name.endswith((".html", ".css", ".js", ".json", ".svg", ".png")):
             yield prefix + entry.name, entry.read_bytes()

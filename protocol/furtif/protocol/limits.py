@@ -6,6 +6,7 @@ MAX_ITEMS = 64
 MAX_INTEGER = 2**53 - 1  # the last one that JavaScript holds exactly
 MAX_NAME = 32
 MAX_CHAT = 300
+MAX_BROADCAST = 160
 MAX_LINK = 512
 MAX_TIMER_SECONDS = 3600
 MAX_REPLAY_BYTES = 16 << 20

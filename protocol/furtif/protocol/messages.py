@@ -216,6 +216,13 @@ class Pointed(Outgoing):
     at: str
 
 
+class Broadcast(Outgoing):
+    """The server's operator speaks to everybody who is connected. It is not kept."""
+
+    type: Literal["broadcast"]
+    text: str
+
+
 class Left(Outgoing):
     """You are no longer in a room."""
 
@@ -341,7 +348,7 @@ class Error(Outgoing):
     message: str
 
 
-Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing
+Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing | Broadcast
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

@@ -1,9 +1,9 @@
-"""What a name or a chat line may hold. Either is kept as typed or refused, never rewritten."""
+"""What a name, a chat line or a broadcast may hold. Each is kept as typed or refused, never rewritten."""
 
 import unicodedata
 
 from furtif.protocol.errors import ErrorCode, Refusal
-from furtif.protocol.limits import MAX_CHAT, MAX_NAME
+from furtif.protocol.limits import MAX_BROADCAST, MAX_CHAT, MAX_NAME
 
 _CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -29,6 +29,10 @@ def checked_name(name: str) -> str:
 
 def checked_chat(text: str) -> str:
     return _checked(text, "a chat line", MAX_CHAT, "bad_text")
+
+
+def checked_broadcast(text: str) -> str:
+    return _checked(text, "a message to everybody", MAX_BROADCAST, "bad_text")
 
 
 def _checked(text: str, what: str, limit: int, code: ErrorCode) -> str:

@@ -49,6 +49,7 @@ async def test_a_guest_hears_its_events_plays_rematches_and_goes_when_left_alone
         await room.until(lambda: len(room.info.seats) == 2)
         assert (room.info.seats[1].name, room.info.seats[1].program) == ("mine", True)
         assert [(listed.players, listed.bots) for listed in await ana.lobby()] == [(2, 1)]
+        await site.server.admin.say("Restart at 22:00")
         await room.start()
         await room.play(first)
         await room.until(lambda: room.info.seats[1].ready)
@@ -56,7 +57,7 @@ async def test_a_guest_hears_its_events_plays_rematches_and_goes_when_left_alone
         result = await room.play(first)
         await room.leave()
         status, out, errors = await ended(bot)
-    assert (status, errors) == (0, "")
+    assert (status, errors) == (0, "The server's operator says: 'Restart at 22:00'\n")
     assert f"Game 2: {'won' if result.winners == [1] else 'lost'} (" in out
 
 

@@ -294,7 +294,9 @@ async def test_thirty_phones_behind_one_address_meet_no_limit(site):
     async def phone(number):
         loaded, page = await get(site, "/")
         folder = re.search(r"static/\w+", page).group()
-        paths = [f"/{folder}/{name}" for name in site.settings.site if name != "index.html"]
+        at_the_root = {"manifest.json", "worker.js"}
+        names = site.settings.site.keys() - {"index.html"}
+        paths = [f"/{name}" if name in at_the_root else f"/{folder}/{name}" for name in names]
         assert {loaded, *[await status(site, path) for path in paths]} == {200}
         peer = await site.player(f"Phone {number}")
         assert await peer.code("join", room=WRONG_CODE) == "no_room"

@@ -158,6 +158,9 @@ async def test_the_operator_reaches_every_node_from_any(site):
         (ana.room, 2),
         (cleo.room, 2),
     }
+    assert await operator.say("Restart at 22:00") == [{"players": 4}]
+    for peer in (ana, bob, cleo, dan):
+        await peer.sees("broadcast", text="Restart at 22:00")
     await operator.close(cleo.room)
     await dan.sees("left", why="closed")
     assert [await each.code("sync") for each in (cleo, dan)] == ["no_room"] * 2

@@ -2,18 +2,15 @@
 
 import os
 import socket
-from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from furtif.server.store.interface import StoreError
 from furtif.server.store.postgres.database import opened
 from furtif.server.store.postgres.url import DatabaseUrl
 from scripts.topology import Topology
+from tests.support.certificates import certify
 from tests.support.cluster import run_for_a_while, run_sql
 from tests.support.programs import free_port
 
@@ -21,23 +18,6 @@ ACCESS = """
 hostssl all certified 127.0.0.1/32 cert
 host all furtif 127.0.0.1/32 scram-sha-256
 """
-
-
-def certify(path, name, owner):
-    """Writes a key and a certificate that is its own authority into one file."""
-    key, now, pem = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC), serialization.Encoding.PEM
-    subject = x509.Name.from_rfc4514_string(f"CN={name}")
-    day = timedelta(days=1)
-    certificate = (
-        x509.CertificateBuilder(subject, subject, key.public_key(), 1, now - day, now + day)
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName(name)]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(certificate.public_bytes(pem) + secret)
-    path.chmod(0o600)
-    os.chown(path, owner or -1, -1)
-    return path
 
 
 async def start_with_tls(stack):

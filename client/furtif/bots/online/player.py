@@ -11,7 +11,7 @@ from furtif.bots.online.events import EventsByRoom, GameEvents
 from furtif.bots.online.joining import RoomSource
 from furtif.bots.players import Player
 from furtif.bots.run_log import RunLog
-from furtif.client import Client, ConnectionChange, Left, Prompt, Refused, Room, Update, View
+from furtif.client import Broadcast, Client, ConnectionChange, Left, Prompt, Refused, Room, Update, View
 from furtif.games.interface import Observation
 from furtif.protocol.wire import Json
 
@@ -89,6 +89,8 @@ class OnlinePlayer:
         match update:
             case Left():
                 self._left = update
+            case Broadcast():
+                print(f"The server's operator says: {update.text!r}", file=sys.stderr)
             case ConnectionChange(status="offline"):
                 print("The connection is lost; trying again.", file=sys.stderr)
             case ConnectionChange(status="online"):

@@ -7,7 +7,7 @@ from textual import events
 from textual.message import Message
 from textual.screen import Screen
 
-from furtif.client import Client, FurtifError, Room, Update
+from furtif.client import Broadcast, Client, FurtifError, Room, Update
 from furtif.terminal.entering import Entry
 from furtif.terminal.preferences import Preferences
 from furtif.terminal.widgets.commands import Command, CommandBar, key_of
@@ -101,6 +101,9 @@ class BaseScreen(Screen[None]):
         self, key: str, label: str, run: Callable[[], object] | None, primary: bool = False
     ) -> Command:
         return Command(key, self.words.say(label), run, primary)
+
+    def line_of(self, broadcast: Broadcast) -> Text:
+        return Text.assemble(self.words.say("broadcast", text=broadcast.text), style=f"bold {GOLD}")
 
     def title_of(self, *facts: Text) -> Text:
         return dotted([Text.assemble(("FURTIF", f"bold {GOLD}")), *facts])

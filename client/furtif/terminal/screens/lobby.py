@@ -5,7 +5,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
-from furtif.client import Left, PublicRoom, Room, Update
+from furtif.client import Broadcast, Left, PublicRoom, Room, Update
 from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo, Quit
@@ -53,6 +53,8 @@ class LobbyScreen(BaseScreen):
             return
         if isinstance(update, Left) and (why := absence.put_out(self.words, self.visit.client, update)):
             self._news = [*(line for line in self._news if update.room not in line.plain), why]
+        elif isinstance(update, Broadcast):
+            self._news.append(self.line_of(update))
         self.redraw()
 
     def show_error(self, why: Text) -> None:

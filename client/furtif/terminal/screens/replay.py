@@ -13,7 +13,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Static
 
-from furtif.client import Frame, Replay, Room, State, Update
+from furtif.client import Broadcast, Frame, Replay, Room, State, Update
 from furtif.terminal.entering import Entry
 from furtif.terminal.games import BOARDS
 from furtif.terminal.games.interface import BoardContext
@@ -92,6 +92,8 @@ class ReplayScreen(BaseScreen):
         """A rematch must not run unseen behind a replay."""
         if isinstance(update, State) and update.prompt and self._over_a_room and self.is_active:
             self._close()
+        elif isinstance(update, Broadcast) and self.is_running:
+            self._note(self.line_of(update))
 
     def show_error(self, why: Text) -> None:
         self._note(Text.assemble(why, style=f"bold {RED}"))

@@ -1,3 +1,4 @@
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,6 +10,7 @@ from textual.widgets import Input, Static
 
 from furtif.client import (
     Action,
+    Broadcast,
     ChatLine,
     Committed,
     ConnectionChange,
@@ -41,6 +43,7 @@ from furtif.terminal.widgets.dialogs import Page, rules
 from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, plain
 
 SMALLEST = (80, 24)
+_BROADCAST_SECONDS = 60
 
 
 class RoomScreen(BaseScreen):
@@ -63,6 +66,9 @@ class RoomScreen(BaseScreen):
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text, Text] | None = None
         self._alert = Static(id="alert")
+        self._broadcast = Text()
+        """The operator's last words. They stay in the alert line for a while, since the log moves on."""
+        self._broadcast_until = 0.0
         self._coach, self._bell = Coach(visit.words, self.room), TurnBell(self.room)
 
     def compose(self) -> ComposeResult:
@@ -152,6 +158,10 @@ class RoomScreen(BaseScreen):
                     self.attempt(partial(self._catch_up, is_fresh=True))
             case ChatLine():
                 self.chat.take(update)
+            case Broadcast():
+                self._broadcast = self.line_of(update)
+                self._broadcast_until = time.monotonic() + _BROADCAST_SECONDS
+                self.story.note(self._broadcast)
         self.redraw()
 
     def _take_from_elsewhere(self, update: Update) -> None:
@@ -230,6 +240,8 @@ class RoomScreen(BaseScreen):
         words, room, client = self.words, self.room, self.visit.client
         if client.online:
             alert = status_line.alert(words, room, client.player, self._seat_request.is_waiting)
+            if not alert and time.monotonic() < self._broadcast_until:
+                alert = self._broadcast
             shown = status_line.situation(words, room, self.board), status_line.clock(words, room), alert
         else:
             offline = words.say("room.offline", "stopped" if self._stopped else None, f"bold {RED}")

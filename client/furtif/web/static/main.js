@@ -17,15 +17,18 @@ import { applyTheme } from "./screens/settings.js";
 import { table } from "./screens/table.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { speak, yourTurn } from "./ui/alerts.js";
+import { takeBroadcast } from "./ui/broadcast.js";
 import { announce } from "./ui/chat.js";
 import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { announceNews } from "./ui/news.js";
 import { reportInterruption } from "./ui/notices.js";
+import { notifyOfArrival, notifyOfTurns } from "./ui/notifications.js";
 import { Cast } from "./ui/parts.js";
 import { isMuted } from "./ui/people.js";
 import { pressKey, stageOf, stageStep } from "./ui/staging.js";
 import { absentees } from "./ui/stakes.js";
 import { has, loadTexts, say, text } from "./ui/texts.js";
+import { keepAwake } from "./ui/wakelock.js";
 
 function current() {
   const room = session.rooms.get(route.code);
@@ -77,6 +80,8 @@ function render() {
   const prompt = room?.stage?.isPlaying ? null : room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
   if (room && (!room.state.view || boardOf(room))) room.story.catchUp(() => boardOf(room)?.narrate);
+  notifyOfTurns();
+  keepAwake(room);
   upgradeIfSafe(room, isHome());
   // The question is spoken after the lines that lead to it.
   if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
@@ -91,6 +96,7 @@ function render() {
 }
 
 session.looking = looking;
+session.onBroadcast = takeBroadcast;
 session.onWelcome = () => {
   if (session.welcome) noteExitsOf(session.welcome);
   arrive();
@@ -133,6 +139,7 @@ session.onMessage = (message, room) => {
       const line = () => say(`notice.${notice.what}`, { name: h("bdi", null, notice.name) });
       tell(() => h("span.muted", null, line()));
       announceNews(room, notice, line);
+      notifyOfArrival(room, notice);
     }
   }
 };
@@ -147,6 +154,7 @@ addEventListener(
     event.preventDefault(),
 );
 addEventListener("keydown", (event) => pressKey(event, current()));
+document.addEventListener("visibilitychange", redraw);
 addEventListener("popstate", takeHistoryMove);
 setInterval(() => {
   const prompt = current()?.prompt;

@@ -81,7 +81,7 @@ class HttpRoutes:
         if path == "/ws":
             return self._websocket(peer, usage, request, query)
         try:
-            return await self._page(usage, request, path, query)
+            return await self._page(peer, usage, request, path, query)
         except Refusal as refusal:
             is_limit = refusal.code in ("rate_limited", "too_many_guesses")
             status = HTTPStatus.TOO_MANY_REQUESTS if is_limit else HTTPStatus.NOT_FOUND
@@ -90,7 +90,9 @@ class HttpRoutes:
             log.error("cannot read from the store: %s", error)
             return plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the server cannot use its store")
 
-    async def _page(self, usage: AddressUsage, request: Request, path: str, query: str) -> Response:
+    async def _page(
+        self, peer: IPAddress, usage: AddressUsage, request: Request, path: str, query: str
+    ) -> Response:
         if path == "/healthz":
             if await self._health.is_good():
                 return plain(request, HTTPStatus.OK, "ok")
@@ -109,7 +111,7 @@ class HttpRoutes:
                 response.headers["WWW-Authenticate"] = 'Basic realm="Furtif", charset="UTF-8"'
                 return response
             return json_file(request, await self._replays.file(usage, name))
-        return self._files.answer(request, path)
+        return self._files.answer(request, path, self._proxy.address(peer, request.headers))
 
     def _websocket(
         self, peer: IPAddress, usage: AddressUsage, request: Request, query: str

@@ -14,9 +14,10 @@ from typing import Protocol
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
+from furtif.protocol.text import checked_broadcast
 from furtif.protocol.wire import Json
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
-from furtif.server.room.effects import Caller
+from furtif.server.room.effects import Caller, Envelope
 from furtif.server.runtime.delivery import Delivery
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.refusals import no_room
@@ -118,6 +119,11 @@ class Admin:
         player = await self._find(who)
         code = await self._accounts.transfer(player.id)
         return [{"player": player.id, "name": player.name, "code": code, "seconds": TRANSFER_SECONDS}]
+
+    async def say(self, text: str) -> list[Json]:
+        message, players = {"type": "broadcast", "text": checked_broadcast(text)}, self._delivery.players()
+        self._delivery.deliver([Envelope(message, players)])
+        return [{"players": len(players)}]
 
     def _addresses(self, player: str) -> set[str]:
         return {connection.usage.address for connection in self._delivery.connections_of(player)}

@@ -27,6 +27,10 @@ class Delivery:
     def __len__(self) -> int:
         return len(self._connections)
 
+    def players(self) -> list[str]:
+        """In a cluster, those of every node."""
+        return list(self._by_player)
+
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
 

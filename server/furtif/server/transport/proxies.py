@@ -1,5 +1,6 @@
 """The server's public address, the proxies that it trusts, and the other sites whose pages may connect."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_address
@@ -8,6 +9,8 @@ from urllib.parse import urlsplit
 from websockets import Headers
 
 from furtif.server.transport.addresses import IPAddress, unmapped
+
+_HOST = re.compile(r"([a-z0-9._-]{1,253}|\[[0-9a-f:.]{2,45}\])(:[0-9]{1,5})?")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,18 @@ class ProxySettings:
         while self.trusts(peer) and hops and (hop := _address(hops.pop())):
             peer = hop
         return peer
+
+    def address(self, peer: IPAddress, headers: Headers) -> str | None:
+        """Where a client reaches the server. The headers are its own words: None unless they name a host."""
+        if self.public_url:
+            return self.public_url
+
+        def forwarded(name: str) -> str:
+            return ",".join(headers.get_all(name)).rpartition(",")[2].strip() if self.trusts(peer) else ""
+
+        scheme = "https" if forwarded("X-Forwarded-Proto").lower() == "https" else "http"
+        host = (forwarded("X-Forwarded-Host") or ",".join(headers.get_all("Host"))).lower()
+        return f"{scheme}://{host}" if _HOST.fullmatch(host) else None
 
     def allows_origin(self, peer: IPAddress, headers: Headers, origin: str) -> bool:
         """The scheme is not compared, since a proxy may have ended TLS."""

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import html
 import io
 import re
 from collections.abc import Mapping
@@ -21,10 +22,13 @@ _KINDS = {
     "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "json": "application/json",
+    "png": "image/png",
     "svg": "image/svg+xml",
     "txt": "text/plain; charset=utf-8",
 }
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'"
+_AT_THE_ROOT = {"index.html": "/", "manifest.json": "/manifest.json", "worker.js": "/worker.js"}
+"""A browser knows an installed app and a service worker by their addresses, which must outlast an upgrade."""
 _FOR_EVER = "max-age=31536000, immutable"
 
 
@@ -38,8 +42,9 @@ class StaticFiles:
     """Only the files that it is given are served, so no path can reach the disk.
 
     They are under `static/VERSION/`, which changes with any of them, and so can be cached for ever.
-    `index.html` is the page at `/`, and says `VERSION` where that goes. A page that was opened before
-    an upgrade asks under another version: it gets today's file, which it must not keep under that name.
+    A page that was opened before an upgrade asks under another version: it gets today's file, which it
+    must not keep under that name. The few files at the root say `VERSION` where that goes, and the page
+    says `ADDRESS/` where a link must be absolute.
     """
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
@@ -53,19 +58,25 @@ class StaticFiles:
     def _pages(self) -> dict[str, _Page]:
         pages = {"/version": _Page(f"{self._version}\n".encode())}
         for name, body in self._files.items():
-            if name == "index.html":
-                pages["/"] = _Page(body.replace(b"VERSION", self._version.encode()), "html", "no-cache")
+            kind = name.rpartition(".")[2]
+            if path := _AT_THE_ROOT.get(name):
+                pages[path] = _Page(body.replace(b"VERSION", self._version.encode()), kind, "no-cache")
             else:
-                pages[f"/static/{self._version}/{name}"] = _Page(body, name.rpartition(".")[2], _FOR_EVER)
+                pages[f"/static/{self._version}/{name}"] = _Page(body, kind, _FOR_EVER)
         return pages
 
-    def answer(self, request: Request, path: str) -> Response:
+    def answer(self, request: Request, path: str, address: str | None) -> Response:
+        """`address` is where the server was reached. The query is never read, so no link tells of a room."""
         current = re.sub("^/static/[0-9a-f]{12}/", f"/static/{self._version}/", path)
         if (page := self._pages.get(current)) is None:
             return plain(request, HTTPStatus.NOT_FOUND, "not found")
         if current != path:
             page = page._replace(caching="no-cache")
         tag = f'W/"{self._version}"'
+        if path == "/":
+            start = html.escape(f"{address}/" if address else "").encode()
+            page = page._replace(body=page.body.replace(b"ADDRESS/", start))
+            tag = f'W/"{self._version}-{hashlib.sha256(start).hexdigest()[:12]}"'
         held = {each.removeprefix("W/") for each in listed(request.headers, "If-None-Match")}
         if page.caching == "no-cache" and held & {"*", tag.removeprefix("W/")}:
             return _response(request, HTTPStatus.NOT_MODIFIED, page, tag)
@@ -114,8 +125,13 @@ def _qr_code(link: str) -> _Page | None:
     return _Page(drawing.getvalue(), "svg", _FOR_EVER)
 
 
+def _compressed(page: _Page) -> bytes:
+    """The page varies with the Host header, so keeping it would let a visitor push the files out."""
+    return gzip.compress(page.body, mtime=0) if page.kind == "html" else _compressed_file(page.body)
+
+
 @lru_cache(maxsize=512)
-def _compressed(body: bytes) -> bytes:
+def _compressed_file(body: bytes) -> bytes:
     return gzip.compress(body, mtime=0)
 
 
@@ -129,8 +145,8 @@ def _accepts_gzip(headers: Headers) -> bool:
 
 
 def _response(request: Request, status: HTTPStatus, page: _Page, tag: str | None = None) -> Response:
-    zipped = page.caching != "no-store" and _accepts_gzip(request.headers)
-    body = _compressed(page.body) if zipped else page.body
+    zipped = page.caching != "no-store" and page.kind != "png" and _accepts_gzip(request.headers)
+    body = _compressed(page) if zipped else page.body
     headers = {
         "Date": formatdate(usegmt=True),
         "Allow": ", ".join(METHODS),

@@ -21,6 +21,8 @@ const fresh = {
   theme: "",
   sound: false,
   vibration: true,
+  /** @type {boolean | null} Null until the player has been asked. */
+  notifications: null,
   /** What "Play a bot" opens. */
   practice: { level: "normal", opponents: 1 },
   /** What "Play alone" and "With a bot" open. */

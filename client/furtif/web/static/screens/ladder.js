@@ -4,6 +4,7 @@ import { replaceRoute } from "../net/route.js";
 import { latest, save } from "../net/saved.js";
 import { ask, session } from "../net/session.js";
 import { h, redraw } from "../ui/dom.js";
+import { notificationOffer } from "../ui/notifications.js";
 import { button, openDialog } from "../ui/parts.js";
 import { say } from "../ui/texts.js";
 import { leaveQuietly } from "./going.js";
@@ -109,6 +110,7 @@ export function seeking(room) {
       h("h2", null, say("match.looking")),
       h("p", null, say("match.nobody")),
       h("p.muted", null, say("room.is_rated")),
+      notificationOffer(room),
       h("h3", null, say("match.bot")),
       h(".row", null, bots),
       button("", say("match.stop"), stop),

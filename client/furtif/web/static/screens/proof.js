@@ -1,7 +1,7 @@
 // A finished game: what the check of its deal found, and the ways to its replay.
 
 import { latest, save } from "../net/saved.js";
-import { isScreen, linkTo } from "../net/session.js";
+import { isScreen, isUnreachable, linkTo } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, openDialog } from "../ui/parts.js";
 import { listed, say, text } from "../ui/texts.js";
@@ -13,17 +13,17 @@ const SIGNS = { fair: "✓", partial: "✓", redealt: "⚠", failed: "✗" };
 
 /** @param {string} digest @param {string} game */
 export function keepsakes(digest, game) {
-  /** @param {string} label @param {string} value */
-  const field = (label, value) =>
+  /** @param {string} label @param {string} value @param {string | false} [message] */
+  const field = (label, value, message) =>
     h(
       ".field",
       null,
       h("p", null, h("strong", null, say(label)), h("span.muted", null, " · ", say(`${label}.help`))),
-      copyable(label, value),
+      copyable(label, value, message),
     );
   const name = `furtif-${game}-${digest.slice(0, 8)}.json`;
   return [
-    field("replay.link", linkTo(`replay=${digest}`)),
+    field("replay.link", linkTo(`replay=${digest}`), !isUnreachable() && text(`game.${game}`)),
     field("replay.digest", digest),
     h("a.button", { href: `replays/${digest}.json`, download: name }, say("replay.save")),
   ];

@@ -4,6 +4,7 @@ import { boardOf } from "../games/boards.js";
 import { go } from "../net/route.js";
 import { invitation, isUnreachable, session } from "../net/session.js";
 import { h, joined } from "../ui/dom.js";
+import { notificationOffer } from "../ui/notifications.js";
 import { button, choice, copyable, iconButton, named, openDialog, pawn } from "../ui/parts.js";
 import { isMuted, personButton, spectators } from "../ui/people.js";
 import { counted, has, pick, say, text } from "../ui/texts.js";
@@ -23,6 +24,7 @@ function qrCode(room) {
 /** @param {Room} room */
 export function invite(room) {
   const link = invitation(room.code);
+  const message = !isUnreachable() && text("web.share.room", { game: say(`game.${room.info.game}`) });
   const advice = ["loopback", "same_network", "firewall"].map((key) =>
     h("li", null, say(`web.trouble.${key}`)),
   );
@@ -41,8 +43,9 @@ export function invite(room) {
         h("p.code", null, room.code),
       ),
     ),
-    copyable("web.link", link),
+    copyable("web.link", link, message),
     room.isHost && isUnreachable() && h("p.warning", null, say("web.unreachable")),
+    notificationOffer(room),
     h("details", null, h("summary", null, say("web.trouble")), h("ul.prose", null, advice)),
     h("a.button", { href: `?room=${room.code}&screen`, target: "_blank" }, say("web.open_screen")),
   );

@@ -2,6 +2,8 @@
 
 import { isScreen, save, saved } from "../net/saved.js";
 import { canVibrate, yourTurn } from "../ui/alerts.js";
+import { h } from "../ui/dom.js";
+import { canNotify, isBlocked, isNotifying, switchNotifications } from "../ui/notifications.js";
 import { button, choice, openDialog } from "../ui/parts.js";
 import { language, loadTexts, say } from "../ui/texts.js";
 import { showCarrying } from "./carrying.js";
@@ -40,6 +42,8 @@ function settings() {
     choice(say("web.theme"), saved.theme, themes, saving("theme", applyTheme)),
     choice(say("web.sound"), saved.sound, switches, saving("sound", yourTurn)),
     canVibrate && choice(say("web.vibration"), saved.vibration, switches, saving("vibration")),
+    canNotify && choice(say("notify.setting"), isNotifying(), switches, switchNotifications),
+    isBlocked() && h("p.muted", null, say("notify.blocked")),
     !isScreen && button("", say("carry.title"), showCarrying),
   ];
 }

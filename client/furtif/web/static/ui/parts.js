@@ -36,6 +36,7 @@ const ICONS = {
   map: "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14m6-12v14",
   bulb: "M9 18h6m-5 3h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
   chat: "M4 5h16v11h-9l-5 4v-4H4z",
+  bell: "M4 17h16c-2-2-2-4-2-7a6 6 0 00-12 0c0 3 0 5-2 7zm6 3.5h4",
   log: "M5 6h14M5 12h14M5 18h9",
   send: "M4 12l16-8-6 16-3-6z",
   previous: "M15 5l-8 7 8 7",
@@ -160,26 +161,33 @@ export function confirm(question, answer, then) {
 
 let copied = "";
 
-/** Over plain HTTP on a LAN there is no clipboard API. @param {string} label @param {string} value */
-export function copyable(label, value) {
+/**
+ * Over plain HTTP on a LAN there is no clipboard API, and no share sheet.
+ * @param {string} label @param {string} value
+ * @param {string | false} [message] For a link: what goes with it in the system's share sheet.
+ */
+export function copyable(label, value, message) {
   /** @type {HTMLInputElement | undefined} */
   let input;
   const copy = () => {
     input?.select();
     copied = document.execCommand("copy") ? value : "";
+    redraw();
   };
+  /** The player may close the sheet, or tap again while it opens. Any other failure copies the link. @param {Error} error */
+  const notShared = ({ name }) => ["AbortError", "InvalidStateError"].includes(name) || copy();
+  const share = message && (() => navigator.share({ text: message, url: value }).catch(notShared));
   const props = {
     readonly: true,
     value,
     "aria-label": text(label),
     after: (/** @type {HTMLInputElement} */ element) => (input = element),
   };
-  return h(
-    ".row",
-    null,
-    h("input.link.grow", props),
-    button("", say(copied === value ? "web.copied" : "web.copy"), copy),
-  );
+  const field = h("input.link.grow", props);
+  const copyLabel = say(copied === value ? "web.copied" : "web.copy");
+  if (!share || !("share" in navigator)) return h(".row", null, field, button("", copyLabel, copy));
+  const shareButton = button(".grow", [icon("share"), say("web.share")], share);
+  return h(".field", null, field, h(".row", null, button(".grow", copyLabel, copy), shareButton));
 }
 
 /** A form of one field. @param {string} id @param {string} label @param {Record<string, any>} field @param {Child} submit @param {(value: string, input: HTMLInputElement) => unknown} then */

@@ -3,6 +3,7 @@
 import { go } from "../net/route.js";
 import { connection, isScreen, session } from "../net/session.js";
 import { showSettings } from "../screens/settings.js";
+import { broadcast } from "./broadcast.js";
 import { h, joined } from "./dom.js";
 import { awaitedElsewhere, notices } from "./notices.js";
 import { button, dialog, hasDialog, icon } from "./parts.js";
@@ -24,12 +25,13 @@ function outage() {
   ];
 }
 
-/** A lost connection, and the last refusal. They are shown where the finger is: in the dialog, if one is open. */
+/** The operator's words, a lost connection and the last refusal. They are shown in the dialog, if one is open. */
 export function alerts(isInDialog = false) {
   const dismiss = button(".bare", icon("close"), () => (session.complaint = ""), {
     "aria-label": text("do.close"),
   });
   const lines = isInDialog === hasDialog() && [
+    broadcast(),
     connection.lost && h("p.banner.offline", null, outage()),
     session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
   ];
