@@ -41,7 +41,7 @@ async def get(site, path, source=HERE):
         response = await reader.read()
     writer.close()
     head, _, body = response.partition(b"\r\n\r\n")
-    return int(head.split()[1]) if head else None, body.decode()
+    return int(head.split()[1]) if head else None, body.decode("latin-1")
 
 
 async def status(site, path, source=HERE):
