@@ -4,19 +4,24 @@ from furtif.client.client import Client, Update, connect
 from furtif.client.connection import ConnectionChange
 from furtif.client.errors import ConnectionFailed, FurtifError, Refused
 from furtif.client.fairness import Check
+from furtif.client.history import HistoryPage
 from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
     Broadcast,
     ChatLine,
+    ClaimableSeat,
     Committed,
     Exit,
     Frame,
+    HeadToHead,
     Intent,
     Left,
+    Links,
     Listing,
     Offer,
+    PastGame,
     Pointed,
     Prompt,
     Proof,
@@ -35,6 +40,7 @@ __all__ = [
     "Broadcast",
     "ChatLine",
     "Check",
+    "ClaimableSeat",
     "Client",
     "Committed",
     "ConnectionChange",
@@ -43,10 +49,14 @@ __all__ = [
     "Exit",
     "Frame",
     "FurtifError",
+    "HeadToHead",
+    "HistoryPage",
     "Intent",
     "Left",
+    "Links",
     "Listing",
     "Offer",
+    "PastGame",
     "Pointed",
     "Prompt",
     "Proof",

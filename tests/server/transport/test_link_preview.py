@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from ipaddress import ip_network
 from urllib.parse import urljoin
 
-from furtif.server.transport.proxies import ProxySettings
+from furtif.server.transport.proxies import ProxySettings, TunnelProxy
 from tests.support.pages import ask
 
 PROXY = [ip_network("127.0.0.1")]
@@ -54,6 +54,8 @@ async def test_the_pictures_address_is_the_one_that_the_visitor_used(site):
     for host in ("cards.test", "192.168.1.20:8470", "[2001:db8::1]:8470"):
         assert await start_of_picture(site, {"Host": host}) == f"http://{host}/"
     assert await start_of_picture(site, FORWARDED) == "http://inside:8470/"
+    await site.restart(proxy=TunnelProxy())
+    assert await start_of_picture(site, {"Host": "a.example"}) == "https://a.example/"
     await site.restart(proxy=ProxySettings(None, PROXY))
     assert await start_of_picture(site, FORWARDED) == "https://cards.example/"
     tag = (await ask(site, "/", FORWARDED))[1]["ETag"]

@@ -23,8 +23,14 @@ def unmapped(address: IPAddress) -> IPAddress:
 class AddressUsage:
     """One address, or one IPv6 /64, since a single machine can use all of that."""
 
-    def __init__(self, limits: AddressLimits, clock: Clock, address: str = "unknown") -> None:
+    def __init__(
+        self, limits: AddressLimits, clock: Clock, address: str = "unknown", through_tunnel: bool = False
+    ) -> None:
         self.address = address
+        self.through_tunnel = through_tunnel
+        """Whether it comes by the link of `--share`, and so is remote whatever its address."""
+        self.is_operator = False
+        """True of the usage that is kept apart for the operator's own browser."""
         self._clock = clock
         self.sockets = 0
         self.connections = 0
@@ -52,14 +58,17 @@ class AddressUsage:
             await asyncio.sleep(0)  # so that the others of this turn find the lock taken
             yield
 
+    def spend_a_guess(self) -> None:
+        if not self._guesses.take(self._clock.now()):
+            raise Refusal("too_many_guesses", "too many wrong codes from your address; wait a little")
+
     @contextmanager
     def guessing(self) -> Iterator[None]:
         """Around the trial of a code or a password, which costs a guess if it is wrong.
 
         With none left, right codes are refused too, or the answer would tell them from wrong ones.
         """
-        if not self._guesses.take(self._clock.now()):
-            raise Refusal("too_many_guesses", "too many wrong codes from your address; wait a little")
+        self.spend_a_guess()
         wrong = False
         try:
             yield
@@ -71,10 +80,13 @@ class AddressUsage:
 
 
 class Addresses:
-    def __init__(self, limits: AddressLimits, clock: Clock) -> None:
-        self._limits, self._clock = limits, clock
+    def __init__(self, limits: AddressLimits, clock: Clock, through_tunnel: bool = False) -> None:
+        self._limits, self._clock, self._through_tunnel = limits, clock, through_tunnel
         self._known: dict[IPAddress | IPv6Network, tuple[AddressUsage, float]] = {}
         """With when each was last seen, the longest ago first."""
+        self.of_the_operator = AddressUsage(limits, clock, "operator")
+        """Visitors who come through a proxy on this machine share its address, and may use its limits up."""
+        self.of_the_operator.is_operator = True
 
     def __len__(self) -> int:
         return len(self._known)
@@ -85,7 +97,7 @@ class Addresses:
         self._forget_one(now)
         key = address if isinstance(address, IPv4Address) else IPv6Network((int(address), 64), strict=False)
         known = self._known.pop(key, None)
-        usage = known[0] if known else AddressUsage(self._limits, self._clock, str(key))
+        usage = known[0] if known else AddressUsage(self._limits, self._clock, str(key), self._through_tunnel)
         self._known[key] = usage, now
         return usage
 
