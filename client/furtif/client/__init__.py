@@ -9,6 +9,7 @@ from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
+    Broadcast,
     ChatLine,
     ClaimableSeat,
     Committed,
@@ -36,6 +37,7 @@ from furtif.protocol.royaumes import RoyaumesView
 
 __all__ = [
     "Action",
+    "Broadcast",
     "ChatLine",
     "Check",
     "ClaimableSeat",

@@ -17,6 +17,7 @@ from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.invitations import invitation_link, read_digest, replay_link
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
+    Broadcast,
     ChatLine,
     ClaimableSeat,
     Committed,
@@ -40,7 +41,9 @@ from furtif.protocol.wire import Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | ConnectionChange
+Update = (
+    State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | Broadcast | ConnectionChange
+)
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",

@@ -11,7 +11,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Static
 
-from furtif.client import Frame, Replay, Result, State, Update
+from furtif.client import Broadcast, Frame, Replay, Result, State, Update
 from furtif.terminal.entering import Entry
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
 from furtif.terminal.screens.transcript import Narrator
@@ -98,6 +98,8 @@ class ReplayScreen(BaseScreen):
         """A rematch must not run unseen behind a replay."""
         if isinstance(update, State) and update.prompt and self._over_a_room and self.is_active:
             self._close()
+        elif isinstance(update, Broadcast) and self.is_running:
+            self._note(self.line_of(update))
 
     def show_error(self, why: Text) -> None:
         self._note(Text.assemble(why, style=f"bold {RED}"))

@@ -30,6 +30,10 @@ class Delivery:
     def __iter__(self) -> Iterator[Connection]:
         return iter(list(self._connections.values()))
 
+    def players(self) -> list[str]:
+        """In a cluster, those of every node."""
+        return list(self._by_player)
+
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
 
