@@ -13,6 +13,7 @@ class RunLog:
 
     def __init__(self) -> None:
         self.games = self._wins = self._faults = 0
+        self._has_just_won = False
         self._printed: set[tuple[str, str]] = set()
 
     def fault(self, fault: Fault) -> None:
@@ -26,6 +27,7 @@ class RunLog:
         """None for a game that was stopped."""
         self.games += 1
         self._wins += bool(won)
+        self._has_just_won = bool(won)
         outcome = "stopped, as it would not end" if won is None else "won" if won else "lost"
         outcome += " by forfeit" if by_forfeit else ""
         faults = f", with {counted(self._faults, 'fault')}" if self._faults else ""
@@ -40,4 +42,7 @@ class RunLog:
     def standing(self, ladder: Sequence[Rating], player: str) -> None:
         for mine in (each for each in ladder if each.player == player):
             games = counted(mine.games, "rated game")
-            print(f"  Rating {mine.rating} ({mine.change:+}), rank {mine.rank}, after {games}.")
+            caveat = " It is provisional." if mine.provisional else ""
+            print(f"  Rating {mine.rating} ({mine.change:+}), rank {mine.rank}, after {games}.{caveat}")
+            if self._has_just_won and not mine.change:
+                print("  Beating this opponent takes it no higher. Quick matches with stronger players do.")

@@ -50,6 +50,9 @@ def run(
             "--ladder", help="Play rated quick matches. With --against, a house bot if nobody is waiting."
         ),
     ] = False,
+    challenge: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Offer a rated duel to a player who is connected.")
+    ] = None,
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="LEVEL", help="Seat a house bot: easy, normal or hard; may be repeated."),
@@ -79,6 +82,7 @@ def run(
     check_time_limit(time_limit)
     levels = [game_flags.read_level(each) for each in against or []]
     table = bot_running.TableFlags(game, game_flags.read_options(option or []), levels, seats, pack, ladder)
+    table = table._replace(challenge=challenge)
     bot = BotFile.parse(file)
     if url is None:
         bot_running.locally(bot, table, games, time_limit)

@@ -36,10 +36,11 @@ class TableFlags(NamedTuple):
     seats: int | None
     pack: Path | None
     ladder: bool
+    challenge: str | None = None
 
 
 def locally(file: BotFile, table: TableFlags, games: int | None, time_limit: float | None) -> None:
-    if table.ladder:
+    if table.ladder or table.challenge is not None:
         raise Failure("a ladder is a server's: give its address after the file, such as localhost")
     if table.seats:
         raise Failure("--seats is for a room on a server; here, repeat --against for more players")
@@ -72,7 +73,7 @@ def on_a_server(
     try:
         address = Address.parse(url)
         rooms = _room_source(table, address)
-        if isinstance(rooms, joining.Hosting) and not rooms.awaits_people:
+        if table.challenge or (isinstance(rooms, joining.Hosting) and not rooms.awaits_people):
             games = games or 1
         name = checked_name(file.path.stem[:MAX_NAME] if name is None else name)
         # Apart from people's, or a bot that is named after its author would play with their seat and rating.
@@ -90,6 +91,12 @@ def on_a_server(
 
 
 def _room_source(table: TableFlags, address: Address) -> joining.RoomSource:
+    if table.challenge is not None:
+        if address.room or any(table._replace(challenge=None)):
+            raise Failure(
+                "--challenge plays standard duels of REST: give only a server's address, and --games"
+            )
+        return joining.Challenging(table.challenge)
     if table.ladder:
         return _quick_matches(table, address)
     if address.room:

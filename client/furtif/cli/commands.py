@@ -6,7 +6,21 @@ from typing import Annotated
 
 import typer
 
-from furtif.cli import admin, arena, backup, bench, bot, move, pack, play, replay, schema, serve, verify
+from furtif.cli import (
+    admin,
+    arena,
+    backup,
+    bench,
+    bot,
+    ladder,
+    move,
+    pack,
+    play,
+    replay,
+    schema,
+    serve,
+    verify,
+)
 from furtif.system.failure import Failure
 
 app = typer.Typer(
@@ -16,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they print local variables, which may hold tokens and hands
 )
-_FOR_PLAYERS = (play.play, verify.verify, replay.replay, schema.schema, pack.app)
+_FOR_PLAYERS = (play.play, ladder.ladder, verify.verify, replay.replay, schema.schema, pack.app)
 _FOR_HOSTS = (serve.serve, backup.backup, move.move, admin.app)
 for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, bot.app, bench.bench):
     if isinstance(command, typer.Typer):

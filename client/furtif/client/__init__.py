@@ -8,11 +8,13 @@ from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
+    Challenge,
     ChatLine,
     Committed,
     Exit,
     Frame,
     Intent,
+    LadderChanged,
     Left,
     Listing,
     Offer,
@@ -31,6 +33,7 @@ from furtif.protocol.royaumes import RoyaumesView
 
 __all__ = [
     "Action",
+    "Challenge",
     "ChatLine",
     "Check",
     "Client",
@@ -42,6 +45,7 @@ __all__ = [
     "Frame",
     "FurtifError",
     "Intent",
+    "LadderChanged",
     "Left",
     "Listing",
     "Offer",

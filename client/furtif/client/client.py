@@ -6,6 +6,7 @@ from contextvars import copy_context
 from typing import Literal, overload
 
 from furtif.client.address import Address
+from furtif.client.challenges import Challenges
 from furtif.client.connection import Connection, ConnectionChange
 from furtif.client.errors import FurtifError, Refused
 from furtif.client.fairness import Entropy
@@ -16,11 +17,13 @@ from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.invitations import invitation_link, read_digest, replay_link
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
+    Challenge,
     ChatLine,
     Committed,
     Deal,
     Error,
     Exit,
+    LadderChanged,
     Left,
     Listing,
     Message,
@@ -32,11 +35,22 @@ from furtif.protocol.messages import (
     RoomInfo,
     State,
 )
-from furtif.protocol.wire import Json, Level
+from furtif.protocol.wire import Entrants, Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | ConnectionChange
+Update = (
+    State
+    | Committed
+    | RoomInfo
+    | ChatLine
+    | Pointed
+    | Left
+    | Listing
+    | Challenge
+    | LadderChanged
+    | ConnectionChange
+)
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",
@@ -82,6 +96,7 @@ class Client:
         self._listeners: list[Callable[[Update], None]] = []
         self._entropy = Entropy()
         self._follows_lobby = False
+        self._challenges = Challenges()
         self._moves: dict[str, str] = {}
         """The new codes of the quick matches that were moved, by their old ones."""
         self._background: set[asyncio.Task[None]] = set()
@@ -198,9 +213,41 @@ class Client:
         """A rated duel with whoever is waiting. If nobody is, wait there, or add a bot."""
         return await self._enter("quick_match", game=game, pledge=self._entropy.pledge(), movable=True)
 
-    async def ladder(self, game: str = DEFAULT_GAME) -> list[Rating]:
-        """The game's best 50, and you if you are rated."""
-        return (await self._connection.insist("ladder", game=game)).ladder or []
+    async def ladder(
+        self, game: str = DEFAULT_GAME, *, only: Entrants | None = None, follow: bool = False
+    ) -> list[Rating]:
+        """The game's best 50, and you if you are rated. With `follow`, one `LadderChanged` comes later."""
+        return (await self._connection.insist("ladder", game=game, only=only, follow=follow)).ladder or []
+
+    @property
+    def challenges(self) -> list[Challenge]:
+        """Those that wait for your answer."""
+        return self._challenges.open_to(self.player)
+
+    async def challenge(
+        self, name: str | None = None, game: str = DEFAULT_GAME, *, player: str | None = None
+    ) -> Room:
+        """Offer a rated duel to a player who is connected, and sit down once they accept.
+
+        Raises `Refused` as `declined`, `expired` or `withdrawn` if they do not. Cancelling it withdraws it.
+        """
+        id = (await self._connection.request("challenge", name=name, player=player, game=game)).challenge
+        assert id
+        try:
+            code = await self._challenges.room_of(id)
+        except asyncio.CancelledError:
+            with suppress(FurtifError, TimeoutError):
+                await asyncio.wait_for(self._connection.request("decline_challenge", challenge=id), 2)
+            raise
+        return await self.join(code)
+
+    async def accept(self, challenge: Challenge) -> Room:
+        """The room deals by itself once the challenger has sat down."""
+        pledge = self._entropy.pledge()
+        return await self._enter("accept_challenge", challenge=challenge.challenge, pledge=pledge)
+
+    async def decline(self, challenge: Challenge) -> None:
+        await self._connection.request("decline_challenge", challenge=challenge.challenge)
 
     async def transfer(self) -> str:
         """A code with which `connect` becomes this player, once, in the next ten minutes."""
@@ -274,6 +321,8 @@ class Client:
                 return
             case ConnectionChange():
                 self._connection_changed(message)
+            case Challenge():
+                self._challenges.take(message)
             case Listing(entry=None):
                 self.public_rooms.pop(message.room, None)
             case Listing(entry=PublicRoom() as entry):
@@ -313,6 +362,7 @@ class Client:
         for room in self._rooms.values():
             room._wake()
         if change.status != "online":
+            self._challenges.forget()
             return
         listed, exits = self._connection.welcome.rooms or [], {each.room: each.why for each in self.exits}
         for code, room in self.rooms.items():

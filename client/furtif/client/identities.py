@@ -1,17 +1,21 @@
+import asyncio
 import hashlib
 import json
 import os
+import sqlite3
 import tempfile
 import time
 import unicodedata
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
 
 from furtif.client import Client, Refused, connect
 from furtif.client.address import Address
 
 FORMAT = 1
+_LOCKED_AT_MOST = 60.0
 
 
 class IdentityError(Exception):
@@ -49,8 +53,7 @@ class Identity:
 
     def save(self, token: str, back_up: bool = False) -> None:
         try:
-            self.path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self.path.parent.mkdir(0o700, exist_ok=True)
+            _make_folders(self.path)
             with tempfile.NamedTemporaryFile("w", dir=self.path.parent, delete=False) as draft:
                 json.dump({"format": FORMAT, "server": self.server, "name": self.name, "token": token}, draft)
                 draft.flush()
@@ -79,18 +82,64 @@ class Identity:
         token, secret = None if code else saved, None
         async with AsyncExitStack() as stack:
             while True:
-                name = None if token or code else self.name
+                opening = partial(connect, address, code=code, password=secret, bot=bot, looking=looking)
                 try:
-                    opening = connect(
-                        address, name, token=token, code=code, password=secret, bot=bot, looking=looking
-                    )
-                    client = await stack.enter_async_context(opening)
-                    break
+                    if token:
+                        client = await stack.enter_async_context(opening(token=token))
+                        break
+                    async with self._locked():
+                        if not code and (token := self.load()) != saved and token:
+                            saved = token  # another run has made the player meanwhile
+                            continue
+                        token = None
+                        client = await stack.enter_async_context(opening(None if code else self.name))
+                        self.save(client.token, back_up=bool(saved and code))
+                        break
                 except Refused as refusal:
                     if refusal.code == "bad_token" and token:
                         token = None
                     elif refusal.code != "bad_password" or secret or not (secret := password()):
                         raise
-            if client.token != saved:
-                self.save(client.token, back_up=bool(saved and code))
             yield client
+
+    @asynccontextmanager
+    async def _locked(self) -> AsyncIterator[None]:
+        """Around the making of a player, so that two first runs make one.
+
+        SQLite's own file lock works on every system, and ends with the process however that ends.
+        """
+        path, deadline = (
+            self.path.parent.with_name("locks") / self.path.stem,
+            time.monotonic() + _LOCKED_AT_MOST,
+        )
+        with ExitStack() as stack:
+            try:
+                _make_folders(path)
+                if not path.exists():  # closing it would drop this process's own lock
+                    path.touch(0o600)
+                lock = stack.enter_context(closing(sqlite3.connect(path, timeout=0)))
+                while not _take(lock):
+                    if time.monotonic() > deadline:
+                        raise IdentityError(
+                            path, "another Furtif has been connecting under this name for too long"
+                        )
+                    await asyncio.sleep(0.05)
+            except (OSError, sqlite3.Error) as error:
+                raise IdentityError(path, getattr(error, "strerror", None) or str(error)) from None
+            yield
+
+
+def _make_folders(file: Path) -> None:
+    file.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
+    file.parent.mkdir(0o700, exist_ok=True)
+
+
+def _take(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True

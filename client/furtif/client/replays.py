@@ -1,11 +1,8 @@
 import asyncio
-import http.client
-import urllib.error
-import urllib.request
 
 from furtif.client.address import Address
-from furtif.client.connection import OPEN_WITHIN, Connection
-from furtif.client.errors import ConnectionFailed, Refused
+from furtif.client.connection import Connection
+from furtif.client.pages import fetch
 from furtif.protocol.limits import MAX_REPLAY_BYTES
 from furtif.protocol.messages import Frame, Reel
 
@@ -40,12 +37,4 @@ async def fetch_reel(connection: Connection, digest: str, seat: int | None, star
 
 
 def download(address: Address, digest: str) -> bytes:
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_nearby else None))
-    try:
-        with opener.open(f"{address.page}/replays/{digest}.json", timeout=OPEN_WITHIN) as response:
-            return bytes(response.read(MAX_REPLAY_BYTES + 1))
-    except urllib.error.HTTPError as error:
-        code = {429: "rate_limited", 503: "store_failed"}.get(error.code, "no_replay")
-        raise Refused(code, f"the server answered {error.code}") from None
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise ConnectionFailed(address.page, "refused") from error
+    return fetch(address, f"replays/{digest}.json", MAX_REPLAY_BYTES + 1, "no_replay")

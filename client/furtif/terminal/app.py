@@ -14,7 +14,8 @@ from textual.theme import Theme
 from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
 from furtif.terminal import stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, BackToMenu, GoTo, Quit
+from furtif.terminal.screens.base import AppContext, AskWhomToChallenge, BackToMenu, GoTo, Quit
+from furtif.terminal.screens.challenges import Challenges
 from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
@@ -66,12 +67,14 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         """What follows from having quit, to print once the screen is gone."""
         self.wants_menu = False
         self._first, self._replay = GoTo(entry, news), replay
+        self._challenges = Challenges(self, visit)
         self._quit_question: Confirmation | None = None
 
     def on_mount(self) -> None:
         self._stop_listening = self.visit.client.listen(self._take)
         replay = self._replay and ReplayScreen(self.visit, *self._replay, over_a_room=False)
         self.push_screen(replay or self._screen_for(self._first))
+        self.set_interval(0.5, self._challenges.offer)
 
     def on_unmount(self) -> None:
         self._stop_listening()
@@ -87,6 +90,9 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             self._quit(())
         else:
             self.on_quit(Quit())
+
+    def on_ask_whom_to_challenge(self, _: AskWhomToChallenge) -> None:
+        self._challenges.ask_whom()
 
     def on_back_to_menu(self, _: BackToMenu) -> None:
         self.wants_menu = True
@@ -125,5 +131,6 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             await self.visit.client.look([entry.room.code] if entry else [])
 
     def _take(self, update: Update) -> None:
+        self._challenges.take(update)
         if isinstance(update, ConnectionChange) and update.status == "closed":
             self.exit(update.error)

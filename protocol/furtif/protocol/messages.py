@@ -195,6 +195,7 @@ class RoomInfo(Outgoing):
     winners: list[str] = Field([], description="The names of the last game's winners, once it is over.")
     watchers: list[Watcher] = Field([], description="The queue in order, then other spectators: 30 at most.")
     pack: PackOffer | None = Field(None, description="The one that was brought to this room, if any.")
+    awaited: str | None = Field(None, description="After a challenge: the name of whom the deal waits for.")
 
 
 class ChatLine(Outgoing):
@@ -298,6 +299,36 @@ class Rating(Outgoing):
     change: int = Field(description="By the last game.")
     games: int
     wins: int
+    provisional: bool = Field(False, description="Too few quick matches lie behind it for it to be trusted.")
+
+
+class LadderChanged(Outgoing):
+    """A rated game has ended since you asked to `follow` a ladder. Ask again to see it, and to go on."""
+
+    type: Literal["ladder_changed"]
+
+
+class Rival(Outgoing):
+    """One side of a challenge."""
+
+    player: str
+    name: str
+    program: bool
+    rating: int | None = Field(description="Null for a player who has none yet.")
+    provisional: bool
+
+
+class Challenge(Outgoing):
+    """How a challenge stands. Both sides are sent it at each change, and after a `hello`."""
+
+    type: Literal["challenge"]
+    challenge: str = Field(description="Its id.")
+    game: str
+    challenger: Rival
+    opponent: Rival
+    status: Literal["open", "accepted", "declined", "withdrawn", "expired"]
+    ms_left: int = Field(description="Before it expires.")
+    room: str | None = Field(None, description="Once it is accepted: the room for the challenger to join.")
 
 
 class Ok(Outgoing):
@@ -322,6 +353,8 @@ class Ok(Outgoing):
     code: str | None = Field(None, repr=False)
     seconds: int | None = Field(None, description="For how long `code` works.")
     ladder: list[Rating] | None = None
+    online: list[str] | None = Field(None, description="The players of `ladder` who are connected.")
+    challenge: str | None = Field(None, description="Its id.")
     exits: list[Exit] | None = Field(None, description="Those since your last `hello`.")
     story: list[StoryStep] | None = None
     more: bool | None = Field(None, description="Whether the story goes on after these steps.")
@@ -341,7 +374,10 @@ class Error(Outgoing):
     message: str
 
 
-Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing
+Message = (
+    (Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing)
+    | (Challenge | LadderChanged)
+)  # fmt: skip
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

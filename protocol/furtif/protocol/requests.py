@@ -8,7 +8,7 @@ from furtif.protocol.deals import Hex
 from furtif.protocol.errors import Refusal, first_problem
 from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.limits import MAX_LINK, MAX_PACK_PARTS
-from furtif.protocol.wire import Incoming, Json, Level
+from furtif.protocol.wire import Entrants, Incoming, Json, Level
 
 Sender = Literal["anyone", "player", "member", "seated", "host"]
 """A `player` has said hello. The last three are of the request's room."""
@@ -71,6 +71,8 @@ class Ladder(Request):
     policy = Policy(repeatable=True)
     type: Literal["ladder"]
     game: str = Field(DEFAULT_GAME, pattern=r"^\w{1,32}$")
+    only: Entrants | None = Field(None, description="Rank them apart. Null for everybody together.")
+    follow: bool = Field(False, description="Be sent one `ladder_changed`, after the next rated game.")
 
 
 class QuickMatch(Request):
@@ -81,6 +83,31 @@ class QuickMatch(Request):
     game: str = DEFAULT_GAME
     pledge: Hex | None = None
     movable: bool = Field(False, description="You follow `left.to`, so you can be moved to another's room.")
+
+
+class ChallengePlayer(Request):
+    """Offer a rated duel to a player who is connected. A `challenge` tells both of you how it stands."""
+
+    type: Literal["challenge"]
+    name: str | None = Field(None, max_length=100, description="In any case; with its tag, if it has one.")
+    player: str | None = Field(None, max_length=100, description="Their id, in place of `name`.")
+    game: str = DEFAULT_GAME
+
+
+class AcceptChallenge(Request):
+    """Open the duel's room. The challenger is told to join it."""
+
+    policy = Policy(role="player")
+    type: Literal["accept_challenge"]
+    challenge: str = Field(max_length=100)
+    pledge: Hex | None = None
+
+
+class DeclineChallenge(Request):
+    """Decline a challenge, or withdraw your own."""
+
+    type: Literal["decline_challenge"]
+    challenge: str = Field(max_length=100)
 
 
 class Lobby(Request):
@@ -368,8 +395,10 @@ AnyRoomRequest = (
     (Join | Watch | Leave | Configure | AddBot | Remove | StandIn | Start | Pledge | Reveal | Rematch)
     | (Pause | Resume | GiveUp | Act | Hint | Sync | Chat | Point | ReadStory | TakeBack | Invitation)
 )  # fmt: skip
+AnyChallengeRequest = ChallengePlayer | AcceptChallenge | DeclineChallenge
 AnyRequest = (
     (Hello | Transfer | Ladder | QuickMatch | Lobby | Create | ReadReplay | Upload | PlayOn)
+    | AnyChallengeRequest
     | AnyRoomRequest
     | Ping
     | Look

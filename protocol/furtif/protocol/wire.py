@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Json = dict[str, Any]
 Level = Literal["easy", "normal", "hard"]
+Entrants = Literal["people", "programs"]
+"""A half of a ladder. House bots are among the programs."""
 
 KNOWN_FIRST = Field(union_mode="left_to_right")
 BY_TYPE, BY_GAME = Field(discriminator="type"), Field(discriminator="game")

@@ -20,9 +20,12 @@ from furtif.server.api.session import open_session
 from furtif.server.clock import Clock, RunningTime
 from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
+from furtif.server.lobby.challenges import Challenges
 from furtif.server.lobby.dispatch import Dispatcher
+from furtif.server.lobby.ladder import Ladder
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
+from furtif.server.lobby.quick_matches import QuickMatches
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.lobby.routing import LocalRouter, Router
@@ -33,6 +36,7 @@ from furtif.server.ops.interfaces import http_address, lan_hosts
 from furtif.server.ops.mdns import announced
 from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.runtime.delivery import Delivery
+from furtif.server.runtime.ladder_followers import LadderFollowers
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.ownership import Ownership, SoleOwner
 from furtif.server.runtime.public_rooms import FeedSink, PublicRooms
@@ -79,11 +83,12 @@ class Core:
     def __init__(self, store: Store, settings: Settings, ownership: Ownership) -> None:
         self.store, self.settings, games, counts = store, settings, settings.games, Counter[str]()
         self.services = services = Services(
-            settings.clock or RunningTime(),
+            clock := settings.clock or RunningTime(),
             settings.limits,
             GroupCommit(store, settings.commit_pace),
             Delivery(ownership),
             PublicRooms(settings.feed),
+            LadderFollowers(clock),
             BotPool(counts),
             counts,
         )
@@ -93,7 +98,10 @@ class Core:
         self.packs = Packs(games, settings.brought_packs)
         quotas = Quotas(self.rooms, services)
         self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, self.packs, services)
-        self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
+        self.ladder = Ladder(games, store, services)
+        self.quick_matches = QuickMatches(self.rooms, self.matchmaking, quotas, store, services)
+        self.challenges = Challenges(self.rooms, self.matchmaking, quotas, store, services)
+        self.router = LocalRouter(self.rooms, self.quick_matches, self.challenges, quotas, services)
         self.admin_scope = LocalScope(self.rooms, self.accounts)
 
     async def start(self) -> None:
@@ -102,7 +110,7 @@ class Core:
             self.rooms.load_soon(code)
 
     def dispatcher(self, router: Router) -> Dispatcher:
-        parts = self.services, self.accounts, self.matchmaking, self.replays, self.packs
+        parts = self.services, self.accounts, self.matchmaking, self.replays, self.packs, self.ladder
         return Dispatcher(self.settings.games, *parts, router, self.settings.proxy.public_url)
 
 
@@ -155,7 +163,7 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     listener = Listener(settings.limits, services.clock, settings.proxy)
     health, sessions = Health(services.commits, services.clock), partial(open_session, dispatcher, services)
     routes = HttpRoutes(
-        listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password
+        listener, StaticFiles(settings.site), core.replays, core.ladder, health, sessions, settings.password
     )
     async with aclosing(services.bot_pool), aclosing(core.replays), aclosing(core.packs):
         await core.start()

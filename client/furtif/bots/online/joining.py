@@ -6,7 +6,9 @@ import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
+from furtif.bots.online import challenges
 from furtif.client import Client, ConnectionFailed, FurtifError, Refused, Room
 from furtif.protocol.messages import Seat
 from furtif.protocol.wire import Json, Level
@@ -91,7 +93,7 @@ class Hosting:
 
 @dataclass(frozen=True)
 class QuickMatches:
-    """Plays rated quick matches, one after another."""
+    """Plays rated quick matches, one after another. Every other game may be a challenger's."""
 
     otherwise: Level | None
     """Who is played if nobody is waiting."""
@@ -99,37 +101,65 @@ class QuickMatches:
     async def __call__(self, client: Client) -> AsyncGenerator[Room]:
         print(f"{client.name} plays for the ladder. Ctrl+C stops it, and loses a game in progress.")
         advice = "" if self.otherwise else " To play a house bot instead, add --against normal."
+        was_challenged = False
         while True:
             began = time.monotonic()
-            if found := await _quick_match(client):
+            found, was_challenged = await _next_match(client, may_accept=not was_challenged)
+            if found:
                 async with _attending(client, found) as room:
-                    if _is_alone(room) and not self.otherwise:
+                    if _is_alone(room) and not (self.otherwise or was_challenged):
                         print(f"Waiting for an opponent.{advice}")
                         advice = ""
-                    await self._until_paired(room)
+                    if was_challenged:
+                        await challenges.until_challenger_sits(room, partial(_has_begun, room))
+                    else:
+                        await self._until_paired(client, room)
                     while _is_dealt(room):  # a host may deal again, and to leave that game would lose it
                         print(f"Playing {_opponent(room)}, in room {room.code}.")
                         yield room
             await asyncio.sleep(began + _BETWEEN_MATCHES - time.monotonic())
 
-    async def _until_paired(self, room: Room) -> None:
+    async def _until_paired(self, client: Client, room: Room) -> None:
         """Or until the house bot has been refused, and the match is to be tried again."""
         if self.otherwise and _is_alone(room):
             async with _ignoring_transient_errors():
                 await room.add_bot(self.otherwise)
         if not (self.otherwise and _is_alone(room)):
-            await room.until(lambda: _is_dealt(room) or room.info.status == "over")
+            await challenges.until_paired_or_challenged(client, room, partial(_has_begun, room))
 
 
-async def _quick_match(client: Client) -> Room | None:
-    """First any that a killed run or a lost connection left unfinished. None if it is to be tried again."""
+@dataclass(frozen=True)
+class Challenging:
+    """Challenges one player to a rated duel, and again after each."""
+
+    name: str
+
+    async def __call__(self, client: Client) -> AsyncGenerator[Room]:
+        while True:
+            print(f"{client.name} challenges {self.name}, who has a minute to answer.")
+            async with _attending(client, await client.challenge(self.name)) as room:
+                await challenges.until_challenger_sits(room, partial(_has_begun, room))
+                if not _has_begun(room):
+                    raise Refused("no_challenge", f"{self.name} accepted, but did not stay")
+                while _is_dealt(room):
+                    print(f"Playing {_opponent(room)}, in room {room.code}.")
+                    yield room
+
+
+async def _next_match(client: Client, may_accept: bool) -> tuple[Room | None, bool]:
+    """First any that a killed run or a lost connection left unfinished. None if it is to be tried again.
+
+    Also gives whether it is a challenge that has just been accepted.
+    """
     async with _ignoring_transient_errors():
         for room in [each for each in client.rooms.values() if each.info.quick_match]:
             if room.info.status != "over" and not _is_alone(room):
-                return room
+                return room, False
             await room.leave()
-        return await client.quick_match()
-    return None
+        if may_accept and (accepted := await challenges.accept_any(client)):
+            return accepted, True
+        return await client.quick_match(), False
+    return None, False
 
 
 @asynccontextmanager
@@ -218,6 +248,10 @@ async def _ask_for_a_deal(room: Room, start: bool) -> None:
 def _is_dealt(room: Room) -> bool:
     state = room.state
     return not room.left and room.info.status == "playing" and state.view is not None and not state.result
+
+
+def _has_begun(room: Room) -> bool:
+    return _is_dealt(room) or room.info.status == "over"
 
 
 def _people(room: Room) -> list[bool]:

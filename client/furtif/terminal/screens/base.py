@@ -43,6 +43,10 @@ class Quit(Message):
     news: Sequence[Text] = ()
 
 
+class AskWhomToChallenge(Message):
+    """The app sends challenges, since their answers may come on any screen."""
+
+
 class BackToMenu(Message):
     """Close a game played alone, which is kept, and show the start menu again."""
 

@@ -8,7 +8,7 @@ from textual.widgets import OptionList, Static
 from furtif.client import Left, PublicRoom, Room, Update
 from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo, Quit
+from furtif.terminal.screens.base import AppContext, AskWhomToChallenge, BaseScreen, GoTo, Quit
 from furtif.terminal.screens.leaving import Leaving
 from furtif.terminal.widgets import absence, ladder
 from furtif.terminal.widgets.choices import Choices
@@ -161,8 +161,10 @@ class LobbyScreen(BaseScreen):
         self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
 
     async def _show_ladder(self) -> None:
-        client = self.visit.client
-        self.app.push_screen(ladder.page(self.words, await client.ladder(), client.player))
+        client, challenge = self.visit.client, partial(self.post_message, AskWhomToChallenge())
+        self.app.push_screen(
+            ladder.LadderPage(self.words, client, await client.ladder(follow=True), challenge)
+        )
 
     async def _show_code(self) -> None:
         words, code = self.words, await self.visit.client.transfer()

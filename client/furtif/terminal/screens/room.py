@@ -382,7 +382,8 @@ class RoomScreen(BaseScreen):
 
     async def _tell_rating(self, is_fresh: bool) -> None:
         ratings = await self.visit.client.ladder(self.room.info.game)
-        self.story.note(*ladder.outcome(self.words, ratings, self.visit.client.player, is_fresh))
+        won = bool((result := self.room.state.result) and self.room.seat in result.winners)
+        self.story.note(*ladder.outcome(self.words, ratings, self.visit.client.player, is_fresh, won))
 
     async def _find_another(self) -> None:
         entry = await entering.quick_match(self.visit.client, self.room.info.game)

@@ -109,6 +109,8 @@ def what_next(words: Words, room: Room) -> Text:
     host = next((seat for seat in info.seats if seat.seat == info.host), None)
     if info.status == "playing":
         return words.say("room.playing")
+    if info.awaited:
+        return words.say("challenge.awaited", name=plain(info.awaited, "bold"))
     if info.quick_match and len(info.seats) < info.min_seats:
         return words.say("match.nobody")
     if must_agree(room):

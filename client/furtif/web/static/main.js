@@ -1,6 +1,7 @@
 // Starts the page, and turns what the server says into the log, speech and alerts.
 
 import { boardOf, loadBoard } from "./games/boards.js";
+import { forgetChallenges, takeChallenge } from "./net/challenges.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
 import { arrive, follow, isHome, looking, route, takeHistoryMove } from "./net/route.js";
 import { session } from "./net/session.js";
@@ -9,7 +10,7 @@ import { editing } from "./screens/editing.js";
 import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.js";
 import { takeLeft } from "./screens/going.js";
 import { home } from "./screens/home.js";
-import { followRating } from "./screens/ladder.js";
+import { fetchLadder, followRating } from "./screens/ladder.js";
 import { noteDate } from "./screens/mygames.js";
 import { rememberReplay } from "./screens/proof.js";
 import { currentProjector, replay } from "./screens/replay.js";
@@ -93,8 +94,10 @@ function render() {
 session.looking = looking;
 session.onWelcome = () => {
   if (session.welcome) noteExitsOf(session.welcome);
+  forgetChallenges();
   arrive();
 };
+session.onLadderNews = (message) => (message.type === "challenge" ? takeChallenge(message) : fetchLadder());
 session.onMessage = (message, room) => {
   const here = room.code === route.code;
   /** @param {() => import("./ui/dom.js").Child} line */

@@ -12,7 +12,9 @@ from websockets import InvalidHeader, Request, Response
 from websockets.headers import parse_authorization_basic
 
 from furtif.protocol.errors import Refusal
+from furtif.server.api.ladder_page import ladder_page
 from furtif.server.lobby.accounts import check_password
+from furtif.server.lobby.ladder import Ladder
 from furtif.server.lobby.replays import Replays
 from furtif.server.store.health import Health
 from furtif.server.store.interface import StoreError
@@ -48,6 +50,12 @@ _OTHER_HOST = (
 )
 
 
+def _password_needed(request: Request) -> Response:
+    response = plain(request, HTTPStatus.UNAUTHORIZED, "this server needs its password")
+    response.headers["WWW-Authenticate"] = 'Basic realm="Furtif", charset="UTF-8"'
+    return response
+
+
 class HttpRoutes:
     """The server's `HttpHandler`."""
 
@@ -56,13 +64,14 @@ class HttpRoutes:
         listener: Listener,
         files: StaticFiles,
         replays: Replays,
+        ladder: Ladder,
         health: Health,
         open_session: Callable[[AddressUsage, WebSocket], Receiver | None],
         password: str | None,
     ) -> None:
         self._addresses, self._proxy = listener.addresses, listener.proxy
         self._files, self._replays, self._health, self._open_session = files, replays, health, open_session
-        self._password = password
+        self._ladder, self._password = ladder, password
         self._warned: set[str] = set()
 
     async def answer(self, peer: IPAddress, request: Request) -> Response | Upgrade:
@@ -105,10 +114,12 @@ class HttpRoutes:
             name = path.removeprefix("/replays/").removesuffix(".json")
             # A digest cannot be guessed, and is made to be shared. A room's code is short, and is on show.
             if not (re.fullmatch("[0-9a-f]{64}", name) or self._has_password(usage, request)):
-                response = plain(request, HTTPStatus.UNAUTHORIZED, "this server needs its password")
-                response.headers["WWW-Authenticate"] = 'Basic realm="Furtif", charset="UTF-8"'
-                return response
+                return _password_needed(request)
             return json_file(request, await self._replays.file(usage, name))
+        if path == "/ladder.json":
+            if not self._has_password(usage, request):
+                return _password_needed(request)
+            return await ladder_page(self._ladder, usage, request, query)
         return self._files.answer(request, path)
 
     def _websocket(

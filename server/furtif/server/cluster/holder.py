@@ -13,7 +13,9 @@ from furtif.server.cluster.rpc import Rpc
 from furtif.server.transport.connection import Connection
 
 QUICK_MATCHES = "quick match"
-"""The lease of the node where quick matches wait, so that two who ask at once find each other."""
+"""The lease of the node where quick matches and challenges wait, so that their players find each other."""
+
+RelayedRequest = q.AnyRoomRequest | q.QuickMatch | q.AnyChallengeRequest
 
 
 class Holder:
@@ -23,7 +25,7 @@ class Holder:
         for kind in (Serve, Pair, Show):
             rpc.on(kind, self._take_relayed)
 
-    async def serve(self, connection: Connection, request: q.AnyRoomRequest | q.QuickMatch) -> bool:
+    async def serve(self, connection: Connection, request: RelayedRequest) -> bool:
         """The room's code costs no guess here. Raises `HeldElsewhere`."""
         if isinstance(request, q.RoomRequest):
             runner = await self._core.rooms.get(read_code(request.room) or "")
@@ -31,8 +33,16 @@ class Holder:
         else:
             with self._ownership.keeping(QUICK_MATCHES):
                 await self._ownership.claim(QUICK_MATCHES, exists=None)
-                await self._core.matchmaking.quick_match(connection, request)
+                if isinstance(request, q.QuickMatch):
+                    await self._core.quick_matches.ask(connection, request)
+                else:
+                    await self._core.challenges.serve(connection, request)
         return True
+
+    def pair_with_a_stray(self, connection: Connection, request: q.QuickMatch) -> bool:
+        """With a quick match that a takeover has left on a node where no other would find it."""
+        is_stray = not self._ownership.holds(QUICK_MATCHES)
+        return is_stray and self._core.quick_matches.pair_at_once(connection, request)
 
     async def show(self, connection: Connection, code: str) -> bool:
         await self._core.rooms.get(code)
@@ -43,7 +53,9 @@ class Holder:
         """A broken room stays here, so that it stops one node and logs once."""
         # Also for a player who is away from their quick match, and must find the others here on return.
         states = (runner.room.state for runner in self._core.rooms.loaded.values())
-        waiting = [QUICK_MATCHES] if any(each.is_quick_match and not each.deal for each in states) else []
+        remembers = self._core.quick_matches.remembers_anybody or self._core.challenges.remembers_anybody
+        is_needed = remembers or any(each.is_quick_match and not each.deal for each in states)
+        waiting = [QUICK_MATCHES] if is_needed else []
         await self._ownership.release_all_but(self._core.rooms.in_use(), waiting)
 
     async def _count_seekers(self, *_: object) -> int:
@@ -61,9 +73,9 @@ class Holder:
                 return await self.show(remote, call.code), remote.wasted_acts
             assert isinstance(call, Serve)
             request, remote.round_trip = q.parse_request(call.request), call.round_trip
-            assert isinstance(request, q.RoomRequest | q.QuickMatch)
+            assert isinstance(request, q.RoomRequest | q.QuickMatch | q.AnyChallengeRequest)
             if isinstance(call, Pair) and isinstance(request, q.QuickMatch):
-                return self._core.matchmaking.pair(remote, request), remote.wasted_acts
+                return self.pair_with_a_stray(remote, request), remote.wasted_acts
             return await self.serve(remote, request), remote.wasted_acts
         finally:
             self._core.router.depart_if_offline(remote.player)  # the request may outlive its connection

@@ -19,7 +19,7 @@ from furtif.server.cluster.admin import ClusterScope
 from furtif.server.cluster.holder import Holder
 from furtif.server.cluster.leases import LEASE, RENEW_EVERY, Leases
 from furtif.server.cluster.listings import Listings
-from furtif.server.cluster.messages import Beat, Greeting
+from furtif.server.cluster.messages import Beat, GameRated, Greeting
 from furtif.server.cluster.ownership import LeaseOwnership
 from furtif.server.cluster.peers import Peers
 from furtif.server.cluster.router import ClusterRouter
@@ -58,6 +58,8 @@ async def joined(database: Database, broker: BrokerAddress, settings: Settings) 
     ownership = LeaseOwnership(peers)
     core = Core(PostgresStore(database, leases.epoch), settings, ownership)
     listings = core.services.public_rooms.feed = Listings(peers, core.services.public_rooms)
+    core.services.ladder_followers.tell_other_nodes = lambda: peers.tell_all(GameRated())
+    peers.on(GameRated, lambda *_: core.services.ladder_followers.ladder_changed())
     rpc = Rpc(peers, ownership, core.services.commits)
     router, scope = ClusterRouter(core, peers, ownership, rpc), ClusterScope(core.admin_scope, peers, rpc)
     upkeep = _Upkeep(peers, broker)

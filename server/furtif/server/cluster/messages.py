@@ -60,6 +60,10 @@ class Listed(Message, kind="listed"):
     finished: bool
 
 
+class GameRated(Message, kind="rated"):
+    """The ladder has moved."""
+
+
 class Connected(Message, kind="linked"):
     connection: int
     player: str

@@ -38,6 +38,9 @@ class LeaseOwnership:
             raise HeldElsewhere(holder)
         return holder is not None
 
+    def holds(self, name: str) -> bool:
+        return name in self._leases.held
+
     @contextmanager
     def keeping(self, name: str) -> Iterator[None]:
         """That lease is not released meanwhile, though no room of its name is loaded."""

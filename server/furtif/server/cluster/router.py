@@ -12,7 +12,7 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.server.app import Core
-from furtif.server.cluster.holder import QUICK_MATCHES, Holder
+from furtif.server.cluster.holder import QUICK_MATCHES, Holder, RelayedRequest
 from furtif.server.cluster.leases import RENEW_EVERY
 from furtif.server.cluster.messages import CountSeekers, Pair, Replied, Serve, Show
 from furtif.server.cluster.ownership import LeaseOwnership
@@ -31,8 +31,6 @@ log = logging.getLogger(__name__)
 _MOST_KNOWN = 10_000
 _SEEKERS_WITHIN = 0.5
 
-_Request = q.AnyRoomRequest | q.QuickMatch
-
 
 class ClusterRouter:
     def __init__(self, core: Core, peers: Peers, ownership: LeaseOwnership, rpc: Rpc) -> None:
@@ -41,7 +39,7 @@ class ClusterRouter:
         self.holder = Holder(core, ownership, self._presence, rpc)
         self._known: dict[int, set[str]] = {}
         """By connection: the codes that it has shown to be right, and that are therefore no guess."""
-        self._unanswered = defaultdict[Peer, dict[tuple[int, int], tuple[Connection, _Request]]](dict)
+        self._unanswered = defaultdict[Peer, dict[tuple[int, int], tuple[Connection, RelayedRequest]]](dict)
         """What was relayed to each node, by connection and request id."""
         peers.on(Replied, self._take_reply)
         peers.on_parting.append(self._recover_from)
@@ -85,9 +83,15 @@ class ClusterRouter:
         for peer in await asyncio.gather(*map(_if_it_has_seekers, self._peers.living.values())):
             if peer and await self._relay(Pair, connection, request, peer):
                 return
-        if not self._core.matchmaking.pair(connection, request):
-            here = partial(self.holder.serve, connection, request)
-            await self._rpc.at_holder(QUICK_MATCHES, here, partial(self._relay, Serve, connection, request))
+        if not self.holder.pair_with_a_stray(connection, request):
+            await self._at_the_matchmaker(connection, request)
+
+    async def challenge(self, connection: Connection, request: q.AnyChallengeRequest) -> None:
+        await self._at_the_matchmaker(connection, request)
+
+    async def _at_the_matchmaker(self, connection: Connection, request: RelayedRequest) -> None:
+        here = partial(self.holder.serve, connection, request)
+        await self._rpc.at_holder(QUICK_MATCHES, here, partial(self._relay, Serve, connection, request))
 
     async def restore(self, codes: list[str]) -> list[str]:
         restored = []
@@ -132,7 +136,9 @@ class ClusterRouter:
         if (known := self._known.get(connection.id)) is not None and len(known) < _MOST_KNOWN:
             known.add(code)
 
-    async def _relay(self, call: type[Serve], connection: Connection, request: _Request, peer: Peer) -> bool:
+    async def _relay(
+        self, call: type[Serve], connection: Connection, request: RelayedRequest, peer: Peer
+    ) -> bool:
         """Returns whether the other node took the request, and so owes the reply."""
         if peer.epoch not in self._peers.living:
             return False

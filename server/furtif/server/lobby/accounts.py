@@ -1,4 +1,4 @@
-"""Players' accounts: identity, bans and ratings. Tokens and codes are kept only as their hashes."""
+"""Players' accounts: identity and bans. Tokens and codes are kept only as their hashes."""
 
 import hmac
 import secrets
@@ -8,20 +8,16 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import CODE_ALPHABET, TRANSFER_LENGTH
 from furtif.protocol.requests import Hello
 from furtif.protocol.text import checked_name
-from furtif.protocol.wire import Json
-from furtif.server.room.names import told_apart
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import Ban, Change, Exit, ExitForgotten, Pardon, Player, Token, Transfer
 from furtif.server.store.queries import Store
-from furtif.server.store.ratings import prefix_of
 from furtif.server.transport.addresses import AddressUsage
 
 TRANSFER_SECONDS = 600
 RESTORED_FOR = 24 * 3600
 """Seconds for which `hello` brings back a room that has no game in progress."""
 MOST_RESTORED = 100
-LADDER_ROWS = 50
 
 
 class Accounts:
@@ -82,24 +78,6 @@ class Accounts:
             self._services.commits.append(
                 [ExitForgotten(each.player, each.room) for each in exits], lambda _: None
             )
-
-    async def ladder(self, asker: str, game: str) -> list[Json]:
-        rows = await self._store.ladder(LADDER_ROWS, asker, prefix_of(game))
-        names = [player.name if player else standing.entrant for _, standing, player in rows]
-        for index, (_, _, player) in enumerate(rows):
-            if player:  # ranks change, so all who look alike are tagged
-                others = [each.name if each else row.entrant for _, row, each in rows if each != player]
-                names[index] = told_apart(player.name, player.id, others + names[:index])
-        return [
-            {
-                "rank": rank,
-                "player": player and player.id,
-                "name": name,
-                "program": not player or player.program,
-                **{field: getattr(standing, field) for field in ("rating", "change", "games", "wins")},
-            }
-            for name, (rank, standing, player) in zip(names, rows, strict=True)
-        ]
 
     async def ban(self, player: str, addresses: set[str]) -> None:
         bans = {Ban(player, address) for address in ("", *addresses)}

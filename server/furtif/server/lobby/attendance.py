@@ -3,7 +3,7 @@
 from functools import partial
 
 from furtif.server.clock import Alarm
-from furtif.server.lobby.matchmaking import Matchmaking
+from furtif.server.lobby.quick_matches import QuickMatches
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.services import Services
 
@@ -14,8 +14,8 @@ ROOMS_AT_ONCE = 2
 class Attendance:
     """A player may be in hundreds of rooms, so all but the first few are told from alarms, in turns."""
 
-    def __init__(self, rooms: LoadedRooms, matchmaking: Matchmaking, services: Services) -> None:
-        self._rooms, self._matchmaking = rooms, matchmaking
+    def __init__(self, rooms: LoadedRooms, quick_matches: QuickMatches, services: Services) -> None:
+        self._rooms, self._quick_matches = rooms, quick_matches
         self._delivery, self._clock = services.delivery, services.clock
         self._unfinished: dict[str, Alarm] = {}
         """By player."""
@@ -47,7 +47,7 @@ class Attendance:
             runner.run(partial(runner.room.depart, player))
         elif away != runner.room.is_away(player):
             runner.run(partial(runner.room.look, player, away))
-            self._matchmaking.pair_if_waiting(runner)
+            self._quick_matches.pair_if_waiting(runner)
         else:
             return False
         return True

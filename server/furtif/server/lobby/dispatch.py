@@ -10,6 +10,7 @@ from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
+from furtif.server.lobby.ladder import Ladder
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.replays import Replays
@@ -33,6 +34,7 @@ class Dispatcher:
     _matchmaking: Matchmaking
     _replays: Replays
     _packs: Packs
+    _ladder: Ladder
     _router: Router
     public_url: str | None = None
     address: str | None = None
@@ -65,6 +67,7 @@ class Dispatcher:
         if connection.player:
             self._services.counts["connections"] -= 1
             self._services.public_rooms.followers.discard(connection)
+            self._services.ladder_followers.discard(connection)
             self._router.disconnect(connection)
 
     async def _serve(self, connection: Connection, request: q.AnyRequest) -> None:
@@ -77,6 +80,8 @@ class Dispatcher:
                 await self._matchmaking.create(connection, request)
             case q.QuickMatch():
                 await self._router.quick_match(connection, request)
+            case q.ChallengePlayer() | q.AcceptChallenge() | q.DeclineChallenge():
+                await self._router.challenge(connection, request)
             case q.PlayOn():
                 await self._matchmaking.play_on(connection, request)
             case q.Lobby():
@@ -84,10 +89,7 @@ class Dispatcher:
                 (rooms.followers.add if request.follow else rooms.followers.discard)(connection)
                 connection.reply(request.id, listed=rooms.newest())
             case q.Ladder():
-                connection.usage.spend(connection.usage.expensive_requests, "requests for the ladder")
-                connection.reply(
-                    request.id, ladder=await self._accounts.ladder(connection.player, request.game)
-                )
+                await self._ladder.serve(connection, request)
             case q.ReadReplay():
                 connection.reply(request.id, reel=await self._replays.reel(connection.usage, request))
             case q.Upload():

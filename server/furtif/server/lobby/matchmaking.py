@@ -1,4 +1,4 @@
-"""Opens rooms: for a host, for a brought pack, for a quick match, or from a replay."""
+"""Opens rooms: for a host, for a brought pack, for a rated duel, or from a replay."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,8 +14,7 @@ from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.room import commands, from_replay
 from furtif.server.room.effects import Caller, RoomEffects
-from furtif.server.room.records import Brought, Matchmade
-from furtif.server.room.room import Room
+from furtif.server.room.records import Brought, Configured, Matchmade
 from furtif.server.room.state import RoomState
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.runner import Runner
@@ -37,7 +36,7 @@ class Matchmaking:
         self._quotas.need_space_for_a_new_room(connection)
         runner = self._rooms.host(await self._rooms.free_code(), RoomState(self._games))
         caller = connection.caller(request.id)
-        self._run(
+        self.run(
             runner,
             connection,
             caller,
@@ -57,55 +56,26 @@ class Matchmaking:
         state.materials[brought.material] = pack.material
         caller, runner = connection.caller(request.id), self._rooms.host(await self._rooms.free_code(), state)
         opening = partial(runner.room.open, caller, configuration, pledge=request.pledge, origin=brought)
-        self._run(runner, connection, caller, opening)
+        self.run(runner, connection, caller, opening)
 
-    async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
-        """Nothing is awaited between looking for an opponent and waiting, so two never miss each other."""
-        configuration = commands.configuration(self._games, request.game, {"rated": True})
-        code = await self._rooms.free_code()
-        if not self.pair(connection, request):
-            self._quotas.need_space_for_a_new_room(connection)
-            caller, runner = connection.caller(request.id), self._rooms.host(code, RoomState(self._games))
-            made = Matchmade(request.movable)
-            opening = partial(runner.room.open, caller, configuration, pledge=request.pledge, origin=made)
-            self._run(runner, connection, caller, opening)
+    def duel_of(self, game: str) -> Configured:
+        """How a rated duel is set. Raises `Refusal` if the game has no ladder."""
+        return commands.configuration(self._games, game, {"rated": True})
 
-    def pair(self, connection: Connection, request: q.QuickMatch) -> bool:
-        """Seat the caller in a quick match that waits, if any does: another player's before their own."""
-        self._quotas.need_no_wait(connection)
-        self._quotas.need_space_for_a_room(connection)
-        caller = connection.caller(request.id)
-        seekers = (self._rooms.loaded[code] for code in self._services.seekers)
-        fitting = (each for each in seekers if _would_seat(each.room, caller, request.game))
-        if runner := min(fitting, key=lambda each: caller.player in each.room.state.people(), default=None):
-            join = q.Join(id=request.id, type="join", room=runner.room.code, pledge=request.pledge)
-            self._run(runner, connection, caller, partial(runner.room.handle, caller, join))
-        return bool(runner)
-
-    def pair_if_waiting(self, runner: Runner) -> None:
-        """A player who comes back to their quick match is paired with one who opened another meanwhile."""
-        seekers = self._services.seekers
-        if runner.room.code in seekers:
-            for other in (self._rooms.loaded[code] for code in seekers):
-                if self._move(runner, other) or self._move(other, runner):
-                    return
-
-    def _move(self, source: Runner, target: Runner) -> bool:
-        """Seat the player who waits in one quick match in the other, if they can be."""
-        old, new = source.room, target.room
-        (own,) = old.state.seats.values()
-        caller = Caller(own.id, own.name, connection=0, request=0, program=own.program)
-        fits = _would_seat(new, caller, old.state.game.name) and own.id not in new.state.people()
-        if not (old.state.is_movable and fits):
-            return False
-        for connection in self._services.delivery.connections_of(own.id):
-            if old.code in (connection.looking or ()):
-                connection.look_at(new.code)
-        pledge = old.pledge_of(own.id)
-        source.run(partial(old.move_out, own.id, new.code))
-        target.run(partial(new.move_in, caller, pledge))
-        self._rooms.attend(own.id, new)
-        return True
+    def open_duel(
+        self,
+        connection: Connection,
+        request: q.QuickMatch | q.AcceptChallenge,
+        game: str,
+        code: str,
+        made: Matchmade,
+    ) -> Runner:
+        """Under a code that `free_code` has just given."""
+        self._quotas.need_space_for_a_new_room(connection)
+        caller, runner = connection.caller(request.id), self._rooms.host(code, RoomState(self._games))
+        opening = partial(runner.room.open, caller, self.duel_of(game), pledge=request.pledge, origin=made)
+        self.run(runner, connection, caller, opening)
+        return runner
 
     async def play_on(self, connection: Connection, request: q.PlayOn) -> None:
         caller, state = connection.caller(request.id), RoomState(self._games)
@@ -117,15 +87,11 @@ class Matchmaking:
         async with connection.usage.one_at_a_time():
             records = [each async for each in in_turns(from_replay.set_up(state, replay, caller, request))]
         runner = self._rooms.host(await self._rooms.free_code(), state)
-        self._run(runner, connection, caller, partial(runner.room.open_from_records, caller, records))
+        self.run(runner, connection, caller, partial(runner.room.open_from_records, caller, records))
 
-    def _run(
+    def run(
         self, runner: Runner, connection: Connection, caller: Caller, step: Callable[[float], RoomEffects]
     ) -> None:
         connection.look_at(runner.room.code)
         runner.run(step, caller)
         self._rooms.attend(caller.player, runner.room)
-
-
-def _would_seat(room: Room, caller: Caller, game: str) -> bool:
-    return room.state.game.name == game and caller.player not in room.state.banned

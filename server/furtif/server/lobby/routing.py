@@ -9,7 +9,8 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
 from furtif.server.clock import in_turns
 from furtif.server.lobby.attendance import Attendance
-from furtif.server.lobby.matchmaking import Matchmaking
+from furtif.server.lobby.challenges import Challenges
+from furtif.server.lobby.quick_matches import QuickMatches
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.refusals import no_room
@@ -36,6 +37,8 @@ class Router(Protocol):
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None: ...
 
+    async def challenge(self, connection: Connection, request: q.AnyChallengeRequest) -> None: ...
+
     async def restore(self, codes: list[str]) -> list[str]:
         """Have these rooms loaded. Returns those that are: a broken one must not keep a player out."""
 
@@ -50,14 +53,21 @@ class LocalRouter:
     """The router for the rooms of this process."""
 
     def __init__(
-        self, rooms: LoadedRooms, matchmaking: Matchmaking, quotas: Quotas, services: Services
+        self,
+        rooms: LoadedRooms,
+        quick_matches: QuickMatches,
+        challenges: Challenges,
+        quotas: Quotas,
+        services: Services,
     ) -> None:
-        self._rooms, self._matchmaking, self._quotas, self._services = rooms, matchmaking, quotas, services
-        self._attendance = Attendance(rooms, matchmaking, services)
+        self._rooms, self._quotas, self._services = rooms, quotas, services
+        self._quick_matches, self._challenges = quick_matches, challenges
+        self._attendance = Attendance(rooms, quick_matches, services)
 
     def connect(self, connection: Connection) -> None:
         connection.usage.players[connection.id] = connection.player
         self._services.delivery.add(connection)
+        self._challenges.greet(connection)
 
     def disconnect(self, connection: Connection) -> None:
         del connection.usage.players[connection.id]
@@ -98,12 +108,15 @@ class LocalRouter:
         runner.run(partial(room.handle, caller, request), caller)
         self._rooms.attend(player, room)
         if room.code in self._services.seekers:
-            self._matchmaking.pair_if_waiting(runner)
+            self._quick_matches.pair_if_waiting(runner)
         if policy.rate == "acts":
             connection.wasted_acts = connection.wasted_acts + 1 if room.state.length == length else 0
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
-        await self._matchmaking.quick_match(connection, request)
+        await self._quick_matches.ask(connection, request)
+
+    async def challenge(self, connection: Connection, request: q.AnyChallengeRequest) -> None:
+        await self._challenges.serve(connection, request)
 
     async def restore(self, codes: list[str]) -> list[str]:
         for code in codes:
@@ -120,9 +133,11 @@ class LocalRouter:
             runner.run(partial(runner.room.arrive, [player], connection=connection.id, away=away))
             self._rooms.attend(player, runner.room)
         for runner in filter(None, map(self._rooms.loaded.get, codes)):
-            self._matchmaking.pair_if_waiting(runner)
+            self._quick_matches.pair_if_waiting(runner)
 
     async def stop(self) -> None:
         self._attendance.stop()
+        self._quick_matches.stop()
+        self._challenges.stop()
         self._rooms.stop()
         await self._services.commits.drain()

@@ -6,6 +6,7 @@ from furtif.games.interface import Observation, prompt_of, view_of
 from furtif.protocol import requests as q
 from furtif.protocol.errors import Refusal
 from furtif.protocol.wire import Json, Level
+from furtif.server.room import records as r
 from furtif.server.room.effects import BotJob, Caller
 from furtif.server.room.prompts import Prompt
 from furtif.server.room.publisher import Publisher
@@ -52,6 +53,7 @@ class HouseBots:
         if thought and thought.action:
             return thought.action
         assert state.match
+        self._note_a_fallback(prompt)
         seen = view_of(state.match, prompt.seat), prompt_of(state.match, prompt.seat)
         return state.game.choose_quickly(level, *seen, self._publisher.rng, state.material)
 
@@ -88,6 +90,14 @@ class HouseBots:
     def take_waiting_callers(self) -> list[Caller]:
         thoughts, self._thoughts = self._thoughts, {}
         return [caller for thought in thoughts.values() for caller in thought.callers]
+
+    def _note_a_fallback(self, prompt: Prompt) -> None:
+        """Where there is no choice, a slow level plays as well without thinking."""
+        state = self._publisher.state
+        occupant = state.seats[prompt.seat]
+        is_weakened = occupant.bot in state.game.slow_levels and len(prompt.decision.legal) > 1
+        if is_weakened and state.awaits_rating and not occupant.fell_back:
+            self._publisher.record(r.FellBack(prompt.seat))
 
     def _think(self, prompt: Prompt, level: Level) -> _Thought:
         publisher, state = self._publisher, self._publisher.state

@@ -72,6 +72,8 @@ def join(state: RoomState, caller: Caller, request: q.Join) -> r.Sat | r.Watched
     for seat, occupant in state.seats.items():
         if occupant.id == caller.player:
             return r.Sat(seat, occupant.id, occupant.name) if occupant.left else None
+    if state.challenger and not state.seats:
+        raise Refusal("no_challenge", "the player who accepted that challenge has left")
     if request.queue and (state.is_busy or len(state.seats) >= state.max_seats):
         name = state.watchers.get(caller.player) or _name_for(state, caller)
         return None if caller.player in state.queue else r.Watched(caller.player, name, caller.program, True)

@@ -69,6 +69,8 @@ class RoomEffects:
     """Of the match that these records finish."""
     places: list[tuple[str, int]] = field(default_factory=list)
     """Of the rated match that they decide: each entrant, with 0 for first."""
+    picked: bool = False
+    """Whether those entrants picked each other."""
     events: list[Event] = field(default_factory=list)
     bot_jobs: list[BotJob] = field(default_factory=list)
     envelopes: list[Envelope] = field(default_factory=list)

@@ -148,7 +148,17 @@ def room_info(
             for each in islice(chain(state.queue, others), WATCHERS_LISTED)
         ],
         **({"pack": state.brought.offer} if state.brought else {}),
+        **({"awaited": _awaited(state, presence)} if state.challenger and not state.deal else {}),
     }
+
+
+def _awaited(state: RoomState, presence: Presence) -> str | None:
+    """In a challenge's room: the challenger until they sit down, and then whoever is away."""
+    if len(state.seats) < 2:
+        return state.challenger
+    return next(
+        (each.name for each in state.in_order() if each.id not in presence.attending), state.challenger
+    )
 
 
 def _milliseconds(seconds: float) -> int | None:
@@ -235,6 +245,8 @@ def notices(state: RoomState, record: r.Record) -> list[Json]:
             what, name = "removed", state.watchers.get(record.player, "")
         case r.Forfeited():
             what, name = "forfeited", state.seats[record.seat].name
+        case r.FellBack():
+            what, name = "fell_back", state.seats[record.seat].name
         case r.Paused():
             what, name = "paused" if record.paused else "resumed", state.seats[record.seat].name
         case r.Offered():

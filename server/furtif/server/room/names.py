@@ -1,6 +1,7 @@
 """Tells apart names that look alike, with a tag from the player's id: `Ana` and `Ana #9f2c`."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 
@@ -24,6 +25,16 @@ def told_apart(name: str, player: str, others: Iterable[str]) -> str:
     tags = (f" #{player[:4]}{attempt or ''}" for attempt in count())
     tagged = ((shown[: MAX_NAME - len(tag)].rstrip() + tag).lstrip() for tag in tags)
     return next(each for each in tagged if not looks_taken(each, others))
+
+
+def all_told_apart(shown: Sequence[tuple[str, str | None]]) -> list[str]:
+    """For a list whose order changes, all the names that look alike are tagged, but those with no player."""
+    typed = [name for name, _ in shown]
+    names, counts = list(typed), Counter(look for name in typed for look in _looks(name))
+    for index, (name, player) in enumerate(shown):
+        if player and (is_blank(name) or any(counts[look] > 1 for look in _looks(name))):
+            names[index] = told_apart(name, player, [*typed[:index], *typed[index + 1 :], *names[:index]])
+    return names
 
 
 @lru_cache(maxsize=4096)

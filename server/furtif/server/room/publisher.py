@@ -91,6 +91,10 @@ class Publisher:
         if isinstance(record, r.Paused | r.Configured) or step:
             self._tell_states(events_of(record, step) if step else ())
 
+    def record_quietly(self, record: r.Record) -> None:
+        """Apply a record that changes nothing that the members see."""
+        self._apply(record)
+
     def dismiss(self, player: str) -> None:
         self.presence.connected.discard(player)
         self.presence.turn_away(player, self.time.server_now, player in self.state.people())
@@ -138,7 +142,7 @@ class Publisher:
         step = self.state.apply(record)
         self.effects.records.append(record)
         if step and awaited and self.state.status == "over" and self.state.is_rated:
-            self.effects.places = self.state.places()
+            self.effects.places, self.effects.picked = self.state.places(), not self.state.is_paired
         if step:
             if self._intent and (
                 type(record) is r.Started or not self.state.game.keeps_intent(self._intent, step)

@@ -36,6 +36,10 @@ class Matchmade(Record, kind="matchmade"):
 
     movable: bool = False
     """Whether the client of the player who opened it can follow them to another room."""
+    paired: bool = False
+    """The matchmaker is about to seat an opponent. It adds this record again to say so."""
+    challenger: str | None = None
+    """The name of the player whom the room awaits, if it was opened for a challenge."""
 
 
 class Brought(Record, kind="brought"):
@@ -82,6 +86,12 @@ class Vacated(Record, kind="vacated"):
 
 
 class StoodIn(Record, kind="stood_in"):
+    seat: int
+
+
+class FellBack(Record, kind="fell_back"):
+    """In a rated game, a house bot had no time to think, and plays a move as `normal` would."""
+
     seat: int
 
 

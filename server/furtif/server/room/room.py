@@ -50,7 +50,7 @@ class Room:
     @property
     def seeks_an_opponent(self) -> bool:
         state = self.state
-        is_open = state.is_quick_match and not state.deal and len(state.seats) == 1
+        is_open = state.is_quick_match and not (state.deal or state.challenger) and len(state.seats) == 1
         return is_open and not self._presence.attending.isdisjoint(state.people())
 
     def is_away(self, player: str) -> bool:
@@ -154,7 +154,12 @@ class Room:
 
     def move_in(self, caller: Caller, pledge: str | None, now: float) -> RoomEffects:
         self._seating.moved_in = caller.player
-        return self.handle(caller, q.Join(id=0, type="join", room=self.code, pledge=pledge), now)
+        return self.pair(caller, pledge, now)
+
+    def pair(self, caller: Caller, pledge: str | None, now: float) -> RoomEffects:
+        """Seat the opponent whom the matchmaker has chosen for the player who waits here."""
+        self._publisher.record_quietly(r.Matchmade(self.state.is_movable, paired=True))
+        return self.handle(caller, q.Join(id=caller.request, type="join", room=self.code, pledge=pledge), now)
 
     def wake(self, now: float) -> RoomEffects:
         self._publisher.time.advance(now)

@@ -50,6 +50,8 @@ class Occupant:
     agreed: bool = False
     """To play the next game for their rating."""
     forfeited: bool = False
+    fell_back: bool = False
+    """A house bot that has played as `normal` in this match, and is rated as such."""
     has_moved: bool = False
     """In this match, and by themselves."""
     timeouts: int = 0
@@ -91,6 +93,9 @@ class RoomState:
         self.paused = False
         self.is_quick_match = False
         self.is_movable = False
+        self.is_paired = False
+        """Whether the matchmaker chose the opponents of this match. Those of a rematch chose each other."""
+        self.challenger: str | None = None
         self.wins: Counter[tuple[str, str]] = Counter()
         """By game and occupant."""
         self.finished: Counter[str] = Counter()
@@ -180,7 +185,10 @@ class RoomState:
 
     def places(self) -> list[tuple[str, int]]:
         """Of a finished match: 0 for its winners, and 1 for the others. A house bot goes by its level."""
-        return [(each.bot or each.id, int(each not in self.winners())) for each in self.lineup]
+        return [
+            ("normal" if each.fell_back else each.bot or each.id, int(each not in self.winners()))
+            for each in self.lineup
+        ]
 
     def apply(self, record: r.Record) -> Step | None:
         self.length += 1
@@ -197,6 +205,7 @@ class RoomState:
             case r.Forfeited() | r.CalledOff():
                 return self._interrupt(record)
             case r.Announced():
+                self.is_paired &= self.deal is None
                 names, unknown = [each.name for each in self.in_order()], [None] * len(self.seats)
                 self.deal = Deal(record, names, self.game.name, self.options.model_dump(), [*unknown])
             case r.Revealed():
@@ -207,6 +216,7 @@ class RoomState:
                 self.brought = record
             case r.Matchmade():
                 self.is_quick_match, self.is_movable = True, record.movable
+                self.is_paired, self.challenger = record.paired, record.challenger
             case r.Sat():
                 self._sit(record)
             case r.Vacated():
@@ -221,6 +231,8 @@ class RoomState:
                 self._put_out(record.player, record.why)
             case r.StoodIn() | r.Returned():
                 self.seats[record.seat].stand_in = isinstance(record, r.StoodIn)
+            case r.FellBack():
+                self.seats[record.seat].fell_back = True
             case r.HostPassed():
                 self.host = self.seats[record.seat]
             case r.Readied():
@@ -297,6 +309,9 @@ class RoomState:
                 self._settle_as_the_first_release_did()
         else:
             del self.seats[record.seat]
+            self.is_paired = False
+            if self.seats:  # who stays has an ordinary quick match
+                self.challenger = None
 
     def _settle_as_the_first_release_did(self) -> None:
         """It rated a game as soon as too few were left in it, and played on. That must not count twice."""
@@ -323,7 +338,7 @@ class RoomState:
         self.take_backs.clear()
         self._withdraw_offers()
         for each in self.lineup:
-            each.agreed = each.forfeited = each.has_moved = False
+            each.agreed = each.forfeited = each.fell_back = each.has_moved = False
             each.timeouts, each.stand_in = 0, each.stand_in and not record.rated
         self.material = self.materials[record.material] if record.material else ""
         self.match, step = self.game.deal(

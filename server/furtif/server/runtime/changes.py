@@ -41,7 +41,9 @@ def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
         changes.append(StoredReplay(replay["digest"], when, write_replay(replay), code))
     if effects.places:
         prefix = prefix_of(state.game.name)
-        changes.append(Rated([(prefix + entrant, place) for entrant, place in effects.places]))
+        changes.append(
+            Rated([(prefix + entrant, place) for entrant, place in effects.places], effects.picked)
+        )
     return changes
 
 

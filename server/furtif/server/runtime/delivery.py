@@ -1,6 +1,6 @@
 """Who is connected, and the sending of a room's messages. A player may have several connections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from furtif.protocol.codec import Codec
 from furtif.server.room.effects import Envelope
@@ -29,6 +29,10 @@ class Delivery:
 
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
+
+    def newest_connections(self) -> Iterator[Connection]:
+        """One for each player."""
+        return (connections[-1] for connections in self._by_player.values())
 
     def is_online(self, player: str) -> bool:
         return player in self._by_player

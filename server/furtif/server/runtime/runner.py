@@ -110,6 +110,8 @@ class Runner:
     def _send(self, effects: RoomEffects, snapshot: Snapshot) -> None:
         self._services.delivery.deliver(effects.envelopes)
         count(self._services.counts, self.room, effects)
+        if effects.places:
+            self._services.ladder_followers.game_rated()
         if not self._stopped:
             self._services.public_rooms.publish(self.room.code, snapshot)
 

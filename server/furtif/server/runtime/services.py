@@ -7,6 +7,7 @@ from furtif.server.clock import Clock
 from furtif.server.limits import Limits
 from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.runtime.delivery import Delivery
+from furtif.server.runtime.ladder_followers import LadderFollowers
 from furtif.server.runtime.no_shows import NoShows
 from furtif.server.runtime.public_rooms import PublicRooms
 from furtif.server.store.group_commit import GroupCommit
@@ -19,6 +20,7 @@ class Services:
     commits: GroupCommit
     delivery: Delivery
     public_rooms: PublicRooms
+    ladder_followers: LadderFollowers
     bot_pool: BotPool
     counts: Counter[str]
     """Since the server started, for its metrics."""

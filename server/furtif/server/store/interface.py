@@ -117,6 +117,8 @@ class Rated(NamedTuple):
     """A rated match's places. The standings change in the commit that decides it, so it counts once."""
 
     places: Sequence[tuple[str, int]]
+    picked: bool = False
+    """The players picked each other, or a house bot. The matchmaker did not pair them."""
 
 
 class Probe(NamedTuple):

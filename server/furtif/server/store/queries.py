@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
+from furtif.protocol.wire import Entrants
 from furtif.server.store.interface import (
     Ban,
     Change,
@@ -22,8 +23,26 @@ _DESERTED = "rated = 0 AND NOT EXISTS (SELECT 1 FROM members WHERE room = code)"
 """The first release left a game in progress when all its players had left."""
 IDLE = f"unix_time < ?1 AND (status != 'playing' OR {_DESERTED})"
 OLD_REPLAYS = "SELECT digest FROM replays WHERE unix_time < ?1 LIMIT ?2"
-_WHO = "substr(entrant, instr(entrant, ':') + 1)"
-_RANKED = f"substr(entrant, 1, instr(entrant, ':')) = ?3 AND {_WHO} NOT IN (SELECT player FROM bans)"
+_KINDS: dict[Entrants | None, tuple[int, int]] = {None: (0, 1), "people": (0, 0), "programs": (1, 1)}
+"""The one or two values of `ranked.kind` that each ladder shows."""
+_BEST = """
+    SELECT entrant, rating FROM ranked WHERE prefix = ?3 AND kind = {} ORDER BY rating DESC, entrant LIMIT ?2
+"""
+_LADDER = f"""
+    WITH best AS (
+        SELECT * FROM ({_BEST.format("?4")}) AS first UNION SELECT * FROM ({_BEST.format("?5")}) AS second
+        ORDER BY rating DESC, entrant LIMIT ?2
+    )
+    SELECT (
+        SELECT 1 + coalesce(sum(entrants), 0) FROM ranked_counts
+        WHERE prefix = ?3 AND kind IN (?4, ?5) AND rating > ranked.rating
+    ), name, program, ratings.*
+    FROM (SELECT entrant FROM best UNION SELECT ?1) AS shown
+    CROSS JOIN ranked CROSS JOIN ratings LEFT JOIN players ON id = who
+    WHERE ranked.entrant = shown.entrant AND ratings.entrant = shown.entrant AND kind IN (?4, ?5)
+    ORDER BY ratings.rating DESC, ratings.entrant
+"""
+"""Triggers keep `ranked` and `ranked_counts`, so its cost does not grow with the number of players."""
 _PLAYERS = "SELECT id, name, program FROM players"
 
 
@@ -81,22 +100,19 @@ class Store(ABC):
         return [Ban(*row) for row in await self._select("SELECT player, address FROM bans")]
 
     async def ladder(
-        self, most: int, also: str, prefix: str = ""
+        self, most: int, also: str, prefix: str = "", only: Entrants | None = None
     ) -> list[tuple[int, Standing, Player | None]]:
         """On the ladder that `prefix` names: the best unbanned, then `also` if not among them, with ranks."""
-        query = f"""
-            SELECT (SELECT 1 + count(*) FROM ratings WHERE rating > own.rating AND {_RANKED}),
-                name, program, own.*
-            FROM ratings AS own LEFT JOIN players ON id = {_WHO}
-            WHERE entrant = ?1
-                OR entrant IN (SELECT entrant FROM ratings WHERE {_RANKED} ORDER BY rating DESC LIMIT ?2)
-            ORDER BY rating DESC, entrant
-        """
         ladder = []
-        for rank, name, program, entrant, *figures in await self._select(query, prefix + also, most, prefix):
+        rows = await self._select(_LADDER, prefix + also, most, prefix, *_KINDS[only])
+        for rank, name, program, entrant, *figures in rows:
             who = entrant.removeprefix(prefix)
             ladder.append((rank, Standing(who, *figures), _player(who, name, program) if name else None))
         return ladder
+
+    async def standing(self, entrant: str) -> Standing | None:
+        rows = await self._select("SELECT * FROM ratings WHERE entrant = ?1", entrant)
+        return Standing(*rows[0]) if rows else None
 
     async def rooms_of(self, player: str, since: float, most: int) -> list[str]:
         """A member's rooms with a game in progress, then those active since then; newest first."""

@@ -28,6 +28,8 @@ export const session = {
   shutOut: "",
   /** @type {(message: P.Message, room: Room) => void} */
   onMessage: () => {},
+  /** @type {(message: P.Challenge | P.LadderChanged) => void} */
+  onLadderNews: () => {},
   onWelcome: () => {},
   /** @type {() => string[]} The rooms that the page shows. */
   looking: () => [],
@@ -66,6 +68,7 @@ export const connection = new Connection({
   take(message) {
     if (message.type === "ok" && message.listed) session.listed = new Map(message.listed.reverse().map((each) => [each.room, each]));
     if (message.type === "listing") message.entry ? session.listed.set(message.room, message.entry) : session.listed.delete(message.room);
+    else if (message.type === "challenge" || message.type === "ladder_changed") session.onLadderNews(message);
     else if (message.type !== "ok" && "room" in message) {
       const room = session.rooms.get(message.room) ?? new Room(message.room, ask);
       session.rooms.set(room.code, room);

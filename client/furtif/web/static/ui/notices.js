@@ -4,6 +4,7 @@ import { amendExit, unreadExits } from "../net/exits.js";
 import { go, route } from "../net/route.js";
 import { session } from "../net/session.js";
 import { speak } from "./alerts.js";
+import { challengeNotices } from "./challenges.js";
 import { h, redraw } from "./dom.js";
 import { interruption } from "./endings.js";
 import { button, Cast, iconButton } from "./parts.js";
@@ -75,12 +76,13 @@ export function notices(isAtTable) {
     outcome &&
     !session.complaint &&
     dismissible(outcome.code, outcome.line(), dropReport, outcome.mayReturn && "going.return");
+  const pinned = [...urgent, ...challengeNotices(isAtTable)];
   const awaited = !urgent.length && awaitedElsewhere();
   const turn =
     awaited &&
     button(".primary", say("room.elsewhere", { code: awaited.code }), () => go(`room=${awaited.code}`));
   return [
-    urgent.length > 0 && h("aside.notices.pinned", null, urgent),
+    pinned.length > 0 && h("aside.notices.pinned", null, pinned),
     !isAtTable && (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
   ];
 }

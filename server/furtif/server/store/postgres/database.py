@@ -16,7 +16,7 @@ import asyncpg
 from furtif.server.store.interface import StoreDamaged, StoreError
 from furtif.server.store.postgres.url import NONSENSE, DatabaseUrl
 
-FORMAT = 2
+FORMAT = 3
 ANSWER_WITHIN = 5.0
 _READERS, _WRITERS = 4, 2
 _MIGRATING = int.from_bytes(b"Furt")

@@ -93,7 +93,7 @@ class PostgresStore(Store):
         standings = {row[0]: Standing(*row) for row in rows}
         games = {entrant: standing.games for entrant, standing in standings.items()}
         for each in rated:
-            standings |= {moved.entrant: moved for moved in ratings.after(standings, each.places)}
+            standings |= {moved.entrant: moved for moved in ratings.after(standings, *each)}
         return [("Standing", *standings[entrant], games.get(entrant, 0)) for entrant in entrants]
 
 

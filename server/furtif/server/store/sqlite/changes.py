@@ -62,6 +62,4 @@ def _rate(database: sqlite3.Connection, rated: s.Rated) -> None:
         for entrant, _ in rated.places
     )
     before = {row[0]: s.Standing(*row) for row in rows if row}
-    database.executemany(
-        "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", ratings.after(before, rated.places)
-    )
+    database.executemany("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", ratings.after(before, *rated))

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from furtif.server.store.interface import StoreError, StoreInUse
+from furtif.server.store.sqlite.ranked import RANKED
 
 DATABASE = "furtif.db"
 _APPLICATION_ID = int.from_bytes(b"Furt")
@@ -49,6 +50,7 @@ _MIGRATIONS = (
     CREATE INDEX rated_rooms ON rooms (code) WHERE rated = 1;
     CREATE TABLE exits (player TEXT, room TEXT, why TEXT NOT NULL, PRIMARY KEY (player, room)) WITHOUT ROWID;
     """,
+    RANKED,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
 
