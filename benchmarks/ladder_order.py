@@ -1,4 +1,4 @@
-"""Whether the ladder finds the true order of twelve bots: `python -m benchmarks.ladder_order [SEEDS] [GAMES]`.
+"""Whether the ladder finds twelve bots' true order: `python -m benchmarks.ladder_order [SEEDS] [GAMES]`.
 
 The lobby, the matchmaker, the rooms, the ratings and SQLite are real. Time is simulated, and so is skill:
 each game's loser is drawn from the bots' Elo strengths, and leaves after a move.

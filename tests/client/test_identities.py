@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from furtif.client.address import Address
@@ -16,6 +18,14 @@ async def test_a_name_is_one_player_on_one_server_however_both_are_written(site,
     assert await player(site, tmp_path, "../Bob") != zoe
     assert len(list((tmp_path / "identities").iterdir())) == 2
     assert Identity(tmp_path, "elsewhere:8470", "Zoé").load() is None
+
+
+@pytest.mark.parametrize("stale", [False, True])
+async def test_first_runs_at_the_same_moment_make_one_player(site, tmp_path, stale):
+    if stale:
+        Identity(tmp_path, f"localhost:{site.settings.port}", "Zoé").save("from a server that was wiped")
+    players = await asyncio.gather(*(player(site, tmp_path, "Zoé") for _ in range(3)))
+    assert players == [each.id for each in await site.store.players("Zoé", 9)] * 3
 
 
 async def test_a_server_that_was_wiped_gives_a_new_identity(site, tmp_path):

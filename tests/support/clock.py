@@ -1,6 +1,7 @@
 """A clock that moves only when a test says so."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -8,38 +9,38 @@ from dataclasses import dataclass
 class ManualAlarm:
     clock: "ManualClock"
     when: float
-    callback: object
+    callback: Callable[[], None]
 
-    def cancel(self):
+    def cancel(self) -> None:
         if self in self.clock.alarms:
             self.clock.alarms.remove(self)
 
-    def ring(self):
+    def ring(self) -> None:
         if self in self.clock.alarms:
             self.cancel()
             self.callback()
 
 
 class ManualClock:
-    def __init__(self):
+    def __init__(self) -> None:
         self.time = 1000.0
-        self.alarms = []
+        self.alarms: list[ManualAlarm] = []
         self.resumed_at = float("-inf")
 
-    def now(self):
+    def now(self) -> float:
         return self.time
 
-    def unix_time(self):
+    def unix_time(self) -> float:
         return 1_800_000_000 + self.time
 
-    def call_at(self, when, callback):
+    def call_at(self, when: float, callback: Callable[[], None]) -> ManualAlarm:
         alarm = ManualAlarm(self, when, callback)
         self.alarms.append(alarm)
         if when <= self.time:
             asyncio.get_running_loop().call_soon(alarm.ring)
         return alarm
 
-    def advance(self, seconds):
+    def advance(self, seconds: float) -> None:
         end = self.time + seconds
         while due := [alarm for alarm in self.alarms if alarm.when <= end]:
             alarm = min(due, key=lambda each: each.when)

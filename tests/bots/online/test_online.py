@@ -13,7 +13,7 @@ from furtif.client.address import Address
 from furtif.client.identities import Identity, server_key
 from furtif.server.store.interface import Player
 from tests.bots.samples import AUDITOR, written
-from tests.support.process import FURTIF
+from tests.support.process import FURTIF, furtif
 
 FIRST = "def choose(view, prompt):\n return prompt.legal[0]"
 
@@ -109,6 +109,25 @@ async def test_the_ladder_is_climbed_behind_a_password_and_the_rating_lasts(site
         (mine,) = [each for each in await namesake.ladder() if each.player]
         assert (mine.program, mine.player == namesake.player) == (True, False)
     assert f"Rating {mine.rating} ({mine.change:+}), rank {mine.rank}, after 3 rated games." in out
+
+
+async def test_a_climber_takes_a_challenge_from_another_program_and_the_command_shows_both(site, tmp_path):
+    written(tmp_path, FIRST)
+    async with running(tmp_path, site.address, "--ladder", "--name", "李雷", "--games", "1") as climber:
+        await climber.stdout.readline()
+        assert b"Waiting for an opponent" in await climber.stdout.readline()
+        await site.restart(clock=None)
+        await climber.stderr.readline()
+        assert await climber.stderr.readline() == b"Connected again.\n"
+        async with running(tmp_path, site.address, "--challenge", "李雷") as challenger:
+            status, out, errors = await ended(challenger)
+        assert (status, errors, "Playing 李雷" in out, "It is provisional." in out) == (0, "", True, True)
+        assert "Accepted the challenge of mine." in (await ended(climber))[1]
+    table = (await asyncio.to_thread(furtif, "ladder", site.address, "--programs")).stdout.splitlines()
+    assert table[0] == "rank  player      rating   games    won"
+    assert [line.split()[-3:] for line in table[1:3]] == [["1138?", "1", "1"], ["927?", "1", "0"]]
+    assert {line[6:].partition(")")[0] for line in table[1:3]} == {"李雷 (bot", "mine (bot"}
+    assert table[-1].startswith("? provisional")
 
 
 async def test_a_climber_waits_through_a_restart_and_finishes_the_game_that_it_was_killed_in(site, tmp_path):

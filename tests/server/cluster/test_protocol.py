@@ -5,9 +5,12 @@ import inspect
 
 _MODULES = (
     "lobby.test_accounts",
+    "lobby.test_challenges",
     "lobby.test_invitations",
+    "lobby.test_ladder",
     "lobby.test_matchmaking",
     "lobby.test_packs",
+    "lobby.test_pairing",
     "lobby.test_replays",
     "room.test_actions",
     "room.test_commands",

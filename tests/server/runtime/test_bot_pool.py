@@ -10,6 +10,8 @@ import pytest
 
 from furtif.games import GAMES
 from furtif.games.rest import Rest
+from furtif.server.room import records
+from furtif.server.room.state import RoomState
 from furtif.server.runtime import bot_pool, bot_worker
 from furtif.server.runtime.bot_pool import BotPool
 from tests.server.room.harness import Harness
@@ -44,6 +46,33 @@ def processes_of(pool):
 @pytest.fixture
 def unhurried(monkeypatch):
     monkeypatch.setattr(Rest, "think_within", 600)
+
+
+@pytest.mark.parametrize(("trouble", "level"), [(None, "hard"), ("refused", "normal"), ("late", "normal")])
+def test_a_hard_bot_that_fell_back_once_is_rated_as_normal_for_that_game_also_after_a_restart(trouble, level):
+    room = Asking(rated=True, pace="instant")
+
+    def play_a_game():
+        while room.table.prompts.open:
+            if room.bot_jobs:
+                job = room.bot_jobs.pop()
+                room.take(room.room.thought(job.prompt, job.observation.prompt["legal"][0], room.now))
+            else:
+                room.act(0, room.table.prompts.open[0].decision.legal[0])
+        recovered = RoomState(room.games)
+        for record in room.records:
+            recovered.apply(records.decode(records.encode(record)))
+        return [entrant for entrant, _ in recovered.places()]
+
+    if trouble == "refused":
+        room.take(room.room.thought(room.bot_jobs.pop().prompt, None, room.now))
+    elif trouble == "late":
+        room.wait(1)
+    assert play_a_game() == ["0", level]
+    notices = [notice["what"] for message in room.inbox[0] for notice in message.get("notices", [])]
+    assert notices.count("fell_back") == bool(trouble)
+    room.ask(0, "rematch")
+    assert play_a_game() == ["0", "hard"]
 
 
 def test_a_question_holds_what_a_client_in_that_seat_was_sent_and_nothing_else():

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import aclosing
+from random import Random
 
 import pytest
 
@@ -131,6 +132,34 @@ async def test_each_game_has_its_own_ladder(store):
     assert await listed(1, "1", "go:") == [(1, "2", "Bob"), (2, "1", "Ana")]
     await store.write([s.Ban("2", "")])
     assert await listed(9, "1", "go:") == [(1, "1", "Ana")]
+
+
+async def test_ranks_apart_and_together_stay_true_through_games_bans_and_changes_of_kind(store):
+    rng, ids = Random(3), [str(number) for number in range(14)]
+    programs, banned = {id: rng.random() < 0.5 for id in ids}, set()
+    await store.write([s.Player(id, f"P{id}", programs[id]) for id in ids])
+    for _ in range(25):
+        id = rng.choice(ids)
+        if (kind := rng.randrange(3)) == 0:
+            programs[id] = rng.random() < 0.5
+            change = s.Player(id, "Renamed", programs[id])
+        else:
+            change = s.Ban(id, rng.choice(["", "10.0.0.1"])) if kind == 1 else s.Pardon(id)
+            (banned.add if kind == 1 else banned.discard)(id)
+        await store.write([change, s.Rated(list(zip(rng.sample([*ids, "easy"], 2), (0, 1), strict=True)))])
+        ratings = dict(map(tuple, await store._select("SELECT entrant, rating FROM ratings")))
+        for only, kinds in ((None, (False, True)), ("people", (False,)), ("programs", (True,))):
+            shown = [each for each in ratings if each not in banned and programs.get(each, True) in kinds]
+            shown.sort(key=lambda each: (-ratings[each], each))
+            asker = rng.choice(ids)
+            expected = [
+                (1 + sum(ratings[other] > ratings[each] for other in shown), each)
+                for place, each in enumerate(shown)
+                if place < 3 or each == asker
+            ]
+            assert [
+                (rank, each.entrant) for rank, each, _ in await store.ladder(3, asker, "", only)
+            ] == expected
 
 
 async def test_every_rated_match_counts_once_however_they_cross(store):

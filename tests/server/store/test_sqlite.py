@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.ladder_speed import fill
 from furtif.server.store.interface import Player, StoreError, StoreInUse
 from furtif.server.store.sqlite.store import SqliteStore
 
@@ -43,6 +44,21 @@ async def test_a_commit_does_not_wait_for_a_read_and_the_next_read_sees_it(tmp_p
             let_go.set()
         assert (await slow, await later) == ([("Ana",)], bob)
     assert {path.name for path in tmp_path.iterdir()} == {"furtif.db", "lock"}
+
+
+async def test_the_last_players_rank_costs_no_more_among_ten_times_as_many(tmp_path):
+    """In steps of SQLite's own machine. Only the counts by rating grow, up to the ladder's width."""
+
+    async def steps(players):
+        last, count = await fill(tmp_path / str(players), players), []
+        async with aclosing(await SqliteStore.open(tmp_path / str(players))) as store:
+            await store._reader.run(
+                lambda database: database.set_progress_handler(lambda: count.append(1), 100)
+            )
+            assert (await store.ladder(50, last))[-1][0] == players * 99 // 100
+        return len(count)
+
+    assert await steps(20_000) < 2 * await steps(2000)
 
 
 async def test_a_folder_has_one_store_at_a_time(tmp_path):

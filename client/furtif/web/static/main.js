@@ -18,6 +18,7 @@ import { applyTheme } from "./screens/settings.js";
 import { table } from "./screens/table.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { speak, yourTurn } from "./ui/alerts.js";
+import { announceChallenge } from "./ui/challenges.js";
 import { announce } from "./ui/chat.js";
 import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { announceNews } from "./ui/news.js";
@@ -97,7 +98,10 @@ session.onWelcome = () => {
   forgetChallenges();
   arrive();
 };
-session.onLadderNews = (message) => (message.type === "challenge" ? takeChallenge(message) : fetchLadder());
+session.onLadderNews = (message) => {
+  if (message.type === "ladder_changed") fetchLadder();
+  else if (takeChallenge(message)) announceChallenge(message);
+};
 session.onMessage = (message, room) => {
   const here = room.code === route.code;
   /** @param {() => import("./ui/dom.js").Child} line */

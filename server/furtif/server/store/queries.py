@@ -33,10 +33,10 @@ _LADDER = f"""
         SELECT * FROM ({_BEST.format("?4")}) AS first UNION SELECT * FROM ({_BEST.format("?5")}) AS second
         ORDER BY rating DESC, entrant LIMIT ?2
     )
-    SELECT (
+    SELECT CASE WHEN shown.entrant = ?1 THEN (
         SELECT 1 + coalesce(sum(entrants), 0) FROM ranked_counts
         WHERE prefix = ?3 AND kind IN (?4, ?5) AND rating > ranked.rating
-    ), name, program, ratings.*
+    ) END, name, program, ratings.*
     FROM (SELECT entrant FROM best UNION SELECT ?1) AS shown
     CROSS JOIN ranked CROSS JOIN ratings LEFT JOIN players ON id = who
     WHERE ranked.entrant = shown.entrant AND ratings.entrant = shown.entrant AND kind IN (?4, ?5)
@@ -104,10 +104,13 @@ class Store(ABC):
     ) -> list[tuple[int, Standing, Player | None]]:
         """On the ladder that `prefix` names: the best unbanned, then `also` if not among them, with ranks."""
         ladder = []
+        ranks: dict[int, int] = {}
         rows = await self._select(_LADDER, prefix + also, most, prefix, *_KINDS[only])
-        for rank, name, program, entrant, *figures in rows:
-            who = entrant.removeprefix(prefix)
-            ladder.append((rank, Standing(who, *figures), _player(who, name, program) if name else None))
+        for place, (own_rank, name, program, entrant, *figures) in enumerate(rows, 1):
+            standing = Standing(who := entrant.removeprefix(prefix), *figures)
+            rank = own_rank or ranks.setdefault(standing.rating, place)
+            ranks[standing.rating] = rank  # equals share one
+            ladder.append((rank, standing, _player(who, name, program) if name else None))
         return ladder
 
     async def standing(self, entrant: str) -> Standing | None:

@@ -21,8 +21,6 @@ let ticking = 0;
 export const challenges = {
   /** @type {P.Challenge | null} The last that ended with no game, by the other side's doing. */
   ended: null,
-  /** @type {(challenge: P.Challenge) => void} */
-  onNews: () => {},
 };
 
 /** @param {P.Challenge} challenge */
@@ -44,18 +42,18 @@ export function forgetChallenges() {
   open.clear();
 }
 
-/** @param {P.Challenge} challenge */
+/** Returns whether the player should be told aloud. @param {P.Challenge} challenge */
 export function takeChallenge(challenge) {
   const { challenge: id, status, room } = challenge;
-  if (isScreen || (!isMine(challenge) && isMuted(challenge.challenger.player))) return;
+  if (isScreen || (!isMine(challenge) && isMuted(challenge.challenger.player))) return false;
   const isNews = open.has(id) !== (status === "open");
   const isOwnDoing = status === "accepted" || status === (isMine(challenge) ? "withdrawn" : "declined");
   if (status === "open") open.set(id, { ...challenge, expires: performance.now() + challenge.ms_left });
   else open.delete(id);
   challenges.ended = status === "open" || isOwnDoing ? null : challenge;
-  if (isNews && !isOwnDoing && !isEngaged()) challenges.onNews(challenge);
   if (room && isMine(challenge) && !isEngaged()) goTo(room);
   ticking ||= setInterval(tick, 500);
+  return isNews && !isOwnDoing && !isEngaged();
 }
 
 function tick() {

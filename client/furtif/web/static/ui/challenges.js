@@ -26,10 +26,11 @@ function sentence(challenge) {
   return say("challenge.received", { name: [name, " (", facts, ")"], game: say(`game.${challenge.game}`) });
 }
 
-challenges.onNews = (challenge) => {
+/** @param {P.Challenge} challenge */
+export function announceChallenge(challenge) {
   speak(sentence(challenge));
   if (challenge.status === "open" && !isMine(challenge)) yourTurn();
-};
+}
 
 /** @param {import("../net/challenges.js").Challenge} challenge */
 function card(challenge) {
