@@ -9,7 +9,7 @@ START = 1000
 NEW = Standing("", 25.0, 25 / 3, START, 0, 0, 0)
 """An entrant who has played no game. These are the model's own defaults."""
 _POINTS_A_MU = 40
-_SETTLED_SIGMA = 4.4
+_SETTLED_SIGMA = 4.2
 
 HOUSE_CEILINGS = {"easy": 1200, "normal": 1350, "hard": 1500}
 """By level: the highest rating that games against that house bot lead to."""

@@ -50,7 +50,7 @@ export function takeChallenge(challenge) {
   const isOwnDoing = status === "accepted" || status === (isMine(challenge) ? "withdrawn" : "declined");
   if (status === "open") open.set(id, { ...challenge, expires: performance.now() + challenge.ms_left });
   else open.delete(id);
-  challenges.ended = status === "open" || isOwnDoing ? null : challenge;
+  challenges.ended = status === "open" || isOwnDoing || (isMine(challenge) && isEngaged()) ? null : challenge;
   if (room && isMine(challenge) && !isEngaged()) goTo(room);
   ticking ||= setInterval(tick, 500);
   return isNews && !isOwnDoing && !isEngaged();

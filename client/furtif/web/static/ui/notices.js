@@ -1,5 +1,6 @@
 // What the player must know of the rooms that are not on screen. It is shown under the bar, and covers nothing.
 
+import { challenges } from "../net/challenges.js";
 import { amendExit, unreadExits } from "../net/exits.js";
 import { go, route } from "../net/route.js";
 import { session } from "../net/session.js";
@@ -24,7 +25,7 @@ export function report(code, line, mayReturn = false) {
 }
 
 export function dropReport() {
-  outcome = null;
+  outcome = challenges.ended = null;
 }
 
 /** Tells a player who is elsewhere that they have forfeited, or that their game is off. @param {Room} room */
