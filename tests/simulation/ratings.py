@@ -41,8 +41,9 @@ class Ratings:
         assert winners and not _forfeits(story) & {*winners}, "a forfeited seat has won"
         for seat, occupant in enumerate(story.table.lineup):
             assert occupant.bot or seat in story.moved, "somebody is rated for a game that they did not play"
-            self.games[occupant.bot or occupant.id] += 1
-            self.wins[occupant.bot or occupant.id] += seat in winners
+            entrant = "normal" if occupant.fell_back else occupant.bot or occupant.id
+            self.games[entrant] += 1
+            self.wins[entrant] += seat in winners
 
     def check(self, rows):
         expected = {entrant: (games, self.wins[entrant]) for entrant, games in self.games.items()}
