@@ -138,7 +138,7 @@ def rank_correlation(ratings: Sequence[int]) -> float:
     return statistics.correlation(ranks, range(len(ratings)))
 
 
-async def main(seeds: int = 20, games: int = 900) -> None:
+async def main(seeds: int = 10, games: int = 600) -> None:
     correlations = []
     for seed in range(seeds):
         result = await season(TWELVE, games, seed)

@@ -51,7 +51,7 @@ async def run(folder: Path) -> str:
         return f"{len(set(games.values()))} of 15 pairings in {GAMES} games, {time.monotonic() - began:.0f} s"
 
 
-def main(runs: int = 5) -> None:
+def main(runs: int = 3) -> None:
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as folder:
             print(asyncio.run(run(Path(folder))))

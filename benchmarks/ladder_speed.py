@@ -5,6 +5,7 @@ encoded reply, without the socket.
 """
 
 import asyncio
+import json
 import sqlite3
 import statistics
 import tempfile
@@ -91,7 +92,7 @@ async def measure(title: str, store: Store, last: str, players: int) -> None:
         await core.ladder.serve(asker, Ladder(id=1, type="ladder"))
 
     print(f"{title}, {players:,} players\n  ladder: {await timed(ladder)}")
-    assert asker.codec.decode(sink.frame)["ladder"][-1]["rank"] == players - len(range(1, players, 100))
+    assert json.loads(sink.frame)["ladder"][-1]["rank"] == players - len(range(1, players, 100))
     print(f"  a commit: {await timed(lambda: store.write([Probe()]))}")
     async with meanwhile(ladder):
         print(f"  a commit, beside ladders with no pause: {await timed(lambda: store.write([Probe()]))}")
