@@ -29,10 +29,23 @@ async def is_whole(release, store, data, *flags):
         assert changes(release.read(f"{store}/shown.json"), await show_store(server, cast)) == []
         assert changes(release.read(f"{store}/endings.json"), await play_to_the_end(server, cast)) == []
 
+        await has_its_games_in_the_histories(server, cast, release.read(f"{store}/shown.json"))
         carried = await server.client(code=cast["transfer"]["code"], password=PASSWORD)
         assert carried.player == cast["transfer"]["player"]
         with pytest.raises(Refused, match=r"^banned"):
             await (await server.client(token=cast["banned"]["token"])).join(cast["banned"]["room"])
+
+
+async def has_its_games_in_the_histories(server, cast, shown):
+    listed = set()
+    for name in {name for room in cast["rooms"].values() for name in room["members"]}:
+        client = await server.client(token=cast["tokens"][name])
+        while (page := await client.history()).partial:
+            pass
+        games = page.games + (await client.history(page.games[-1].digest)).games if page.more else page.games
+        assert all(game.seats[game.seat].player == client.player for game in games)
+        listed |= {game.digest for game in games}
+    assert listed >= set(shown["replays"].values()) != set()
 
 
 async def test_sqlite(release, tmp_path):

@@ -19,6 +19,7 @@ from furtif.cli import (
     replay,
     schema,
     serve,
+    tournament,
     verify,
 )
 from furtif.system.failure import Failure
@@ -32,7 +33,7 @@ app = typer.Typer(
 )
 _FOR_PLAYERS = (play.play, ladder.ladder, verify.verify, replay.replay, schema.schema, pack.app)
 _FOR_HOSTS = (serve.serve, backup.backup, move.move, admin.app)
-for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, bot.app, bench.bench):
+for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, tournament.tournament, bot.app, bench.bench):
     if isinstance(command, typer.Typer):
         app.add_typer(command)
     else:  # in a nameless group of its own, or the help would list it before every group

@@ -4,20 +4,25 @@ from furtif.client.client import Client, Update, connect
 from furtif.client.connection import ConnectionChange
 from furtif.client.errors import ConnectionFailed, FurtifError, Refused
 from furtif.client.fairness import Check
+from furtif.client.history import HistoryPage
 from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
     Challenge,
     ChatLine,
+    ClaimableSeat,
     Committed,
     Exit,
     Frame,
+    HeadToHead,
     Intent,
     LadderChanged,
     Left,
+    Links,
     Listing,
     Offer,
+    PastGame,
     Pointed,
     Prompt,
     Proof,
@@ -36,6 +41,7 @@ __all__ = [
     "Challenge",
     "ChatLine",
     "Check",
+    "ClaimableSeat",
     "Client",
     "Committed",
     "ConnectionChange",
@@ -44,11 +50,15 @@ __all__ = [
     "Exit",
     "Frame",
     "FurtifError",
+    "HeadToHead",
+    "HistoryPage",
     "Intent",
     "LadderChanged",
     "Left",
+    "Links",
     "Listing",
     "Offer",
+    "PastGame",
     "Pointed",
     "Prompt",
     "Proof",

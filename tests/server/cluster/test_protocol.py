@@ -6,6 +6,7 @@ import inspect
 _MODULES = (
     "lobby.test_accounts",
     "lobby.test_challenges",
+    "lobby.test_history",
     "lobby.test_invitations",
     "lobby.test_ladder",
     "lobby.test_matchmaking",
@@ -13,6 +14,7 @@ _MODULES = (
     "lobby.test_pairing",
     "lobby.test_replays",
     "room.test_actions",
+    "room.test_claims",
     "room.test_commands",
     "room.test_dealer",
     "room.test_forfeits",

@@ -27,6 +27,9 @@ class Delivery:
     def __len__(self) -> int:
         return len(self._connections)
 
+    def __iter__(self) -> Iterator[Connection]:
+        return iter(list(self._connections.values()))
+
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
 

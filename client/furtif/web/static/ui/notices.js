@@ -4,6 +4,7 @@ import { challenges } from "../net/challenges.js";
 import { amendExit, unreadExits } from "../net/exits.js";
 import { go, route } from "../net/route.js";
 import { session } from "../net/session.js";
+import { claimNotice } from "../screens/claiming.js";
 import { speak } from "./alerts.js";
 import { challengeNotices } from "./challenges.js";
 import { h, redraw } from "./dom.js";
@@ -82,8 +83,9 @@ export function notices(isAtTable) {
   const turn =
     awaited &&
     button(".primary", say("room.elsewhere", { code: awaited.code }), () => go(`room=${awaited.code}`));
+  const claim = claimNotice();
   return [
-    pinned.length > 0 && h("aside.notices.pinned", null, pinned),
+    (pinned.length > 0 || claim) && h("aside.notices.pinned", null, pinned, claim),
     !isAtTable && (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
   ];
 }
