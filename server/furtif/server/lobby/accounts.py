@@ -9,6 +9,7 @@ from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import CODE_ALPHABET, KEY_LENGTH, TRANSFER_LENGTH
 from furtif.protocol.requests import Hello
 from furtif.protocol.text import checked_name
+from furtif.protocol.wire import Json
 from furtif.server.runtime.refusals import store_failed
 from furtif.server.runtime.services import Services
 from furtif.server.store.interface import (
