@@ -10,6 +10,7 @@ from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
     Broadcast,
+    Challenge,
     ChatLine,
     ClaimableSeat,
     Committed,
@@ -17,6 +18,7 @@ from furtif.protocol.messages import (
     Frame,
     HeadToHead,
     Intent,
+    LadderChanged,
     Left,
     Links,
     Listing,
@@ -38,6 +40,7 @@ from furtif.protocol.royaumes import RoyaumesView
 __all__ = [
     "Action",
     "Broadcast",
+    "Challenge",
     "ChatLine",
     "Check",
     "ClaimableSeat",
@@ -52,6 +55,7 @@ __all__ = [
     "HeadToHead",
     "HistoryPage",
     "Intent",
+    "LadderChanged",
     "Left",
     "Links",
     "Listing",

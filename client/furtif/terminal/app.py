@@ -14,7 +14,8 @@ from textual.theme import Theme
 from furtif.client import ConnectionChange, Frame, FurtifError, Replay, Update
 from furtif.terminal import stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, BackToMenu, GoTo, Quit
+from furtif.terminal.screens.base import AppContext, AskWhomToChallenge, BackToMenu, GoTo, Quit
+from furtif.terminal.screens.challenges import Challenges
 from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
@@ -69,6 +70,7 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         self.bot_notes: BotNotes = {}
         """Of the replay that it opens on."""
         self._first, self._replay = GoTo(entry, news), replay
+        self._challenges = Challenges(self, visit)
         self._quit_question: Confirmation | None = None
 
     def on_mount(self) -> None:
@@ -77,6 +79,7 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             self.visit, *self._replay, over_a_room=False, notes=self.bot_notes
         )
         self.push_screen(replay or self._screen_for(self._first))
+        self.set_interval(0.5, self._challenges.offer)
 
     def on_unmount(self) -> None:
         self._stop_listening()
@@ -92,6 +95,9 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             self._quit(())
         else:
             self.on_quit(Quit())
+
+    def on_ask_whom_to_challenge(self, _: AskWhomToChallenge) -> None:
+        self._challenges.ask_whom()
 
     def on_back_to_menu(self, _: BackToMenu) -> None:
         self.wants_menu = True
@@ -137,5 +143,6 @@ class FurtifApp(ThemedApp[FurtifError | None]):
             await self.visit.client.look([entry.room.code] if entry else [])
 
     def _take(self, update: Update) -> None:
+        self._challenges.take(update)
         if isinstance(update, ConnectionChange) and update.status == "closed":
             self.exit(update.error)

@@ -22,10 +22,13 @@ from furtif.server.api.session import open_session
 from furtif.server.clock import Clock, RunningTime
 from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
+from furtif.server.lobby.challenges import Challenges
 from furtif.server.lobby.dispatch import Dispatcher
 from furtif.server.lobby.history import Histories
+from furtif.server.lobby.ladder import Ladder
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
+from furtif.server.lobby.quick_matches import QuickMatches
 from furtif.server.lobby.quotas import Quotas
 from furtif.server.lobby.replays import Replays
 from furtif.server.lobby.routing import LocalRouter, Router
@@ -36,6 +39,7 @@ from furtif.server.ops.interfaces import http_address, lan_hosts
 from furtif.server.ops.mdns import announced
 from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.runtime.delivery import Delivery
+from furtif.server.runtime.ladder_followers import LadderFollowers
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.ownership import Ownership, SoleOwner
 from furtif.server.runtime.public_rooms import FeedSink, PublicRooms
@@ -87,11 +91,12 @@ class Core:
     def __init__(self, store: Store, settings: Settings, ownership: Ownership) -> None:
         self.store, self.settings, games, counts = store, settings, settings.games, Counter[str]()
         self.services = services = Services(
-            settings.clock or RunningTime(),
+            clock := settings.clock or RunningTime(),
             settings.limits,
             GroupCommit(store, settings.commit_pace),
             Delivery(ownership),
             PublicRooms(settings.feed),
+            LadderFollowers(clock),
             BotPool(counts),
             counts,
         )
@@ -102,7 +107,10 @@ class Core:
         self.histories = Histories(games, store, services)
         quotas = Quotas(self.rooms, services)
         self.matchmaking = Matchmaking(games, self.rooms, quotas, self.replays, self.packs, services)
-        self.router = LocalRouter(self.rooms, self.matchmaking, quotas, services)
+        self.ladder = Ladder(games, store, services)
+        self.quick_matches = QuickMatches(self.rooms, self.matchmaking, quotas, store, services)
+        self.challenges = Challenges(self.rooms, self.matchmaking, quotas, store, services)
+        self.router = LocalRouter(self.rooms, self.quick_matches, self.challenges, quotas, services)
         self.admin_scope = LocalScope(self.rooms, self.accounts)
 
     async def start(self) -> None:
@@ -112,7 +120,7 @@ class Core:
 
     def dispatcher(self, router: Router) -> Dispatcher:
         parts = self.services, self.accounts, self.matchmaking, self.replays, self.packs, self.histories
-        return Dispatcher(self.settings.games, *parts, router, self.settings.proxy.public_url)
+        return Dispatcher(self.settings.games, *parts, self.ladder, router, self.settings.proxy.public_url)
 
 
 @dataclass(frozen=True)
@@ -180,7 +188,9 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
 
     async def listen(host: str, port: int, proxy: ProxySettings) -> tuple[str, int]:
         listener = Listener(settings.limits, services.clock, proxy)
-        routes = HttpRoutes(listener, files, core.replays, health, sessions, settings.password, operator_pass)
+        routes = HttpRoutes(
+            listener, files, core.replays, core.ladder, health, sessions, settings.password, operator_pass
+        )
         server = await _listen(partial(TcpSocket, listener, partial(HttpExchange, routes)), host, port)
         ports[server] = listener
         return tuple(server.sockets[0].getsockname()[:2])

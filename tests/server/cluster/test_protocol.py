@@ -5,10 +5,13 @@ import inspect
 
 _MODULES = (
     "lobby.test_accounts",
+    "lobby.test_challenges",
     "lobby.test_history",
     "lobby.test_invitations",
+    "lobby.test_ladder",
     "lobby.test_matchmaking",
     "lobby.test_packs",
+    "lobby.test_pairing",
     "lobby.test_replays",
     "room.test_actions",
     "room.test_claims",

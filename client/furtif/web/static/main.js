@@ -1,6 +1,7 @@
 // Starts the page, and turns what the server says into the log, speech and alerts.
 
 import { boardOf, loadBoard } from "./games/boards.js";
+import { forgetChallenges, takeChallenge } from "./net/challenges.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
 import { restoreToken } from "./net/identity.js";
 import { arrive, follow, isHome, looking, route, takeHistoryMove } from "./net/route.js";
@@ -12,7 +13,7 @@ import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.
 import { takeLeft } from "./screens/going.js";
 import { fetchHistory } from "./screens/history.js";
 import { home } from "./screens/home.js";
-import { followRating } from "./screens/ladder.js";
+import { fetchLadder, followRating } from "./screens/ladder.js";
 import { noteDate } from "./screens/mygames.js";
 import { currentProjector, replay } from "./screens/replay.js";
 import { applyTheme } from "./screens/settings.js";
@@ -20,6 +21,7 @@ import { table } from "./screens/table.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { speak, yourTurn } from "./ui/alerts.js";
 import { takeBroadcast } from "./ui/broadcast.js";
+import { announceChallenge } from "./ui/challenges.js";
 import { announce } from "./ui/chat.js";
 import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { announceNews } from "./ui/news.js";
@@ -102,7 +104,12 @@ session.looking = looking;
 session.onBroadcast = takeBroadcast;
 session.onWelcome = () => {
   if (session.welcome) noteExitsOf(session.welcome);
+  forgetChallenges();
   arrive();
+};
+session.onLadderNews = (message) => {
+  if (message.type === "ladder_changed") fetchLadder();
+  else if (takeChallenge(message)) announceChallenge(message);
 };
 session.onMessage = (message, room) => {
   const here = room.code === route.code;

@@ -13,6 +13,7 @@ from furtif.protocol.invitations import read_code
 from furtif.protocol.wire import Json, TunnelStatus
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
 from furtif.server.lobby.history import Histories
+from furtif.server.lobby.ladder import Ladder
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.replays import Replays
@@ -38,6 +39,7 @@ class Dispatcher:
     _replays: Replays
     _packs: Packs
     _histories: Histories
+    _ladder: Ladder
     _router: Router
     public_url: str | None = None
     address: str | None = None
@@ -72,6 +74,7 @@ class Dispatcher:
         if connection.player:
             self._services.counts["connections"] -= 1
             self._services.public_rooms.followers.discard(connection)
+            self._services.ladder_followers.discard(connection)
             self._router.disconnect(connection)
 
     def set_tunnel(self, status: TunnelStatus, link: str | None) -> None:
@@ -98,6 +101,8 @@ class Dispatcher:
                 await self._matchmaking.create(connection, request)
             case q.QuickMatch():
                 await self._router.quick_match(connection, request)
+            case q.ChallengePlayer() | q.AcceptChallenge() | q.DeclineChallenge():
+                await self._router.challenge(connection, request)
             case q.PlayOn():
                 await self._matchmaking.play_on(connection, request)
             case q.Lobby():
@@ -105,10 +110,7 @@ class Dispatcher:
                 (rooms.followers.add if request.follow else rooms.followers.discard)(connection)
                 connection.reply(request.id, listed=rooms.newest())
             case q.Ladder():
-                connection.usage.spend(connection.usage.expensive_requests, "requests for the ladder")
-                connection.reply(
-                    request.id, ladder=await self._accounts.ladder(connection.player, request.game)
-                )
+                await self._ladder.serve(connection, request)
             case q.ReadReplay():
                 connection.reply(request.id, reel=await self._replays.reel(connection.usage, request))
             case q.Upload():

@@ -44,7 +44,7 @@ def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
         if effects.places:
             prefix = prefix_of(state.game.name)
             places = [(prefix + entrant, place) for entrant, place in effects.places]
-            changes.append(Rated(places, replay["digest"]))
+            changes.append(Rated(places, replay["digest"], effects.picked))
     return changes
 
 

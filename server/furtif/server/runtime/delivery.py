@@ -37,6 +37,10 @@ class Delivery:
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
 
+    def newest_connections(self) -> Iterator[Connection]:
+        """One for each player."""
+        return (connections[-1] for connections in self._by_player.values())
+
     def is_online(self, player: str) -> bool:
         return player in self._by_player
 

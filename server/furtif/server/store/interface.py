@@ -154,6 +154,8 @@ class Rated(NamedTuple):
 
     places: Sequence[tuple[str, int]]
     digest: str = ""
+    picked: bool = False
+    """The players picked each other, or a house bot. The matchmaker did not pair them."""
 
 
 class Probe(NamedTuple):

@@ -36,6 +36,8 @@ export const session = {
   shutOut: "",
   /** @type {(message: P.Message, room: Room) => void} */
   onMessage: () => {},
+  /** @type {(message: P.Challenge | P.LadderChanged) => void} */
+  onLadderNews: () => {},
   onWelcome: () => {},
   /** @type {(message: P.Broadcast) => void} */
   onBroadcast: () => {},
@@ -84,6 +86,7 @@ export const connection = new Connection({
     }
     if (message.type === "listing") message.entry ? session.listed.set(message.room, message.entry) : session.listed.delete(message.room);
     else if (message.type === "broadcast") session.onBroadcast(message);
+    else if (message.type === "challenge" || message.type === "ladder_changed") session.onLadderNews(message);
     else if (message.type !== "ok" && "room" in message) {
       const room = session.rooms.get(message.room) ?? new Room(message.room, ask);
       session.rooms.set(room.code, room);

@@ -81,6 +81,7 @@ export function notifyOfArrival(room, { what, name }) {
   const seat = room.info.seats.find((each) => each.name === name);
   if (what === "joined" && room.me && seat?.player && seat !== room.me)
     notify(room, seat.player, text("notice.joined", { name }));
+  if (what === "claims" && room.isHost) notify(room, `claim ${name}`, text("notice.claims", { name }));
 }
 
 /** In a tap, since browsers ask for the permission only then. @param {boolean} isWanted */

@@ -100,7 +100,7 @@ class PostgresStore(Store):
         games = {entrant: standing.games for entrant, standing in standings.items()}
         changes: list[tuple[Any, ...]] = []
         for each in rated:
-            after = ratings.after(standings, each.places)
+            after = ratings.after(standings, each.places, each.picked)
             standings |= {moved.entrant: moved for moved in after}
             changes += [("RatingChange", *change) for change in ratings.changes_of(each.digest, after)]
         return [("Standing", *standings[entrant], games.get(entrant, 0)) for entrant in entrants] + changes

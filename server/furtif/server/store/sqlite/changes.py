@@ -72,7 +72,7 @@ def _rate(database: sqlite3.Connection, rated: s.Rated) -> None:
         for entrant, _ in rated.places
     )
     before = {row[0]: s.Standing(*row) for row in rows if row}
-    after = ratings.after(before, rated.places)
+    after = ratings.after(before, rated.places, rated.picked)
     database.executemany("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", after)
     database.executemany(
         "UPDATE history SET change = ? WHERE digest = ? AND player = ?",
