@@ -80,6 +80,36 @@ async def test_whoever_lost_the_seat_is_told_sees_no_more_and_can_take_it_back_u
     assert await eve.code("sync") == "not_in_room"
 
 
+async def test_whoever_has_seen_one_hand_gets_no_other_until_the_game_is_over(site):
+    ana, bob, cleo = await site.table(3)
+    await site.drop(bob, ana)
+    await site.drop(cleo, ana)
+    eve = await claimant(site, ana)
+    await ana.ok("let_in", player=eve.player, seat=1)
+    bob = await site.again(bob)
+    assert await bob.code("claim", seat=2) == "cannot_claim"
+    await bob.ok("claim", seat=1)
+    await site.restart()
+    ana, bob, eve = [await site.again(each) for each in (ana, bob, eve)]
+    assert (await eve.ok("invitation"))["claimable"] == []
+    assert await eve.code("claim", seat=2) == "cannot_claim"
+    cleo = await site.again(cleo)
+    await finish(ana, bob, cleo, rng=site.rng)
+    await site.drop(cleo, ana)
+    await eve.ok("claim", seat=2)
+
+
+async def test_letting_somebody_in_twice_changes_nothing(site):
+    ana, bob = await site.table()
+    await site.drop(bob, ana)
+    new = await claimant(site, ana)
+    await ana.ok("let_in", player=new.player, seat=1)
+    await site.drop(new, ana)
+    seq = (await ana.state())["seq"]
+    await ana.ok("let_in", player=new.player, seat=1)
+    assert ((await ana.state())["seq"], (await ana.info())["seats"][1]["online"]) == (seq, False)
+
+
 async def test_a_refusal_is_told_and_a_ban_holds(site):
     ana, bob = await site.table()
     await site.drop(bob, ana)

@@ -29,8 +29,11 @@ def offered_to(state: RoomState, caller: Caller, connected: Collection[str]) -> 
     return [
         {"seat": seat, "name": each.name, "yours": caller.is_operator or each.first_id == caller.player}
         for seat, each in sorted(state.seats.items())
-        if is_claimable(state, each, connected)
-        or (each.first_id == caller.player and _can_change_hands(state, each))
+        if not _knows_another_hand(state, caller.player, each)
+        and (
+            is_claimable(state, each, connected)
+            or (each.first_id == caller.player and _can_change_hands(state, each))
+        )
     ]
 
 
@@ -52,7 +55,7 @@ def claim(
         return None
     offers = (each for each in offered_to(state, caller, connected) if each["seat"] == request.seat)
     if not (offer := next(offers, None)):
-        raise Refusal("cannot_claim", "its player is connected, the game is rated, or you have a seat")
+        raise Refusal("cannot_claim", "its player is connected, the game is rated, or you had another seat")
     if offer["yours"]:
         return r.HandedOver(request.seat, caller.player, caller.program)
     if (earlier := state.claims.get(caller.player)) and earlier.occupant is state.seats[request.seat]:
@@ -63,7 +66,9 @@ def claim(
     return r.Watched(caller.player, name, caller.program, claims=request.seat)
 
 
-def let_in(state: RoomState, request: q.LetIn, connected: Collection[str]) -> r.HandedOver:
+def let_in(state: RoomState, request: q.LetIn, connected: Collection[str]) -> r.HandedOver | None:
+    if state.people().get(request.player) == request.seat and state.seats[request.seat].first_id:
+        return None  # a second tap, or the same answer from another tab
     seats = {each["player"]: each["seat"] for each in waiting(state, connected)}
     if seats.get(request.player) != request.seat:
         raise Refusal("no_claim", "they no longer ask for that seat, or its player is back")
@@ -83,3 +88,7 @@ def _can_change_hands(state: RoomState, occupant: Occupant) -> bool:
 def _has_a_seat(state: RoomState, player: str) -> bool:
     """Or has left one in this game, and so knows its hand."""
     return any(each.id == player for each in state.seats.values())
+
+
+def _knows_another_hand(state: RoomState, player: str, wanted: Occupant) -> bool:
+    return any(player in each.former_ids for each in state.seats.values() if each is not wanted)

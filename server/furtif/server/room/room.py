@@ -210,8 +210,10 @@ class Room:
             case q.Claim():
                 self._enter(caller, request, claims.claim(state, caller, request, self.present))
             case q.LetIn():
-                self._accept(caller, request, claims.let_in(state, request, self.present))
-                self._let_in(request.player, away=self.is_away(request.player))
+                handed = claims.let_in(state, request, self.present)
+                self._accept(caller, request, handed)
+                if handed:
+                    self._let_in(handed.player, away=self.is_away(handed.player))
             case q.Pledge():
                 self._accept(caller, request, None)
                 self._take_pledge(caller, request.pledge)

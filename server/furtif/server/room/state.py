@@ -58,6 +58,8 @@ class Occupant:
     """In a row."""
     first_id: str | None = None
     """Of the player who sat down here, once the seat has been handed over."""
+    former_ids: frozenset[str] = frozenset()
+    """Of those who lost the seat during this match, and so know its hand."""
 
 
 class Claim(NamedTuple):
@@ -294,6 +296,7 @@ class RoomState:
         occupant.id, occupant.program = record.player, record.program
         occupant.agreed = occupant.ready = occupant.gives_up = False
         if self.prompts.open:
+            occupant.former_ids |= {self.match_log.players[record.seat]}
             self.match_log.players[record.seat] = record.player
             self.prompts.hand_over(record.seat, record.player)
 
@@ -439,6 +442,7 @@ class RoomState:
             self.match_log.is_settled = True
             for each in self.lineup:
                 each.stand_in &= not each.forfeited
+                each.former_ids = frozenset()
             if self.game.is_scored(self.options, len(self.lineup)):
                 self.finished[self.game.name] += 1
                 self.wins.update((self.game.name, self.lineup[seat].id) for seat in winners)
