@@ -1,10 +1,12 @@
 """The server's password, and carrying a player to another device."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
 
 from furtif.server.limits import AddressLimits, Rate
+from furtif.server.store.interface import KeyRevoked
 
 
 async def hello(site, **fields):
@@ -104,6 +106,17 @@ async def test_a_hello_that_is_under_way_does_not_outlive_a_revocation(site, mon
     late = await site.again(thief)
     await late.socket.wait_closed()
     assert late.socket.close_reason == "signed out from another device"
+
+
+@pytest.mark.single_server("it stands for another node, whose word has yet to come")
+@pytest.mark.parametrize("kind", ["make_key", "transfer"])
+async def test_a_code_that_is_made_just_after_a_revocation_is_not_told(site, kind):
+    thief = await site.player()
+    await site.core.store.write([KeyRevoked(thief.player, "the owner's token")])
+    await thief.send(kind)
+    await asyncio.wait_for(thief.socket.wait_closed(), 10)
+    await thief.close()  # which reads all that came
+    assert not any("code" in message for message in thief.inbox)
 
 
 @pytest.mark.single_server("it uses the data folder, and each node counts an address's guesses")

@@ -98,7 +98,7 @@ class Accounts:
                 connection.outbox.drop(_SIGNED_OUT)
 
     async def drop_if_revoked(self, connection: Connection) -> None:
-        """For one whose `hello` was being served, so that `revoke_key` could not see it."""
+        """For a request that was under way: `revoke_key` could not see it, or its word is not here yet."""
         if not await self._store.token(connection.token_hash):
             connection.outbox.drop(_SIGNED_OUT)
 

@@ -118,9 +118,12 @@ class Dispatcher:
                 await self._matchmaking.play_pack(connection, request)
             case q.Transfer():
                 code = await self._accounts.transfer(connection.player)
+                await self._accounts.drop_if_revoked(connection)
                 connection.reply(request.id, code=code, seconds=TRANSFER_SECONDS)
             case q.MakeKey():
-                connection.reply(request.id, code=await self._accounts.make_key(connection.player))
+                code = await self._accounts.make_key(connection.player)
+                await self._accounts.drop_if_revoked(connection)
+                connection.reply(request.id, code=code)
             case q.RevokeKey():
                 await self._accounts.revoke_key(connection)
                 connection.reply(request.id)
