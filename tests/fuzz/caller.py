@@ -13,6 +13,9 @@ class Caller:
         self._connection.send({"type": kind, "id": 1, **fields})
         return await self._reply()
 
+    def close(self):
+        self._connection.close()
+
     async def ask_with(self, frame):
         self._connection.send_frame(frame)
         return await self._reply()

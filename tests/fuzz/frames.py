@@ -20,14 +20,19 @@ async def case(rng, tally):
     async with hosting(rng.random()) as host:
         ana, bob, stranger = (Caller(host, codec) for codec in (JSON, MSGPACK, rng.choice((JSON, MSGPACK))))
         token = (await ana.ask("hello", name="Ana"))["token"]
-        await bob.ask("hello", name="Bob")
+        player = (await bob.ask("hello", name="Bob"))["player"]
         room = (await ana.ask("create", **setting(rng)))["room"]
         await bob.ask("join", room=room)
         if rng.random() < 0.6:
             await ana.ask("start", room=room)
+        if rng.random() < 0.3:  # Bob comes back as a newcomer, and asks for his seat
+            bob.close()
+            bob = Caller(host, MSGPACK)
+            player = (await bob.ask("hello", name="Bob"))["player"]
+            await bob.ask("claim", room=room, seat=1)
         for _ in range(FRAMES_A_CASE):
             caller = rng.choice((ana, ana, ana, bob, bob, stranger))
-            request = _request(rng, room, token, caller.prompt)
+            request = _request(rng, room, token, player, caller.prompt)
             frame = _frame(rng, caller.codec, request)
             try:
                 reply = await caller.ask_with(frame)
@@ -35,11 +40,11 @@ async def case(rng, tally):
                 error.add_note(f"the frame: {frame[:500]!r}")
                 raise
             tally[reply.get("code", "served")] += 1
-            if request["type"] == "take_back" and reply["type"] == "ok":
-                tally["taken back"] += 1
+            if reply["type"] == "ok":
+                tally[f"served: {request['type']}"] += 1
 
 
-def _request(rng, room, token, prompt):
+def _request(rng, room, token, player, prompt):
     """A valid one of any type, from a fitting value for each field that its model has."""
     entropy = hash_of(room)
     values = {
@@ -50,10 +55,13 @@ def _request(rng, room, token, prompt):
         **dict.fromkeys(("follow", "last", "agree", "ban"), rng.random() < 0.5),
         **{flag: rng.random() < 0.5 for flag in ("queue", "unasked", "delete")},
         **dict.fromkeys(("rooms", "looking"), rng.choice((None, [], [room]))),
+        "before": rng.choice((None, entropy)),
         "prompt": prompt["id"] if prompt else 1,
         "action": rng.choice(prompt["legal"]) if prompt else {"type": "yield"},
     }
     kind = rng.choice([*REQUESTS, *["act"] * 6, *["take_back"] * 2, "create", "configure"])
+    if kind == "let_in":  # `remove` takes a seat or a player, not both
+        values |= {"player": player, "seat": 1}
     return {"type": kind} | {field: values[field] for field in REQUESTS[kind].model_fields if field in values}
 
 

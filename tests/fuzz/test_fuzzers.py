@@ -14,7 +14,8 @@ from tests.fuzz.running import fuzz
             "frames",
             40,
             {"served", "bad_message", "bad_options", "illegal_action", "no_room", "hello_first"}
-            | {"taken back", "cannot_take_back"},
+            | {"cannot_take_back", "cannot_claim", "no_claim"}
+            | {f"served: {kind}" for kind in ("take_back", "let_in", "make_key", "revoke_key", "history")},
         ),
         ("replays", 120, {"mutated, refused", "damaged, refused", "forged, refused", "forged, taken"}),
         ("packs", 50, {"refused", "flawed", "sound"}),

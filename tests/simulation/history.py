@@ -29,6 +29,8 @@ class Moment(NamedTuple):
     digest: str | None
     forfeited: set
     face_down: set
+    holders: set
+    """Its game's `Story.holders`, which goes on growing."""
 
 
 @dataclass
@@ -62,6 +64,14 @@ class Story:
     is_rated: bool = False
     agreed: set = field(default_factory=set)
     """Who has given their word for the next rated game."""
+    holders: set = field(default_factory=set)
+    """Each player who has had a seat in this game, with that seat."""
+    first_ids: dict = field(default_factory=dict)
+    """By occupant, once their seat has been handed over."""
+    claimed: dict = field(default_factory=dict)
+    """By player: the occupant whose seat they last asked for."""
+    let_in: set = field(default_factory=set)
+    """The sender and the `player` of each `let_in`."""
 
 
 class History:
@@ -69,6 +79,8 @@ class History:
         self.rooms, self.replays = {}, {}
         self.secrets = set()
         """The seeds, secrets and entropy of the games that are not over."""
+        self.lines = set()
+        """Of the histories: a player, a digest and a seat."""
         self.outages = []
         self.tally, self._ratings = Counter(), Ratings()
         self._database, self._changes = database, 0
@@ -87,6 +99,7 @@ class History:
             assert last == story.digest, "a room's replay is not that of its last finished game"
         stored = {digest for (digest,) in self._rows("SELECT digest FROM replays")}
         assert stored == self.replays.keys(), "a game in progress has a replay"
+        assert {*self._rows("SELECT player, digest, seat FROM history")} == self.lines, "a history is wrong"
         self._ratings.check(self._rows("SELECT entrant, games, wins FROM ratings"))
 
     def _rows(self, query, *values):
@@ -102,6 +115,8 @@ class History:
                 "SELECT text FROM materials WHERE digest = ?", record.material
             )
         assert not (isinstance(record, r.Announced) and table.is_busy), "a deal was dropped for another"
+        if isinstance(record, r.HandedOver):
+            self._check_hand_over(story, record)
         is_hidden_move = _is_hidden_move(story, record)
         try:
             step = table.apply(record)
@@ -121,6 +136,21 @@ class History:
         if table.seq not in story.moments:
             story.moments[table.seq] = _moment(story)
 
+    def _check_hand_over(self, story, record):
+        table, player = story.table, record.player
+        occupant, is_playing = table.seats[record.seat], table.status == "playing"
+        assert not (is_playing and story.is_rated), "a seat changed hands in a rated game"
+        assert player not in table.people() and player not in table.banned, "a seat went to the wrong player"
+        others = {each for each, seat in story.holders if seat != record.seat}
+        assert not (is_playing and player in others), "somebody was given a second hand"
+        if player == story.first_ids.setdefault(occupant, occupant.id):
+            self.tally["seat taken back"] += 1
+        else:
+            is_granted = story.claimed.get(player) is occupant and (table.host.id, player) in story.let_in
+            assert is_granted, "a seat was handed over without the host's word"
+        if occupant in table.lineup:
+            story.holders.add((player, table.lineup.index(occupant)))
+
     def _time(self, story, record, when):
         uptime = when - sum(seconds for end, seconds in self.outages if end <= when)
         story.played_for += 0 if story.table.paused or not story.last_at else uptime - story.last_at
@@ -136,7 +166,7 @@ class History:
                 story.commitments.add(hash_of(record.secret))
                 self.secrets.add(record.secret)
             case r.Started():
-                story.moved = set()
+                story.moved, story.holders = set(), {(each.id, seat) for seat, each in table.seats.items()}
                 story.inputs, story.inherited, story.exposure = [], record.branch or 0, Exposure()
                 self.tally[f"{table.game.name} at {table.options.pace} pace"] += 1
                 if record.branch is None:
@@ -164,6 +194,8 @@ class History:
                 self.tally[f"{by}: {record.why}"] += 1
             case r.Sat() if table.seats[record.seat].ready:
                 self.tally["seated from the queue"] += 1
+            case r.Watched(claims=int(seat)):
+                story.claimed[record.player] = table.seats[seat]
             case r.Said():
                 story.chat.append((record.player, record.text))
 
@@ -177,6 +209,9 @@ class History:
         assert [each.model_dump() for each in replay.inputs] == story.inputs, "a replay lacks an action"
         self.replays[story.digest] = replay
         self.secrets -= {replay.seed, *([replay.deal.secret, *replay.deal.entropy] if replay.deal else [])}
+        is_abandoned = story.inputs[-1]["action"] == {"why": "abandoned"}
+        if table.game.is_scored(table.options, len(table.lineup)) and not is_abandoned:
+            self.lines |= {(each.id, story.digest, n) for n, each in enumerate(table.lineup) if not each.bot}
         self.tally["finished"] += 1
         self.tally["rated"] += story.is_rated and table.is_rated
         self._ratings.finished(story, replay.result.winners)
@@ -202,4 +237,5 @@ def _moment(story):
         story.digest if table.status == "over" else None,
         {seat for seat, each in enumerate(table.lineup) if each.forfeited},
         set(story.face_down),
+        story.holders,
     )

@@ -32,15 +32,17 @@ class Connection:
     """What a `Session` does for a socket: one frame at a time, and a `Refusal` becomes an error."""
 
     def __init__(self, host, codec):
-        self.codec, self.outbox = codec, []
+        self.codec, self.outbox, self.is_dropped = codec, [], False
         self._host, self._dispatcher, self._frames = host, host.dispatcher, asyncio.Queue()
         self._link = ServerConnection(codec, self, host.source)
         self._reader = asyncio.create_task(self._read())
 
     def put(self, frame):
-        self.outbox.append(frame)
+        if not self.is_dropped:
+            self.outbox.append(frame)
 
     def drop(self, reason):
+        self.is_dropped = True
         self.cut()
 
     def send(self, message):
@@ -90,6 +92,7 @@ class Host:
         self.source = Addresses(NO_RATE_LIMITS.address, self.clock).of(IPv4Address("127.0.0.1"))
         settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=self._rng, commit_pace=0)
         self.core = Core(self.gate, settings, SoleOwner(self.gate))
+        self.core.histories._is_indexed.set()  # this store has no older room, and the wait is in real time
         self.dispatcher = self.core.dispatcher(self.core.router)
         self._starting = asyncio.create_task(self._start(self.core))
 
@@ -159,6 +162,7 @@ def _without_chance(rng):
 
     with (
         patch.object(secrets, "token_bytes", rng.randbytes),
+        patch.object(secrets, "choice", rng.choice),
         patch("furtif.client.fairness.secrets", secrets),  # which the other tests seed in their own way
         patch.object(LoadedRooms, "attended_by", in_order),
     ):

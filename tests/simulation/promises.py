@@ -68,9 +68,19 @@ class Promises:
             for step in ok["story"]:
                 assert step["seq"] in moments, _TOO_SOON
                 moment = moments[step["seq"]]
-                seat = moment.lineup.index(tab.person.id) if tab.person.id in moment.lineup else None
-                assert cards_shown(step).isdisjoint(moment.hidden[seat]), "a hidden card leaked"
+                seats = [seat for player, seat in moment.holders if player == tab.person.id] or [None]
+                shown = cards_shown(step)
+                assert any(shown.isdisjoint(moment.hidden[seat]) for seat in seats), "a hidden card leaked"
                 self._history.tally["story"] += 1
+        elif request.kind == "history":
+            for game in ok["games"]:
+                line = tab.person.id, game["digest"], game["seat"]
+                assert line in self._history.lines, "was shown another's history"
+                self._history.tally["history"] += 1
+        elif request.kind == "hello" and "code" in fields:
+            assert fields["code"] not in request.dead_keys, "a key worked after its end"
+            assert ok["player"] == tab.person.id, "a key gave another's identity"
+            self._history.tally["key used"] += 1
         elif request.kind == "replay":
             assert fields["replay"] in self._history.replays, "a game in progress has a replay"
 
@@ -92,7 +102,7 @@ class Promises:
         expected = None if seat in moment.forfeited else moment.prompts.get(seat)
         assert (prompt and prompt["id"]) == expected, "was not sent the open prompt"
         if prompt:
-            meaning = tab.person.id, prompt["kind"], prompt["legal"]
+            meaning = seat, prompt["kind"], prompt["legal"]
             assert self._prompts.setdefault((state["room"], prompt["id"]), meaning) == meaning, (
                 "a prompt's id recurred"
             )

@@ -26,6 +26,8 @@ class Schedule:
             self._disconnect: rng.choice((0.5, 2, 5)),
             self._look: rng.choice((0, 1, 3)),
             self._quick_match: rng.choice((0, 0, 2)),
+            self._claim: rng.choice((0, 0, 6)),
+            self._account: rng.choice((0, 1, 4)),
             self._suspend: rng.choice((0, 0.5)),
             self._serve: 15,
             self._fail: rng.choice((0, 2, 6)),
@@ -129,6 +131,35 @@ class Schedule:
     async def _quick_match(self):
         for tab in self._some(self._world.online() if len(self._rooms) <= MOST_ROOMS else []):
             self._send(tab, "quick_match", {"pledge": tab.pledge(), "movable": True})
+
+    async def _claim(self):
+        """A player drops out, and another asks for the seat. The host answers, or it is taken back."""
+        world = self._world
+        for code in self._some(list(self._rooms)):
+            table = self._rooms[code].table
+            for player, seat in self._some(list(table.people().items())):
+                askers = [tab for tab in world.online() if tab.person.id not in table.people()]
+                for asker in self._some(askers):
+                    if not table.seats[seat].first_id or self._rng.random() < 0.5:
+                        for tab in [each for each in world.online() if each.person.id == player]:
+                            tab.connection.close()
+                            tab.forget_connection()
+                    asked = {"room": code, "seat": seat}
+                    self._send(asker, "claim", asked)
+                    await world.drain()
+                    if answerer := world.tab_of(table.host and table.host.id):
+                        self._send(
+                            answerer, "let_in", {"room": code, "seat": seat, "player": asker.person.id}
+                        )
+
+    async def _account(self):
+        rng, world = self._rng, self._world
+        for tab in self._some(world.online()):
+            kind = pick(rng, {"history": 2, "make_key": 3, "revoke_key": 1})
+            if not (kind == "revoke_key" and tab.has_used_a_key):  # it would end the token that is kept
+                self._send(tab, kind, {})
+        for tab in self._some([tab for tab in world.tabs if tab.person.keys and not tab.connection]):
+            tab.connect_with_a_key(self._host, rng.choice(tab.person.keys[-2:]))
 
     async def _suspend(self):
         """The server's clock leaves out the time that it did not run, so that is all there is to see."""

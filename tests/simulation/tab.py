@@ -16,6 +16,9 @@ class Person:
     token: str | None = None
     acts: list = field(default_factory=list)
     """All that were sent, to be sent again."""
+    keys: list = field(default_factory=list)
+    dead_keys: set = field(default_factory=set)
+    """Those that the server has said are revoked or replaced."""
 
 
 class Request(NamedTuple):
@@ -24,6 +27,9 @@ class Request(NamedTuple):
     room_existed: bool
     repeats: bool
     """Whether it is an action that had already counted when it was sent."""
+    keys: frozenset
+    dead_keys: frozenset
+    """Its sender's, when it was sent."""
 
 
 @dataclass
@@ -42,7 +48,7 @@ class Seen:
 class Tab:
     def __init__(self, person, codec, pledges, history):
         self.person, self.codec, self._history = person, codec, history
-        self.connection, self.greeted = None, False
+        self.connection, self.greeted, self.has_used_a_key = None, False, False
         self.pending, self.rooms = {}, defaultdict(Seen)
         self._entropy, self._sent = Entropy() if pledges else None, 0
 
@@ -50,7 +56,13 @@ class Tab:
         self.connection = Connection(host, self.codec)
         self.hello()
 
+    def connect_with_a_key(self, host, key):
+        """As a borrowed device, whose token is not kept."""
+        self.connection, self.has_used_a_key = Connection(host, self.codec), True
+        self.send("hello", code=key)
+
     def hello(self):
+        self.has_used_a_key = False
         self.send("hello", name=self.person.name, token=self.person.token)
 
     def forget_connection(self):
@@ -64,7 +76,10 @@ class Tab:
         answer = story.answers.get(fields["prompt"]) if story and kind == "act" else None
         repeats = bool(answer) and answer[:2] == (self.person.id, fields["action"])
         self._sent += 1
-        self.pending[self._sent] = Request(kind, fields, bool(story), repeats)
+        keys = frozenset(self.person.keys), frozenset(self.person.dead_keys)
+        self.pending[self._sent] = Request(kind, fields, bool(story), repeats, *keys)
+        if kind == "let_in" and story:
+            story.let_in.add((self.person.id, fields["player"]))
         self.connection.send({"type": kind, "id": self._sent, **fields})
 
     def pledge(self):
@@ -103,7 +118,12 @@ class Tab:
             self._history.tally[f"refused: {message['code']}"] += 1
         elif kind == "ok":
             self._history.tally["counted once"] += request.repeats
-            if request.kind == "hello":
+            if request.kind in ("make_key", "revoke_key"):
+                self.person.dead_keys |= request.keys
+                self.person.keys += [message["code"]] if "code" in message else []
+            elif request.kind == "hello" and self.has_used_a_key:
+                self.greeted = True
+            elif request.kind == "hello":
                 self.greeted, self.person.id, self.person.token = True, message["player"], message["token"]
         elif kind in ("room", "deal", "state", "committed", "left"):
             seen = self.rooms[message["room"]]

@@ -7,7 +7,7 @@ import pytest
 
 from furtif.games.rest import view
 from furtif.games.royaumes import Royaumes
-from furtif.server.room import actions, commands, messages, records
+from furtif.server.room import actions, claims, commands, messages, records
 from furtif.server.room.dealer import Dealer
 from furtif.server.room.presence import Presence
 from furtif.server.room.prompts import Prompts
@@ -138,6 +138,11 @@ def test_a_rating_for_a_game_that_was_not_played(sabotage):
 def test_a_rated_game_without_everybodys_word(sabotage):
     sabotage(commands, "not_agreed", lambda *_: [])
     assert_caught("had not agreed")
+
+
+def test_a_seat_that_is_given_to_whoever_asks(sabotage):
+    sabotage(claims, "offered_to", lambda real, *given: [each | {"yours": True} for each in real(*given)])
+    assert_caught("without the host's word")
 
 
 def test_a_rated_game_that_waits_for_ever(sabotage):

@@ -19,6 +19,8 @@ MUST_HAPPEN = {
     *(f"called_off: {why}" for why in ("unplayed", "nobody_returned", "abandoned")),
     *("rated", "refused: not_agreed", "seated from the queue", "suspended", "story"),
     *("taken_back", "refused: cannot_take_back", "invitation"),
+    *("handed_over", "seat taken back", "refused: cannot_claim", "refused: no_claim"),
+    *("history", "key used", "refused: bad_code"),
 }
 
 

@@ -6,14 +6,15 @@ _BY_STATUS = {
     "waiting": {"join": 8, "start": 8, "add_bot": 3, "watch": 1, "configure": 1, "pledge": 1, "leave": 0.5}
     | {"rematch": 2},
     "playing": {"pause": 2, "watch": 2, "join": 2, "sync": 2, "chat": 1, "leave": 1, "stand_in": 1}
-    | {"give_up": 1, "remove": 0.3, "pledge": 1, "story": 1, "take_back": 1, "invitation": 0.5},
+    | {"give_up": 1, "remove": 0.3, "pledge": 1, "story": 1, "take_back": 1, "invitation": 0.5}
+    | {"claim": 0.5, "let_in": 0.5},
     "paused": {"resume": 6, "sync": 1, "leave": 0.5, "join": 1, "take_back": 0.5},
     "over": {"rematch": 10, "start": 3, "pledge": 4, "configure": 2, "join": 2, "leave": 1, "remove": 1},
 }
 _ANY = dict.fromkeys((kind for weights in _BY_STATUS.values() for kind in weights), 1)
 _OF_THE_HOST = ("start", "add_bot", "configure", "stand_in", "remove")
 _STANDARD = {"showdown": 8, "open": False, "brawl": True, "lesson": False}
-_OF_ANYBODY = ("join", "watch", "invitation")
+_OF_ANYBODY = ("join", "watch", "invitation", "claim")
 
 
 def pick(rng, weights):
@@ -68,6 +69,8 @@ def _fields(kind, tab, rng, table):
             return {"delete": rng.random() < 0.5}
         case "remove" if table.watchers and rng.random() < 0.4:
             return {"player": rng.choice(list(table.watchers)), "ban": rng.random() < 0.3}
+        case "claim" | "let_in":
+            return {"seat": rng.randint(0, len(table.seats)), "player": rng.choice([*table.watchers, ""])}
         case "add_bot":
             return {"level": rng.choice(LEVELS)}
         case "configure":

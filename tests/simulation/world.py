@@ -54,6 +54,10 @@ class World:
                     for frame in tab.connection.outbox:
                         self._tell(f"{'':9}   {tab.person.name} {number} < {tab.codec.decode(frame)}")
                 self.trace.update(b"".join([b"%d" % number, *tab.read(self._promises)]))
+            if tab.connection and tab.connection.is_dropped:
+                assert tab.has_used_a_key, "a device was signed out by its own revocation"
+                self.history.tally["signed out"] += 1
+                tab.forget_connection()
 
     async def drain(self):
         await self.run()
