@@ -61,7 +61,7 @@ def test_a_command_is_split_and_named(tmp_path, monkeypatch, typed, words, name)
     monkeypatch.chdir(tmp_path)
     Path("my bot").touch()
     bot = read_bot(f"exec:{typed}")
-    assert (list(bot.words), bot.name, bot._replace(label="red").name) == (words, name, "red")
+    assert (list(bot.words), bot.name) == (words, name)
 
 
 def test_on_windows_a_backslash_is_part_of_a_path(monkeypatch):

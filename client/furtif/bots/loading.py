@@ -20,8 +20,6 @@ class BotFile(NamedTuple):
 
     path: Path
     pick: str | None = None
-    label: str | None = None
-    """A name to go by, rather than the file's."""
 
     @classmethod
     def parse(cls, typed: str) -> Self:
@@ -37,14 +35,14 @@ class BotFile(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.label or (f"{self.path.stem}:{self.pick}" if self.pick else self.path.stem)
+        return f"{self.path.stem}:{self.pick}" if self.pick else self.path.stem
 
     def __str__(self) -> str:
         return str(self.path)
 
 
 Bot = BotFile | Program
-"""Both have a `path`, a `name`, and a `label` that sets the name: `bot._replace(label="red")`."""
+"""Both have a `path` and a `name`."""
 
 
 def read_bot(typed: str) -> Bot:

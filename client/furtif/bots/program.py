@@ -32,8 +32,6 @@ class Program(NamedTuple):
     """A command, split into words. It runs in the current folder, with no shell."""
 
     words: tuple[str, ...]
-    label: str | None = None
-    """A name to go by, rather than that of its `path`."""
 
     @classmethod
     def parse(cls, command: str) -> Self:
@@ -62,7 +60,7 @@ class Program(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.label or self.path.stem or self.words[0]
+        return self.path.stem or self.words[0]
 
     def __str__(self) -> str:
         return joined(*self.words)

@@ -44,9 +44,8 @@ from furtif.protocol.wire import Entrants, Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = (
-    (State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | Broadcast)
-    | (Challenge | LadderChanged | ConnectionChange)
+Update = (State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | Broadcast) | (
+    Challenge | LadderChanged | ConnectionChange
 )
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
