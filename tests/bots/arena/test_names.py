@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from furtif.bots.arena.names import distinct_names
+from furtif.bots.arena.names import distinct_names, own_names
 from furtif.bots.loading import BotFile
 from furtif.bots.program import Program
 from furtif.protocol.text import checked_name
@@ -37,6 +37,19 @@ def entrant(typed):
 )
 def test_names(typed, names):
     assert distinct_names([entrant(each) for each in typed.split(", ")]) == names.split(", ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("red/bot.py, easy", "bot, easy"),
+        ("red/bot.py, easy, easy", "bot, easy #1, easy #2"),
+        ("red/bot.py, blue/bot.py, green/main.py", "red, blue, main"),
+    ],
+)
+def test_the_arena_renames_only_those_who_clash(typed, names):
+    found = own_names([entrant(each) for each in typed.split(", ")])
+    assert found == names.split(", ")
 
 
 @settings(max_examples=60)

@@ -35,6 +35,17 @@ def distinct_names(entrants: Sequence[Entrant]) -> list[str]:
             del names[0]
 
 
+def own_names(entrants: Sequence[Entrant]) -> list[str]:
+    """For the arena: each keeps its own name unless another has it, whoever else plays."""
+    names = [each if isinstance(each, str) else each.name for each in entrants]
+    if len(set(names)) == len(names):
+        return names
+    apart = distinct_names(entrants)
+    return [
+        new if names.count(old) > 1 or old in apart else old for old, new in zip(names, apart, strict=True)
+    ]
+
+
 def _choices(entrant: Entrant, paths: set[Path]) -> list[str]:
     """Best first. `paths` are those of all the entrants."""
     if isinstance(entrant, str):

@@ -7,7 +7,7 @@ from functools import partial
 
 from furtif.bots.arena.intervals import Rate, over_deals
 from furtif.bots.arena.losses import LossRecorder
-from furtif.bots.arena.names import distinct_names
+from furtif.bots.arena.names import own_names
 from furtif.bots.arena.parallel import on_every_core
 from furtif.bots.arena.sequential import SequentialTest
 from furtif.bots.arena.series import MOST_DECISIONS, EntrantRecord, GameResult, Referee, Series
@@ -62,10 +62,7 @@ class Scores:
 
     def __init__(self, series: Series, test: SequentialTest | None = None) -> None:
         self.series, self.test = series, test
-        names = [each if isinstance(each, str) else each.name for each in series.entrants]
-        if len(set(names)) < len(names):
-            names = distinct_names(series.entrants)
-        self.players = [Score(name) for name in names]
+        self.players = [Score(name) for name in own_names(series.entrants)]
         self.deals: Counter[int] = Counter()
         """The games played of each."""
         self.unfinished = 0
