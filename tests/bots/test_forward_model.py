@@ -88,6 +88,18 @@ def test_a_seat_that_has_forfeited_plays_on_and_never_wins():
     assert {seat for world in worlds for seat in world.play_out()} == {0, 1, 2} - {gone}
 
 
+@pytest.mark.parametrize(("game", "seats", "options"), [("rest", 2, {"open": True}), ("royaumes", 1, {})])
+def test_the_events_of_earlier_games_are_left_out(game, seats, options):
+    view, prompt, events = seen(game, seats, after=3)
+    earlier = [*seen(game, 2, after=20, **options)[2], {"type": "forfeit", "seat": view.seat, "why": "left"}]
+
+    def future(events):
+        world = imagine(view, prompt, events, Random(0))
+        return world.play_out(), world.view(view.seat)
+
+    assert future(earlier + events) == future(events)
+
+
 def titles_laid(world, view):
     """Of the cards that turn up when a house bot plays on for a while."""
     titles = set()
@@ -125,6 +137,7 @@ def test_mistakes_are_named():
         ((prompt, view, events), "the view must be of rest or royaumes"),
         ((view, None, events), "the prompt must be a model or a dict"),
         ((view, view, events), "the prompt"),
+        ((view, prompt, [{"seq": 1, "events": events}]), "give the events of its steps"),
         ((view.model_copy(update={"seat": None}), prompt, events), "spectator"),
         ((view, seen(after=1)[1], events), "not the one that came with this view"),
         ((seen("royaumes", 1)[0], seen("royaumes", 1, after=1)[1], []), "not the one that came"),

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
+from furtif.bots.asking import index_of
 from furtif.games import GAMES
 from furtif.games.interface import Decision, Game, Match, Observation, Policy, prompt_of, view_of
 from furtif.games.interruptions import Interrupted, uninterrupted
@@ -36,7 +37,7 @@ def imagine(
 ) -> "World":
     """One whole game that fits all that this seat has seen. What it has not seen is drawn with `rng`.
 
-    `rng` may be the `random` module. `events` are those since the deal.
+    `rng` may be the `random` module. `events` are those since the deal; any from before it are left out.
     If some are missing, the world still fits the view and the prompt.
     `pack` is the file of the adventure that is being played, for a bot that has it.
     """
@@ -48,7 +49,7 @@ def imagine(
     game, seat = GAMES[seen["game"]], seen["seat"]
     if seat is None:
         raise ValueError("the view is a spectator's; a world is imagined from a seat that must decide")
-    story = [_as_json(event, "event") for event in events]
+    story = _this_match(game, seen, events)
     material = "" if pack is None else _material(game, Path(pack).read_bytes())
     own_rng = Random(rng.random())
     match = game.imagine(Observation(seen, asked, story, {}, material), own_rng)
@@ -143,13 +144,19 @@ def _as_json(given: Fields, what: str) -> Json:
     raise TypeError(f"the {what} must be a model or a dict, not {given!r}")
 
 
+def _this_match(game: Game, view: Json, events: Iterable[Fields]) -> list[Json]:
+    """A program plays many games in one process, and may have kept the events of them all."""
+    story = [_as_json(event, "event") for event in events]
+    if not all("type" in event for event in story):
+        raise ValueError("each event has a type; of a story, give the events of its steps, in one list")
+    deals = [at for at, event in enumerate(story) if game.opens_a_match(event, view)]
+    return story[max(deals, default=0) :]
+
+
 def _among_legal(action: Json, decision: Decision) -> Json:
-    meant = {
-        key: sorted(value) if isinstance(value, list | tuple) else value for key, value in action.items()
-    }
-    if meant not in decision.legal:
+    if (index := index_of(action, decision.legal)) is None:
         raise ValueError(f"{action} is not a legal answer to this {decision.kind} prompt: {decision.legal}")
-    return decision.legal[decision.legal.index(meant)]
+    return decision.legal[index]
 
 
 @lru_cache(maxsize=4)

@@ -229,6 +229,10 @@ class Game(ABC):
         """How many seats the match of a view has. Only a game that can `imagine` is asked."""
         raise NotImplementedError(f"{self.name} has no forward model")
 
+    def opens_a_match(self, event: Json, view: Json) -> bool:
+        """Whether a match such as the view's begins with this event. For a game that can `imagine`."""
+        return False
+
     def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
         """House bots for an imagined match: from a seat to its action, using only what that seat may know."""
         level = "normal" if policy == "quick" else policy

@@ -72,6 +72,9 @@ class Rest(Game):
     def seats_in(self, view: Json) -> int:
         return len(view["players"])
 
+    def opens_a_match(self, event: Json, view: Json) -> bool:
+        return bool(event["type"] == "dealt")
+
     def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
         assert isinstance(match, RestMatch)
         if policy == "quick":

@@ -109,6 +109,10 @@ class Royaumes(Game):
     def seats_in(self, view: Json) -> int:
         return len({hero["seat"] for hero in view["heroes"]})
 
+    def opens_a_match(self, event: Json, view: Json) -> bool:
+        is_a_first_try = event["type"] == "chapter" and not event["retry"]
+        return bool(is_a_first_try and event["kingdom"]["id"] == view["kingdoms"][0])
+
     def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
         assert isinstance(match, RoyaumesMatch)
         choose = partner.choose_quickly if policy == "quick" else partner.choose
