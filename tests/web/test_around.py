@@ -81,14 +81,14 @@ async def test_the_password_is_asked_once_and_a_code_carries_a_game_to_another_b
     assert "sesame" not in await zoe.page.evaluate("JSON.stringify(localStorage)")
     await zoe.tap("Room")
     await zoe.tap("Settings")
-    await zoe.tap("Change device or address")
+    await zoe.tap("Play on another device")
     await zoe.tap("One-time code")
     code = await zoe.page.locator("dialog .code").text_content()
     await zoe.is_presentable("carrying")
 
     tablet = await comes_in("sesame")
     await tablet.tap("Settings")
-    await tablet.tap("Change device or address")
+    await tablet.tap("Play on another device")
     for typed, then in [("WRONG", "That key or code is wrong"), (code, zoe.code)]:
         await tablet.page.locator("#carried").fill(typed)
         await tablet.page.keyboard.press("Enter")

@@ -202,7 +202,7 @@ async def test_a_code_says_how_it_went_and_no_tab_or_device_undoes_it(site, visi
     phone = await visitors.arrive(size=SCREEN)
     await phone.sees("Nobody is rated yet")
     await phone.tap("Settings")
-    await phone.tap("Change device or address")
+    await phone.tap("Play on another device")
     await phone.tap("One-time code")
     code = await phone.page.locator("dialog .code").text_content()
     await phone.tap("Close")

@@ -50,7 +50,7 @@ async def test_a_friend_asks_for_their_seat_then_keeps_a_key_and_revokes_it(site
 
     await bob.tap("Get a key")
     await bob.tap("Make my key")
-    key = await bob.page.locator(".code").text_content()
+    key = await bob.page.locator("dialog input").input_value()
     await bob.is_presentable("key-made")
     await bob.tap("I have saved it")
 
@@ -67,12 +67,16 @@ async def test_a_friend_asks_for_their_seat_then_keeps_a_key_and_revokes_it(site
     await laptop.tap("Continue")
     await reads(laptop, ana.code)
 
-    for label in ("Room", "Settings", "Change device or address", "My personal key", re.compile("revoke it")):
+    for label in ("Room", "Settings", "My personal key", "Stolen? Revoke my key"):
         await bob.tap(label)
     await bob.tap("Revoke")
     await reads(bob, "Your key is revoked")
-    await reads(laptop, "Played here before?")
+    await reads(laptop, "it was signed out")
     await expect(laptop.page.get_by_text(ana.code)).to_have_count(0)
+    await laptop.tap("Played here before?")
+    await laptop.page.locator("#carried").fill(ana.code.lower())
+    await laptop.tap("Confirm")
+    await reads(laptop, "Every seat is taken.")
 
 
 async def test_the_cookie_outlives_erased_storage_and_the_history_is_the_server_s(site, visitors):

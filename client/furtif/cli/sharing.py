@@ -60,4 +60,5 @@ def _print(report: Report) -> None:
         heading = "The link has changed. Send the new one" if report.what == "moved" else "Share this link"
         print(f"\n{heading}: {report.link}")
         print(f"Friends anywhere open it in a browser, scan the code, or run: furtif play {report.link}")
+        print("To go on with a saved game, open it on this machine: it offers the link to send.")
         print_qr_code(report.link)

@@ -47,7 +47,7 @@ log = logging.getLogger("furtif.client")
 Update = (
     (State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | Broadcast)
     | (Challenge | LadderChanged | ConnectionChange)
-)
+)  # fmt: skip
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",

@@ -381,6 +381,7 @@ class PastSeat(Outgoing):
     player: str | None = Field(description="Null for a house bot.")
     bot: Level | None
     won: bool
+    left: bool = Field(description="They left before the end, and the game went on without them.")
 
 
 class PastGame(Outgoing):

@@ -38,6 +38,7 @@ async def test_games_come_newest_first_in_pages_with_the_record_against_each_fri
         "name": "Bob",
         "player": bob.player,
         "bot": None,
+        "left": False,
         "won": winners[0] == [1],
     }
     assert (games[0]["game"], games[0]["seat"], games[0]["rated"], games[0]["change"]) == (
@@ -81,6 +82,8 @@ async def test_a_lesson_and_an_abandoned_game_are_left_out_and_leaving_wins_noth
     await bob.ok("leave")
     await finish(ana, rng=site.rng)
     assert [game["outcome"] for game in (await bob.ok("history"))["games"]] == ["left"]
+    page = await ana.ok("history")
+    assert ([seat["left"] for seat in page["games"][0]["seats"]], page["records"]) == ([False, True], [])
 
 
 async def test_retention_deletes_a_game_from_the_history_with_its_replay(site):

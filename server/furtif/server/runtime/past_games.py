@@ -23,7 +23,8 @@ def past_games(state: RoomState, digest: str, when: float) -> list[PastGame]:
 
 def _seat(state: RoomState, occupant: Occupant) -> Json:
     player = None if occupant.bot else occupant.id
-    return {"name": occupant.name, "player": player, "bot": occupant.bot, "won": occupant in state.winners()}
+    result = {"won": occupant in state.winners(), "left": _outcome(state, occupant) == "left"}
+    return {"name": occupant.name, "player": player, "bot": occupant.bot, **result}
 
 
 def _outcome(state: RoomState, occupant: Occupant) -> Outcome:

@@ -14,6 +14,7 @@ let keys = {};
 /** @type {((refusal: P.Error | null) => void) | undefined} Told what became of the transfer's code. */
 let onCarried;
 let isNameRefused = false;
+let isSignedOut = false;
 let lastLink = "";
 
 function noteLink() {
@@ -61,7 +62,8 @@ export const connection = new Connection({
     session.onWelcome();
     // Only now, since the requests that follow a welcome clear the last refusal.
     if (isNameRefused) session.complaint = `${text("error.bad_name")} ${text("web.name.not_blank")}`;
-    isNameRefused = false;
+    if (isSignedOut) session.complaint = text("key.signed_out");
+    isNameRefused = isSignedOut = false;
   },
   refused(error) {
     const { code } = error;
@@ -72,6 +74,7 @@ export const connection = new Connection({
     else if (!isFirstAsking && !isAboutTheCode && code !== "barred") complain(error);
     if (code === "bad_name") save({ name: session.welcome?.name ?? guestName(), named: false, renamed: false });
     isNameRefused ||= code === "bad_name";
+    isSignedOut ||= code === "bad_token";
     if (code === "bad_code" || code === "too_many_guesses") delete keys.code;
     if (code === "bad_password" || code === "too_many_guesses") delete keys.password;
     session.shutOut = code === "bad_password" || code === "barred" ? code : "";

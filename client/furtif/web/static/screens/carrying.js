@@ -1,24 +1,30 @@
 // Carrying one's identity, and with it one's games and rating, to another device or address.
 
+import { saved } from "../net/saved.js";
 import { ask, comeInWith, session } from "../net/session.js";
 import { h, redraw } from "../ui/dom.js";
 import { button, closeDialog, copyable, oneField, openDialog } from "../ui/parts.js";
 import { failure, say } from "../ui/texts.js";
+import { followTyped } from "./gate.js";
 
 /** @typedef {import("../ui/dom.js").Child} Child */
 
-const FIELD = { maxlength: 40, autocapitalize: "characters", spellcheck: "false" };
+const FIELD = { maxlength: 512, autocapitalize: "characters", spellcheck: "false" };
+
+const ROOM = /room=|^\w{3}\W?\w{3}$/i;
 
 const title = () => say("carry.title");
 
-/** The field for a key or a transfer's code. @param {() => void} reopen Shows its dialog again. */
-function redeemer(reopen) {
+/** The field for a key or a transfer's code. @param {() => void} reopen Shows its dialog again. @param {string} label */
+function redeemer(reopen, label) {
   let isChecking = false;
   /** @type {P.Error | null} */
   let refusal = null;
 
   /** @param {string} typed */
   function redeem(typed) {
+    // People call the room's code a code too, and it may be the only one that they have.
+    if (ROOM.test(typed)) return followTyped(typed);
     // A code works once, so a second tap would only be refused.
     if (isChecking) return;
     [isChecking, refusal] = [true, null];
@@ -27,26 +33,29 @@ function redeemer(reopen) {
       // The server's password is asked for on the page behind, and the code is then tried again.
       if (session.shutOut) closeDialog();
       else if (error) reopen();
-      else openDialog(title, arrived);
+      else openDialog(() => say("carry.done.title"), arrived);
     });
     redraw();
   }
 
   return () => [
-    oneField("carried", "carry.code", FIELD, h("button", { type: "submit" }, say("do.confirm")), redeem),
+    oneField("carried", label, FIELD, h("button", { type: "submit" }, say("do.confirm")), redeem),
     isChecking && h("p.muted", null, say("web.connecting")),
     refusal && h("p.warning", { role: "alert", after: reveal }, failure(refusal)),
-    h("p.muted", null, say("carry.replaces")),
+    saved.named && h("p.muted", null, say("carry.replaces")),
   ];
 }
 
-/** For somebody whom the server takes for a newcomer. @param {() => Child} [otherWay] With no key. */
-export function showReturning(otherWay) {
+/** For somebody whom the server takes for a newcomer. */
+export function showReturning() {
   const open = () => openDialog(() => say("key.returning"), body);
-  const field = redeemer(open);
-  const body = () => [h("p", null, say("key.why_unknown")), field(), otherWay?.()];
+  const field = redeemer(open, "key.or_link");
+  const body = () => [h("p", null, say("key.why_unknown")), h("p", null, say("key.none.how")), field()];
   open();
 }
+
+/** For the bar, wherever a player who is not recognised may land. */
+export const returningButton = () => button(".quiet.centred", say("claim.before"), showReturning);
 
 export function showCarrying() {
   let code = "";
@@ -57,18 +66,13 @@ export function showCarrying() {
   }
 
   const open = () => openDialog(title, body);
-  const field = redeemer(open);
+  const field = redeemer(open, "carry.code");
   const body = () => [
     session.welcome && [
       h("h3", null, say("carry.from")),
       code
         ? [h("p.code", null, code), h("p", null, say("carry.how"))]
-        : h(
-            ".row",
-            null,
-            button(".grow", say("key.title"), showKey),
-            button(".grow", say("carry.get"), fetchCode),
-          ),
+        : [h("p.muted", null, say("carry.when")), button("", say("carry.get"), fetchCode)],
     ],
     h("h3", null, say("carry.to")),
     field(),
@@ -99,8 +103,7 @@ export function showKey() {
   }
 
   const made = () => [
-    h("p.code.key", null, key),
-    copyable("key.title", key),
+    h(".own-key", null, copyable("key.title", key)),
     h("p", null, say("key.keep")),
     h("p.warning", null, say("key.secret")),
     button(".primary", say("key.kept"), closeDialog),

@@ -33,12 +33,12 @@ export function seatsToClaim(isLikely) {
   const parts = [
     h("p", null, say("claim.how", {}, isImmediate ? "yours" : route.barred)),
     buttons,
-    !isImmediate && button(".quiet.centred", say("key.have"), () => showReturning()),
+    !isImmediate && button(".quiet.centred", say("key.have"), showReturning),
   ];
   if (!buttons.length) return null;
   return isLikely
     ? parts
-    : h("details", null, h("summary", null, say("claim.before")), h(".stack", null, parts));
+    : h("details", null, h("summary", null, say("claim.one_is_mine")), h(".stack", null, parts));
 }
 
 /** For a spectator, beside a seat in the list of players. @param {Room} room @param {P.Seat} seat */

@@ -7,6 +7,7 @@ import { h, joined } from "../ui/dom.js";
 import { button, oneField } from "../ui/parts.js";
 import { logo, shell } from "../ui/shell.js";
 import { failure, has, pick, say, text } from "../ui/texts.js";
+import { returningButton } from "./carrying.js";
 import { seatsToClaim } from "./claiming.js";
 
 export const NAME_FIELD = { maxlength: 32, autocomplete: "nickname", autocapitalize: "words" };
@@ -75,7 +76,8 @@ export function askName() {
     pack && broughtPack(pack),
     isReturn ? [seatsToClaim(true), form] : [h("p.muted", null, facts), form, seatsToClaim(false)],
   );
-  return shell(brand(), null, h("main.gate", null, h(`section.game.${game}`, null, poster(game), body)));
+  const main = h("main.gate", null, h(`section.game.${game}`, null, poster(game), body));
+  return shell(brand(), !isReturn && returningButton(), main);
 }
 
 /** @type {Record<string, string>} By an exit's cause: the refusal that `join` gives, which says less. */

@@ -58,9 +58,10 @@ function row(digest, title, ...lines) {
 function gameRow({ digest, game, ended, seat, seats, outcome, rated, change }) {
   const others = seats
     .filter((_, index) => index !== seat)
-    .map(({ name, bot }) => [
+    .map(({ name, bot, left }) => [
       h("bdi", null, name),
       bot && [" (", say("room.bot", { level: say(`level.${bot}`) }), ")"],
+      left && [" (", say("history.bot_finished"), ")"],
     ]);
   const tone = outcome === "won" ? ".gain" : outcome === "lost" || outcome === "forfeited" ? ".harm" : "";
   const moved = change !== null && `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
@@ -153,7 +154,12 @@ export function historyPanel(hasRooms) {
     indexing(),
     ways.some(Boolean) && h(".row", null, ways),
     needsKey &&
-      h(".coach.row", null, h("p.grow", null, say("key.pitch")), button("", say("key.get.short"), showKey)),
+      h(
+        ".coach.row.with-button",
+        null,
+        h("p.grow", null, say("key.pitch")),
+        button("", say("key.get.short"), showKey),
+      ),
     filePicker(),
   );
 }

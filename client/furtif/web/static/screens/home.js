@@ -8,7 +8,7 @@ import { button, oneField, openDialog } from "../ui/parts.js";
 import { rulesButton } from "../ui/rules.js";
 import { shell } from "../ui/shell.js";
 import { counted, say } from "../ui/texts.js";
-import { showReturning } from "./carrying.js";
+import { returningButton } from "./carrying.js";
 import { brand, followTyped, NAME_FIELD, poster, submit } from "./gate.js";
 import { hasNoHistory, historyPanel, when } from "./history.js";
 import { ladderPanel } from "./ladder.js";
@@ -57,25 +57,6 @@ function roomRow(game, code, facts, buttons) {
     h(".grow", null, title, h("p.muted", null, joined(facts, " · "))),
     buttons,
   );
-}
-
-const codeField = (id = "code") =>
-  oneField(
-    id,
-    "web.code",
-    { maxlength: 512, autocapitalize: "characters", spellcheck: "false" },
-    submit("do.join"),
-    followTyped,
-  );
-
-/** A new address makes a stranger of everybody, who then finds none of their games here. */
-function returning() {
-  const byLink = () => [
-    h("h3", null, say("key.none")),
-    h("p", null, say("key.none.how")),
-    codeField("old-room"),
-  ];
-  return button(".quiet.centred", say("claim.before"), () => showReturning(byLink));
 }
 
 /** In the operator's browser: the games in progress that it has no seat in. */
@@ -153,7 +134,13 @@ export function home() {
     h(
       "section.panel.stack",
       null,
-      codeField(),
+      oneField(
+        "code",
+        "web.code",
+        { maxlength: 512, autocapitalize: "characters", spellcheck: "false" },
+        submit("do.join"),
+        followTyped,
+      ),
       h(
         ".field",
         null,
@@ -170,5 +157,5 @@ export function home() {
     ),
     ladderPanel(),
   );
-  return shell(brand(), !mine.length && hasNoHistory() && returning(), main);
+  return shell(brand(), !mine.length && hasNoHistory() && returningButton(), main);
 }

@@ -1,12 +1,13 @@
 // The settings of this browser.
 
 import { isScreen, save, saved } from "../net/saved.js";
+import { session } from "../net/session.js";
 import { canVibrate, yourTurn } from "../ui/alerts.js";
 import { h } from "../ui/dom.js";
 import { canNotify, isBlocked, isNotifying, switchNotifications } from "../ui/notifications.js";
 import { button, choice, openDialog } from "../ui/parts.js";
 import { language, loadTexts, say } from "../ui/texts.js";
-import { showCarrying } from "./carrying.js";
+import { showCarrying, showKey } from "./carrying.js";
 
 /** @typedef {import("../ui/dom.js").Child} Child */
 
@@ -44,6 +45,7 @@ function settings() {
     canVibrate && choice(say("web.vibration"), saved.vibration, switches, saving("vibration")),
     canNotify && choice(say("notify.setting"), isNotifying(), switches, switchNotifications),
     isBlocked() && h("p.muted", null, say("notify.blocked")),
+    !isScreen && session.welcome && button("", say("key.title"), showKey),
     !isScreen && button("", say("carry.title"), showCarrying),
   ];
 }
