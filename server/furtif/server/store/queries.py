@@ -152,7 +152,8 @@ class Store(ABC):
             FROM (SELECT * FROM history WHERE player = ?1 ORDER BY unix_time DESC LIMIT ?2) AS mine
             JOIN history AS theirs ON theirs.digest = mine.digest AND theirs.unix_time = mine.unix_time
             JOIN players ON id = theirs.player
-            WHERE theirs.player != ?1 AND mine.outcome NOT IN ('called_off', 'left') AND theirs.outcome != 'left'
+            WHERE theirs.player != ?1
+                AND mine.outcome NOT IN ('called_off', 'left') AND theirs.outcome != 'left'
             GROUP BY id, name, mine.game ORDER BY count(*) DESC, max(mine.unix_time) DESC, id LIMIT ?3
         """
         return [tuple(row) for row in await self._select(query, player, last_games, most)]
