@@ -27,11 +27,14 @@ from furtif.protocol.codec import Codec
 from furtif.server.room.messages import States
 from furtif.server.runtime.delivery import Delivery
 from furtif.server.runtime.runner import Runner
+from furtif.server.ticks import Ticks
 from furtif.server.transport.tcp import TcpSocket
 from furtif.server.transport.websocket import WebSocket
 
 _STAGES: dict[str, list[tuple[object, str]]] = {
-    "reading websocket frames, and routing": [(TcpSocket, "data_received")],
+    "holding reads for a tick": [(TcpSocket, "data_received")],
+    "parsing websocket frames": [(TcpSocket, "take")],
+    "routing": [(Ticks, "tick")],
     "decoding and validating": [(Codec, "decode_request"), (requests, "parse_request")],
     "the rules, with the legal actions": [(RestMatch, "apply")],
     "each seat's view": [(States, "__init__"), (States, "of")],

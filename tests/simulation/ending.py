@@ -8,6 +8,10 @@ from furtif.server.runtime.room_timer import LINGER
 MOST_ROUNDS = 3000
 
 
+def has_a_rated_game(world):
+    return any(story.is_rated and story.table.prompts.open for story in world.history.rooms.values())
+
+
 async def desert_the_rated_games(world):
     """They end with nobody connected, whether or not the server restarts meanwhile."""
     await world.recover()
@@ -16,7 +20,7 @@ async def desert_the_rated_games(world):
         await world.crash(down_for=100)
     for _ in range(MOST_ROUNDS):
         await world.wait(2)
-        if not any(story.is_rated and story.table.prompts.open for story in world.history.rooms.values()):
+        if not has_a_rated_game(world):
             return
     raise AssertionError("a rated game does not end without its players")
 

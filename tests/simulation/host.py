@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
+import math
 import secrets
+from collections import Counter
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from ipaddress import IPv4Address
 from random import Random
+from typing import NamedTuple
 from unittest.mock import patch
 
 from furtif.games.royaumes import Royaumes
@@ -21,11 +24,28 @@ from furtif.server.runtime.fair_pool import FairPool
 from furtif.server.runtime.loaded_rooms import LoadedRooms
 from furtif.server.runtime.ownership import SoleOwner
 from furtif.server.store.interface import StoreError
+from furtif.server.ticks import Pace
 from furtif.server.transport.addresses import Addresses
 from furtif.server.transport.connection import Connection as ServerConnection
 from tests.simulation.disk import FAILURE, Gate, empty_database
 from tests.simulation.turns import Turn, short_turns
 from tests.support.clock import ManualClock
+
+
+class _Read(NamedTuple):
+    """A frame that waits for a tick, or None for the connection's end."""
+
+    connection: "Connection"
+    frame: str | bytes | None
+    came_at: float
+
+    def parse(self):
+        pass
+
+    check = parse
+
+    def serve(self):
+        self.connection.serve_in_a_tick(self.frame, self.came_at)
 
 
 class Connection:
@@ -35,6 +55,7 @@ class Connection:
         self.codec, self.outbox = codec, []
         self._host, self._dispatcher, self._frames = host, host.dispatcher, asyncio.Queue()
         self._link = ServerConnection(codec, self, host.source)
+        self._unserved = 0
         self._reader = asyncio.create_task(self._read())
 
     def put(self, frame):
@@ -48,11 +69,34 @@ class Connection:
         self.send_frame(frame.decode() if self.codec.text else frame)
 
     def send_frame(self, frame):
+        if self._host.ticks.must_hold(silence=math.inf):
+            self._host.ticks.hold(_Read(self, frame, self._host.clock.now()))
+        else:
+            self._enqueue(frame)
+
+    def serve_in_a_tick(self, frame, came_at):
+        host = self._host
+        for code, runner in host.core.rooms.loaded.items():
+            if runner.room._publisher.time.server_now > came_at:
+                host.errors.append(AssertionError(f"the clock of {code} has overtaken a read"))
+        if frame is None or self._unserved or self._reader.cancelling() or not self._serves_at_once(frame):
+            self._enqueue(frame)
+        else:
+            host.tally["served in a late tick" if host.clock.now() > came_at else "served in a tick"] += 1
+
+    def _serves_at_once(self, frame):
+        self._host.turn.begin()
+        with suppress(Refusal):  # it changes nothing, so the reader meets it again
+            return self._dispatcher.serve_at_once(self._link, parse_request(self.codec.decode_request(frame)))
+        return False
+
+    def _enqueue(self, frame):
+        self._unserved += 1
         self._frames.put_nowait(frame)
 
     def close(self):
         """What was already sent is still served."""
-        self._frames.put_nowait(None)
+        self.send_frame(None)
 
     def cut(self):
         """Even in the middle of a request, as when a pong is late."""
@@ -62,6 +106,7 @@ class Connection:
         try:
             while (frame := await self._frames.get()) is not None:
                 await self._take(frame)
+                self._unserved -= 1
         except Exception as error:
             self._host.errors.append(error)
         finally:
@@ -79,18 +124,22 @@ class Connection:
 
 
 class Host:
-    def __init__(self, database, rng):
+    def __init__(self, database, rng, pace):
         self.database, self.clock, self._rng = database, ManualClock(), rng
-        self.errors, self.turn = [], Turn()
+        self.errors, self.turn, self.tally, self._pace = [], Turn(), Counter(), pace
         self._bystanders = asyncio.all_tasks()
         self.start()
 
     def start(self):
         self.gate = Gate(self.database)
         self.source = Addresses(NO_RATE_LIMITS.address, self.clock).of(IPv4Address("127.0.0.1"))
-        settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=self._rng, commit_pace=0)
+        self.tick_timer = ManualClock()
+        """Apart from the rooms' clock, so that a tick can be as late as on a server that is far behind."""
+        timing = {"commit_pace": 0, "tick_pace": self._pace, "tick_timer": self.tick_timer}
+        settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=self._rng, **timing)
         self.core = Core(self.gate, settings, SoleOwner(self.gate))
         self.dispatcher = self.core.dispatcher(self.core.router)
+        self.ticks = self.core.services.ticks
         self._starting = asyncio.create_task(self._start(self.core))
 
     async def _start(self, core):
@@ -105,6 +154,7 @@ class Host:
 
     async def kill(self):
         self.core = self.dispatcher = None
+        self.tick_timer.alarms.clear()
         self.clock.alarms.clear()
         while tasks := self.tasks:
             for task in tasks:
@@ -127,9 +177,18 @@ class Host:
         """Until all is served, with a store that works."""
         while True:
             assert await self.run(), "the server never comes to rest"
-            if not self.gate.line:
+            if not self.go_on():
                 return
+
+    def go_on(self):
+        """Let the next tick come, or else the store answer. Returns False if nothing waits for either."""
+        if self.ticks.held:
+            self.tick_timer.advance(2 * self._pace.seconds)
+        elif self.gate.line:
             self.gate.admit()
+        else:
+            return False
+        return True
 
 
 class _Complaints(logging.Handler):
@@ -188,13 +247,14 @@ def _without_thinkers():
 
 
 @asynccontextmanager
-async def hosting(seed):
+async def hosting(seed, busy_rates=(math.inf,)):
     with (
         closing(empty_database()) as database,
         _without_chance(Random(f"secrets {seed}")),
         _without_thinkers(),
     ):
-        host = Host(database, Random(f"server {seed}"))
+        pace = Pace(busy_rate=Random(f"ticks {seed}").choice(busy_rates))
+        host = Host(database, Random(f"server {seed}"), pace)
         with (
             _listening("furtif", host.errors),
             _listening("asyncio", host.errors),

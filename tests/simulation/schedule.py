@@ -28,6 +28,8 @@ class Schedule:
             self._quick_match: rng.choice((0, 0, 2)),
             self._suspend: rng.choice((0, 0.5)),
             self._serve: 15,
+            self._tick: 6,
+            self._act_at_the_last_moment: 2,
             self._fail: rng.choice((0, 2, 6)),
             self._crash: rng.choice((0, 0.7, 2)),
             world.recover: 1,
@@ -165,6 +167,16 @@ class Schedule:
             self._rng, {0.05: 3, 0.4: 3, 1.1: 3, 3: 2, 16: 1, 46: 0.5, 320: 0.3} | {max(0, to_next): 4}
         )
         clock.advance(seconds)
+
+    async def _act_at_the_last_moment(self):
+        """If the moves wait for a tick, the next alarm falls due before they are served."""
+        clock = self._host.clock
+        clock.advance(max(0, min((alarm.when for alarm in clock.alarms), default=0) - clock.now() - 0.005))
+        await self._act()
+        clock.advance(0.01)
+
+    async def _tick(self):
+        self._host.tick_timer.advance(self._rng.choice((0.02, 0.3)))
 
     async def _serve(self):
         for _ in range(min(len(self._host.gate.line), self._rng.randint(1, 3))):

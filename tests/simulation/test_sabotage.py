@@ -19,6 +19,7 @@ from furtif.server.runtime.runner import Runner
 from furtif.server.store.group_commit import GroupCommit
 from furtif.server.store.interface import Entry, StoredReplay
 from furtif.server.store.sqlite.store import SqliteStore
+from furtif.server.ticks import Ticks
 from tests.simulation.running import simulate
 
 
@@ -55,6 +56,11 @@ def test_mail_before_the_commit(sabotage):
 
     sabotage(GroupCommit, "append", append)
     assert_caught("not durable")
+
+
+def test_a_room_that_is_told_the_time_of_the_tick(sabotage):
+    sabotage(Ticks, "now", lambda _, ticks: ticks._clock.now())
+    assert_caught("has overtaken a read")
 
 
 def test_a_lost_record(sabotage):

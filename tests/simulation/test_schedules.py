@@ -19,6 +19,7 @@ MUST_HAPPEN = {
     *(f"called_off: {why}" for why in ("unplayed", "nobody_returned", "abandoned")),
     *("rated", "refused: not_agreed", "seated from the queue", "suspended", "story"),
     *("taken_back", "refused: cannot_take_back", "invitation"),
+    *("served in a tick", "served in a late tick"),
 }
 
 

@@ -57,8 +57,7 @@ class World:
 
     async def drain(self):
         await self.run()
-        while self.host.gate.line:
-            self.host.gate.admit()
+        while self.host.go_on():
             await self.run()
 
     async def wait(self, seconds):

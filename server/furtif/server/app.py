@@ -17,7 +17,7 @@ from furtif.games import GAMES
 from furtif.games.interface import Game
 from furtif.server.api.http_routes import HttpRoutes
 from furtif.server.api.session import open_session
-from furtif.server.clock import Clock, RunningTime
+from furtif.server.clock import Clock, LoopClock, RunningTime
 from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
 from furtif.server.lobby.dispatch import Dispatcher
@@ -42,6 +42,7 @@ from furtif.server.store.group_commit import BUSY_PACE, GroupCommit
 from furtif.server.store.health import Health
 from furtif.server.store.queries import Store
 from furtif.server.store.sqlite.store import SqliteStore
+from furtif.server.ticks import Pace, Ticks
 from furtif.server.transport.http import HttpExchange
 from furtif.server.transport.proxies import ProxySettings
 from furtif.server.transport.static_files import StaticFiles
@@ -69,6 +70,8 @@ class Settings:
     feed: FeedSink | None = None
     keep_days: float | None = None
     commit_pace: float = BUSY_PACE
+    tick_pace: Pace = field(default_factory=Pace)
+    tick_timer: Clock | None = None
     brought_packs: bool = True
     """Whether players may open rooms with packs of their own."""
 
@@ -78,8 +81,10 @@ class Core:
 
     def __init__(self, store: Store, settings: Settings, ownership: Ownership) -> None:
         self.store, self.settings, games, counts = store, settings, settings.games, Counter[str]()
+        clock = settings.clock or RunningTime()
         self.services = services = Services(
-            settings.clock or RunningTime(),
+            clock,
+            Ticks(clock, settings.tick_timer or LoopClock(), settings.tick_pace),
             settings.limits,
             GroupCommit(store, settings.commit_pace),
             Delivery(ownership),
@@ -152,7 +157,7 @@ async def running(store: SqliteStore, settings: Settings) -> AsyncIterator[Runni
 @asynccontextmanager
 async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncIterator[Running]:
     settings, services, dispatcher = core.settings, core.services, core.dispatcher(router)
-    listener = Listener(settings.limits, services.clock, settings.proxy)
+    listener = Listener(settings.limits, services.clock, services.ticks, settings.proxy)
     health, sessions = Health(services.commits, services.clock), partial(open_session, dispatcher, services)
     routes = HttpRoutes(
         listener, StaticFiles(settings.site), core.replays, health, sessions, settings.password

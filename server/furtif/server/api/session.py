@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+from contextlib import suppress
 from functools import partial
 
 from websockets import CloseCode
@@ -55,16 +56,21 @@ class Session:
         no_hello = partial(socket.drop, "no hello in time")
         self._hello_deadline = services.clock.call_at(now + limits.hello_seconds, no_hello)
         self._heartbeat: Heartbeat | None = None
+        self._checked: q.AnyRequest | None = None
         connection.usage.connections += 1
 
+    def check(self, message: str | bytes) -> None:
+        with suppress(Exception):  # `take` meets it again, and answers it
+            self._checked = self._parse(message)
+
     def take(self, message: str | bytes) -> Work | None:
+        request, self._checked = self._checked, None
         if self._dispatcher.is_stopped:
             return None
         if self._heartbeat:
             self._heartbeat.hear()
-        request: q.AnyRequest | None = None
         try:
-            request = q.parse_request(self._connection.codec.decode_request(message))
+            request = request or self._parse(message)
             if not self._rates[request.policy.rate].take(self._services.clock.now()):
                 raise Refusal("rate_limited", f"too many '{request.type}' requests; slow down")
             if role := request.policy.role:
@@ -75,9 +81,9 @@ class Session:
             return self._refuse(refusal, request.id if request else refusal.re, len(message))
         return self._penalty_if_wasteful()
 
-    def take_pong(self, data: bytes) -> None:
+    def take_pong(self, data: bytes, read_at: float) -> None:
         if self._heartbeat:
-            self._heartbeat.take_pong(data)
+            self._heartbeat.take_pong(data, read_at)
 
     def end(self) -> None:
         usage, dropped = self._connection.usage, self._socket.dropped_for
@@ -89,6 +95,9 @@ class Session:
         if dropped and dropped[1] not in (CloseCode.GOING_AWAY, CloseCode.INTERNAL_ERROR):
             self._services.counts["connections_dropped"] += 1
             log.info("connection dropped", extra={"address": usage.address, "reason": dropped[0]})
+
+    def _parse(self, message: str | bytes) -> q.AnyRequest:
+        return q.parse_request(self._connection.codec.decode_request(message))
 
     async def _serve(self, request: q.AnyRequest, size: int) -> None:
         try:

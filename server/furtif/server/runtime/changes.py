@@ -23,6 +23,15 @@ from furtif.server.store.ratings import prefix_of
 log = logging.getLogger(__name__)
 
 
+def plain_move(room: Room, effects: RoomEffects, when: float) -> Entry | None:
+    """The one change of most steps: a move after which the game goes on, in a room that is never listed."""
+    state = room.state
+    is_one_move = len(effects.records) == 1 and type(effects.records[0]) is records.Played
+    if is_one_move and state.prompts.open and not (state.options.public or effects.members):
+        return Entry(room.code, state.length, when, records.encode(effects.records[0]))
+    return None
+
+
 def changes_of(room: Room, effects: RoomEffects, when: float) -> list[Change]:
     if not (effects.records or effects.replay):
         return []

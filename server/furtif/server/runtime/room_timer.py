@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable
 
-from furtif.server.clock import Alarm, Clock
+from furtif.server.clock import Alarm
 from furtif.server.room.room import Room
+from furtif.server.ticks import Ticks
 
 LINGER = 300.0
 """Seconds that a room with nobody connected stays loaded, and so keeps its clocks as they stood."""
 
 
 class RoomTimer:
-    def __init__(self, room: Room, clock: Clock) -> None:
-        self._room, self._clock = room, clock
+    def __init__(self, room: Room, ticks: Ticks) -> None:
+        self._room, self._ticks = room, ticks
         self._alarm: Alarm | None = None
         self._alarm_at = math.inf
         self._empty_since = math.inf
@@ -35,7 +36,7 @@ class RoomTimer:
         if not self._alarm_at <= when < math.inf:
             self.cancel()
             if when < math.inf:
-                self._alarm, self._alarm_at = self._clock.call_at(when, ring), when
+                self._alarm, self._alarm_at = self._ticks.call_at(when, ring), when
 
     def linger_again(self, now: float, ring: Callable[[], None]) -> None:
         self._empty_since = now

@@ -12,12 +12,12 @@ from furtif.server.room import records
 from furtif.server.room.effects import Caller, Envelope, RoomEffects, error_message
 from furtif.server.room.room import Room
 from furtif.server.room.state import JournalMismatch
-from furtif.server.runtime.changes import changes_of, count
+from furtif.server.runtime.changes import changes_of, count, plain_move
 from furtif.server.runtime.public_rooms import UNLISTED, Snapshot
 from furtif.server.runtime.refusals import room_broken, store_failed
 from furtif.server.runtime.room_timer import RoomTimer
 from furtif.server.runtime.services import Services
-from furtif.server.store.interface import StoreDamaged
+from furtif.server.store.interface import Change, StoreDamaged
 
 log = logging.getLogger(__name__)
 
@@ -36,31 +36,31 @@ class Runner:
 
     def __init__(self, room: Room, services: Services, on_end: Callable[[Room, Ending], None]) -> None:
         self.room, self._services, self._on_end = room, services, on_end
-        self._timer = RoomTimer(room, services.clock)
+        self._timer = RoomTimer(room, services.ticks)
         self._unsent = 0
         """Effects that wait for a commit. Later ones queue behind them, even with nothing to store."""
         self._snapshot = UNLISTED
         self._stopped = False
         self._resumed_at = services.clock.resumed_at
-        room.server_resumed(services.clock.now())
+        room.server_resumed(services.ticks.now())
 
     def run(self, step: Callable[[float], RoomEffects], caller: Caller | None = None) -> None:
         """`step` is one of the room's methods, lacking only the time."""
         room, services = self.room, self._services
-        now = services.clock.now()
+        now = services.ticks.now()
         try:
             if services.clock.resumed_at > self._resumed_at:
                 self._resumed_at = services.clock.resumed_at
-                room.server_resumed(self._resumed_at)
+                room.server_resumed(min(self._resumed_at, now))
             effects = step(now)
-            changes = changes_of(room, effects, services.clock.unix_time())
-            self._snapshot = services.public_rooms.snapshot(room, effects, self._snapshot)
+            changes = self._take_note(effects)
         except Exception as error:
             log_broken(room.code, error)
             services.delivery.deliver([caller.refused(room_broken())] if caller else [])
             self._send_away("broken", room_broken())
             return
-        self._start_at_once(effects)
+        for job in effects.bot_jobs:
+            services.bot_pool.think(job, partial(self._thought, job.prompt))
         if changes or self._unsent:
             self._unsent += 1
             services.commits.append(changes, partial(self._committed, effects, self._snapshot))
@@ -77,20 +77,24 @@ class Runner:
     def close(self) -> None:
         self._send_away("closed", Refusal("no_room", "the server's operator has closed this room"))
 
-    def _start_at_once(self, effects: RoomEffects) -> None:
-        """What need not wait for the commit, since it shows nobody anything."""
+    def _take_note(self, effects: RoomEffects) -> list[Change]:
+        """Returns what to store, and does what need not wait for that, since it shows nobody anything."""
         services, room = self._services, self.room
+        when = services.ticks.unix_time()
+        if move := plain_move(room, effects, when):
+            return [move]
+        changes = changes_of(room, effects, when)
+        self._snapshot = services.public_rooms.snapshot(room, effects, self._snapshot)
         if room.seeks_an_opponent:
             services.seekers[room.code] = None
         else:
             services.seekers.pop(room.code, None)
         if effects.no_show:
             services.no_shows.add(effects.no_show, services.clock.now())
-        for job in effects.bot_jobs:
-            services.bot_pool.think(job, partial(self._thought, job.prompt))
         for record in effects.records:
             if isinstance(record, records.BotAdded) and record.level in room.state.game.slow_levels:
                 services.bot_pool.warm_up(room.state.game.think_within)
+        return changes
 
     def _thought(self, prompt: int, action: Json | None) -> None:
         if not self._stopped:
@@ -115,7 +119,7 @@ class Runner:
 
     def _ring(self) -> None:
         self._timer.cancel()
-        now = self._services.clock.now()
+        now = self._services.ticks.now()
         if self.room.present or now < self._timer.unload_at:
             self.run(self.room.wake)
         elif self._unsent:

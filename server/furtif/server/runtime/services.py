@@ -10,11 +10,13 @@ from furtif.server.runtime.delivery import Delivery
 from furtif.server.runtime.no_shows import NoShows
 from furtif.server.runtime.public_rooms import PublicRooms
 from furtif.server.store.group_commit import GroupCommit
+from furtif.server.ticks import Ticks
 
 
 @dataclass(frozen=True, slots=True)
 class Services:
     clock: Clock
+    ticks: Ticks
     limits: Limits
     commits: GroupCommit
     delivery: Delivery

@@ -37,10 +37,11 @@ class Heartbeat:
         self._heard_at = self._clock.now()
         self._unanswered_since: float | None = None
 
-    def take_pong(self, data: bytes) -> None:
+    def take_pong(self, data: bytes, read_at: float) -> None:
+        """`read_at` is by `perf_counter`. A pong's wait for a tick is no part of the round trip."""
         self.hear()
         if data == self._ping[0]:
-            took = time.perf_counter() - self._ping[1]
+            took = read_at - self._ping[1]
             self._connection.round_trip = min(took, self._connection.round_trip or took)
             if self._pings < _FIRST_PINGS:
                 self._send_ping()

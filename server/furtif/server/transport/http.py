@@ -48,6 +48,9 @@ class HttpExchange:
                 self._socket.wait_for(self._answer(request))
             self._write()
 
+    def check_next(self) -> None:
+        pass
+
     def serve_next(self) -> bool:
         return False
 

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from ipaddress import ip_address
-from typing import Literal, Protocol, cast
+from typing import Literal, NamedTuple, Protocol, cast
 
 from websockets import CloseCode
 
 from furtif.protocol.wire import STOPPING
 from furtif.server.clock import Clock
 from furtif.server.limits import Bucket, Limits
+from furtif.server.ticks import Ticks
 from furtif.server.transport.addresses import Addresses, AddressUsage, IPAddress, unmapped
 from furtif.server.transport.proxies import ProxySettings
 from furtif.server.transport.write_buffer import WriteScheduler
@@ -37,6 +38,9 @@ class Handler(Protocol):
 
     def receive(self, data: bytes) -> None: ...
 
+    def check_next(self) -> None:
+        """Do ahead what can be done for the next message without changing anything."""
+
     def serve_next(self) -> bool:
         """Serve one message that was received. Returns False if there is none."""
 
@@ -48,8 +52,8 @@ class Handler(Protocol):
 class Listener:
     """The sockets of one port, and what they share."""
 
-    def __init__(self, limits: Limits, clock: Clock, proxy: ProxySettings) -> None:
-        self.limits, self.clock, self.proxy = limits, clock, proxy
+    def __init__(self, limits: Limits, clock: Clock, ticks: Ticks, proxy: ProxySettings) -> None:
+        self.limits, self.clock, self.ticks, self.proxy = limits, clock, ticks, proxy
         self.addresses, self.writes = Addresses(limits.address, clock), WriteScheduler()
         self.sockets: set[TcpSocket] = set()
         self.emptied = asyncio.Event()
@@ -83,6 +87,10 @@ class TcpSocket(asyncio.Protocol):
         self._work: asyncio.Task[None] | asyncio.Handle | None = None
         """While there is some, nothing more is read."""
         self._deadline: asyncio.TimerHandle | None = None
+        self.read_at = time.perf_counter()
+        """When what is being parsed came."""
+        self._held = 0
+        """Reads that wait for a tick: two at most, since the second pauses the reading."""
 
     @property
     def has_unread(self) -> bool:
@@ -103,20 +111,39 @@ class TcpSocket(asyncio.Protocol):
                 self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        if len(data) <= _SLICE and not (self._work or self._unread):
+        now, ticks = time.perf_counter(), self.listener.ticks
+        if not ticks.must_hold(silence=now - self.read_at):
+            self.take(data, now)
+            self._advance()
+            return
+        is_first = not self._held and self._is_ready_for(data)
+        if not is_first:
+            self.transport.pause_reading()
+        self._held += 1
+        ticks.hold(_HeldRead(self, data, now, is_first))
+
+    def take(self, data: bytes, read_at: float) -> None:
+        self.read_at = read_at
+        if self._is_ready_for(data):
             self._parse(data)
         else:
             self.transport.pause_reading()
             self._unread = memoryview(bytes(self._unread) + data)
+
+    def serve_held(self) -> None:
+        self._held -= 1
         self._advance()
+        self._resume_if_all_is_read()
 
     def eof_received(self) -> bool:
         """Returns whether to stay open. Otherwise the transport writes what is left, and closes."""
+        self._tick_early()
         self._state = "half_closed"
         self.abort_in(DOWNLOAD_WITHIN if self.handler.owes_a_response else CLOSE_WITHIN)
         return self.handler.owes_a_response
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._tick_early()
         if self._usage:
             self._usage.sockets -= 1
         self.abort_in(None)
@@ -152,6 +179,18 @@ class TcpSocket(asyncio.Protocol):
         log.error("a connection is closed by a bug", exc_info=error)
         self.handler.drop("the server has a bug; its log has it", CloseCode.INTERNAL_ERROR)
 
+    def _is_ready_for(self, data: bytes) -> bool:
+        return len(data) <= _SLICE and not (self._work or self._unread)
+
+    def _tick_early(self) -> None:
+        """What came before the socket's end is served before it."""
+        if self._held:
+            self.listener.ticks.tick()
+
+    def _resume_if_all_is_read(self) -> None:
+        if self._state == "reading" and not (self._unread or self._held or self.transport.is_closing()):
+            self.transport.resume_reading()
+
     def _advance(self) -> None:
         """Serve one message, or parse one slice."""
         if self._work or self._state == "done" or self.handler.serve_next():
@@ -173,8 +212,7 @@ class TcpSocket(asyncio.Protocol):
 
     def _parse_a_slice(self) -> None:
         data, self._unread = bytes(self._unread[:_SLICE]), self._unread[_SLICE:] or _NOTHING
-        if not (self._unread or self.transport.is_closing()):
-            self.transport.resume_reading()
+        self._resume_if_all_is_read()
         cpu, wall = time.thread_time(), time.perf_counter()
         self._parse(data)
         # The CPU's clock ticks every 15.6 ms on Windows, and the other counts time given to other processes.
@@ -189,3 +227,25 @@ class TcpSocket(asyncio.Protocol):
             self._state = "flooded"
             self.transport.pause_reading()
             self.handler.drop("too much that is no message")
+
+
+class _HeldRead(NamedTuple):
+    """A `Read`. One that comes behind another of its socket, or is large, is only parsed when it is served."""
+
+    socket: TcpSocket
+    data: bytes
+    read_at: float
+    is_first: bool
+
+    def parse(self) -> None:
+        if self.is_first:
+            self.socket.take(self.data, self.read_at)
+
+    def check(self) -> None:
+        if self.is_first:
+            self.socket.handler.check_next()
+
+    def serve(self) -> None:
+        if not self.is_first:
+            self.socket.take(self.data, self.read_at)
+        self.socket.serve_held()

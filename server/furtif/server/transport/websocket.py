@@ -22,10 +22,13 @@ _FRAME_HEADER = 8
 class Receiver(Protocol):
     """What a websocket gives its messages to."""
 
+    def check(self, message: str | bytes) -> None:
+        """It may be shown the message that it will take next, to get it ready."""
+
     def take(self, message: str | bytes) -> tcp.Work | None:
         """Returns what must still be done before the next message is taken."""
 
-    def take_pong(self, data: bytes) -> None: ...
+    def take_pong(self, data: bytes, read_at: float) -> None: ...
 
     def end(self) -> None:
         """Comes once, after all work."""
@@ -82,6 +85,10 @@ class WebSocket:
             if self._state == "open" and isinstance(frame, Frame):
                 self._take_frame(frame)
         self._write_control_frames()
+
+    def check_next(self) -> None:
+        if self._inbox and self._receiver:
+            self._receiver.check(self._inbox[0])
 
     def serve_next(self) -> bool:
         socket = self._socket
@@ -146,7 +153,7 @@ class WebSocket:
 
     def _take_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.PONG and self._receiver:
-            self._receiver.take_pong(bytes(frame.data))
+            self._receiver.take_pong(bytes(frame.data), self._socket.read_at)
         elif frame.opcode < Opcode.CLOSE:
             self._fragments.append(frame)
             if frame.fin:

@@ -7,6 +7,8 @@ from furtif.server.store import interface as s
 from furtif.server.store import ratings
 from furtif.server.store.queries import checksum_of
 
+_ROWS_AT_ONCE = 32
+"""Of the journal, in one statement. After each statement, this thread waits for the event loop's GIL."""
 _SUMMARISE = """
     INSERT INTO rooms (code, status, unix_time, rated) VALUES (?, ?, ?, ?)
     ON CONFLICT (code) DO UPDATE
@@ -16,7 +18,10 @@ _SUMMARISE = """
 
 def apply_all(database: sqlite3.Connection, changes: Sequence[s.Change]) -> None:
     entries = [(*each, checksum_of(each)) for each in changes if type(each) is s.Entry]
-    database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", entries)
+    for first in range(0, len(entries), _ROWS_AT_ONCE):
+        rows = entries[first : first + _ROWS_AT_ONCE]
+        places = ", ".join(["(?, ?, ?, ?, ?)"] * len(rows))
+        database.execute(f"INSERT INTO journal VALUES {places}", [value for row in rows for value in row])
     if len(entries) < len(changes):
         for change in changes:
             _apply(database, change)
