@@ -2,7 +2,7 @@
 #
 # POSTGRES_PASSWORD alone chooses the store: SQLite if it is empty, or else PostgreSQL. A profile must not, because
 # Compose leaves a container running when its profile is switched off. For the same reason each store's servers have
-# a network name of their own, `server` or `cluster-server`, and Caddy is given one: it cannot reach a leftover.
+# network names of their own, `server` or `cluster-server…`, and Caddy is given one kind: it cannot reach a leftover.
 name: furtif
 
 x-service: &service
@@ -52,6 +52,7 @@ services:
     environment:
       <<: *server-settings
       FURTIF_DATABASE: ${POSTGRES_PASSWORD:+postgresql://furtif:${POSTGRES_PASSWORD}@postgres/furtif}
+      FURTIF_NODE_NAME: ${POSTGRES_PASSWORD:+cluster-server:8470}
     volumes: ["games:/data"]
     networks:
       front:
@@ -65,10 +66,11 @@ services:
     environment:
       <<: *server-settings
       FURTIF_DATABASE: postgresql://furtif:${POSTGRES_PASSWORD:-}@postgres/furtif
+      FURTIF_NODE_NAME: cluster-server2:8470
     tmpfs: [/tmp, "/data:uid=8470,mode=700"]
     networks:
       front:
-        aliases: [cluster-server]
+        aliases: [cluster-server2]
       back:
 
   postgres:
@@ -111,7 +113,7 @@ services:
     environment:
       DOMAIN: ${DOMAIN:?set it in .env}
       PREFIX: ${PREFIX:-}
-      UPSTREAM: ${POSTGRES_PASSWORD:+cluster-}server:8470
+      UPSTREAM: ${POSTGRES_PASSWORD:+cluster-}server:8470${POSTGRES_PASSWORD:+ cluster-server2:8470}
       XDG_CONFIG_HOME: /tmp  # Caddy saves a copy of its configuration there, and the rest is read-only
     ports: ["80:80", "443:443"]
     volumes: ["./deploy:/deploy:ro", "certificates:/data"]

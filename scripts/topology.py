@@ -169,7 +169,7 @@ class Topology:
             "--trusted-proxy",
             LOOPBACK,
         ]
-        command += ["--data", str(self.folder / f"node-{port}"), *flags]
+        command += ["--data", str(self.folder / f"node-{port}"), "--node-name", f"{LOOPBACK}:{port}", *flags]
         environment = {"FURTIF_DATABASE": postgres.url, "FURTIF_MQTT": broker.url}
         log, is_ready = self.folder / f"node-{port}.log", partial(_answers, port, "/healthz")
         return await self._start(

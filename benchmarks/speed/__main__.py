@@ -17,6 +17,7 @@ from benchmarks.speed.plan import TINY, Plan
 from benchmarks.speed.survey import PARTS, Survey
 from furtif.bench.running import prepare_for
 from furtif.system.failure import Failure
+from scripts.topology import Missing
 
 _PICTURE = Path(__file__).parents[2] / "docs" / "pictures" / "latency.svg"
 _SIZES = {
@@ -72,6 +73,8 @@ def _measure(arguments: argparse.Namespace) -> None:
             print(markdown.targets(rows), end="\n\n")
             if survey.rounds:
                 print(markdown.servers(survey.rounds), end="\n\n")
+            if survey.cluster_costs:
+                print(survey.cluster_costs.table(), end="\n\n")
     if "curve" in parts:
         print(f"The plot is in {picture}", file=sys.stderr)
     print(f"Command: `{shlex.join(['python', '-m', 'benchmarks.speed', *sys.argv[1:]])}`.")
@@ -81,7 +84,7 @@ def _measure(arguments: argparse.Namespace) -> None:
 if __name__ == "__main__":
     try:
         _measure(_arguments())
-    except Failure as failure:
+    except (Failure, Missing) as failure:
         sys.exit(f"benchmarks.speed: {failure}")
     except KeyboardInterrupt:
         sys.exit(130)

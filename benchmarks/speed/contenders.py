@@ -1,30 +1,42 @@
-"""The four servers, each launched afresh for a run and driven by the engine of `furtif bench`."""
+"""The servers, each launched afresh for a run and driven by the engine of `furtif bench`."""
 
 import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import psutil
 
 from benchmarks.speed.floor import RecordedAction, own_floor, recording, replaying
 from benchmarks.speed.node_servers import own_node_server
 from benchmarks.speed.node_tables import BoardgameTable, ColyseusTable
+from benchmarks.speed.release import own_release
 from furtif.bench import engine
 from furtif.bench.figures import Figures, Load
 from furtif.bench.load_table import Driver
 from furtif.bench.progress import progress_bar
 from furtif.bench.report import shown
+from furtif.bench.rest_table import RestTable
 from furtif.bench.servers import Target, own_furtif
 from furtif.system.failure import Failure
 
-FURTIF, FLOOR, BOARDGAME, COLYSEUS = "Furtif", "floor", "boardgame.io", "Colyseus"
+FURTIF, RELEASE, FLOOR, BOARDGAME, COLYSEUS = "Furtif", "release", "floor", "boardgame.io", "Colyseus"
 IN_PYTHON, ON_NODE = (FURTIF, FLOOR), (BOARDGAME, COLYSEUS)
 
 
 class ComparedServers:
-    def __init__(self) -> None:
+    def __init__(self, release: str) -> None:
+        self._release = release
         self.recorded: list[RecordedAction] = []
         """Of Furtif's last run."""
 
-    def run(self, name: str, loads: Sequence[Load], *, until_behind: bool = False) -> list[Figures]:
+    def run(
+        self,
+        name: str,
+        loads: Sequence[Load],
+        *,
+        until: Callable[[list[Figures]], bool] = lambda _: False,
+        on_one_core: bool = False,
+    ) -> list[Figures]:
         """The loads follow each other at the same tables. One that has errors is the last."""
         driver, runs = self._driver(name), list[Figures]()
 
@@ -32,10 +44,14 @@ class ComparedServers:
             async with engine.seated(target, driver, loads[0], bar) as offer:
                 for load in loads:
                     runs.append(figures := await offer(load))
-                    if figures.errors or (until_behind and not figures.kept_up):
+                    if figures.errors or until(runs):
                         return
 
-        with progress_bar(f"{name}: ") as bar, _launched(name) as target:
+        with (
+            progress_bar(f"{name}: ") as bar,
+            self.launched(name) as target,
+            _cores_apart(target) if on_one_core else nullcontext(),
+        ):
             engine.run(offer_each(target))
         for figures in runs:
             print(_line(name, figures), file=sys.stderr)
@@ -45,17 +61,34 @@ class ComparedServers:
         if name == FURTIF:
             self.recorded = []
             return recording(self.recorded)
+        if name == RELEASE:
+            return RestTable.open
         if name == FLOOR:
             if not self.recorded:
                 raise Failure("the floor sends what Furtif was measured to send, and that was nothing")
             return replaying(self.recorded)
         return BoardgameTable.open if name == BOARDGAME else ColyseusTable.open
 
+    def launched(self, name: str) -> AbstractContextManager[Target]:
+        if name in ON_NODE:
+            return own_node_server("boardgame.js" if name == BOARDGAME else "colyseus.js")
+        if name == RELEASE:
+            return own_release(self._release)
+        return own_furtif() if name == FURTIF else own_floor()
 
-def _launched(name: str) -> AbstractContextManager[Target]:
-    if name in ON_NODE:
-        return own_node_server("boardgame.js" if name == BOARDGAME else "colyseus.js")
-    return own_furtif() if name == FURTIF else own_floor()
+
+@contextmanager
+def _cores_apart(server: Target) -> Iterator[None]:
+    """All the server's threads share one core, and the load generator has the others."""
+    generator = psutil.Process()
+    cores = generator.cpu_affinity() or []
+    for thread in (thread for process in server.processes for thread in process.threads()):
+        psutil.Process(thread.id).cpu_affinity(cores[-1:])
+    generator.cpu_affinity(cores[:-1] or cores)
+    try:
+        yield
+    finally:
+        generator.cpu_affinity(cores)
 
 
 def troubles(figures: Figures) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import sqlite3
+import sysconfig
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +27,7 @@ def described(with_node: bool, stolen_share: float) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     software = [
         platform.system(),
-        f"Python {platform.python_version()}",
+        f"CPython {platform.python_version()} built {'with' if _is_optimised() else 'without'} PGO",
         f"SQLite {sqlite3.sqlite_version}",
         *(f"{name} {version(name)}" for name in ("uvloop", "websockets")),
     ]
@@ -44,6 +45,10 @@ def described(with_node: bool, stolen_share: float) -> str:
         f"The store is on {_file_system()}, where a write and `fsync` take {_sync_ms():.2f} ms.{stolen}\n"
         f"Software: {', '.join(software)}."
     )
+
+
+def _is_optimised() -> bool:
+    return "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
 
 
 def _file_system() -> str:

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 from benchmarks.speed import plot, verdicts
 from benchmarks.speed.floor import own_floor, recording, replaying
+from benchmarks.speed.survey import PARTS
 from furtif.bench.connections import Connector
 from furtif.bench.counters import Counters
 from furtif.client.address import Address
@@ -29,12 +30,14 @@ def test_a_tiny_run_fills_every_row_and_draws_the_plot(pytestconfig, tmp_path):
         "1",
         "--plot",
         picture,
+        "--only",
+        *(part for part in PARTS if part != "cluster"),  # which the cluster's tests run
     ]
     result = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr
     targets, servers, machine = result.stdout.split("\n\n")
     rows = [line.split(" | ") for line in targets.splitlines()[2:]]
-    assert len(rows) == 9
+    assert len(rows) == 12
     assert all(row[3].startswith(("met", "**missed**")) for row in rows)
     assert [line.split()[1] for line in servers.splitlines()[2:]] == ["Furtif", "floor"]
     assert "Hardware: " in machine

@@ -15,12 +15,12 @@ SQLITE, POSTGRES = "", "postgres/furtif"
 
 
 def behind_caddy(services):
-    """The store of each service that answers to the name that Caddy dials."""
-    dialled = services["caddy"]["environment"]["UPSTREAM"].partition(":")[0]
+    """The store of each service that answers to a name that Caddy dials."""
+    dialled = {each.partition(":")[0] for each in services["caddy"]["environment"]["UPSTREAM"].split()}
     return {
         name: service["environment"].get("FURTIF_DATABASE", SQLITE).rpartition("@")[2]
         for name, service in services.items()
-        if dialled in (name, *(service["networks"].get("front") or {}).get("aliases", ()))
+        if dialled & {name, *(service["networks"].get("front") or {}).get("aliases", ())}
     }
 
 
@@ -75,9 +75,12 @@ def test_the_cluster_makes_the_server_a_node_and_adds_another_behind_the_same_ca
     assert {name for name in services if "hunter2" in repr(services[name])} == {"furtif", "node2", "postgres"}
     assert list(services["postgres"]["networks"]) == ["back"]
     assert set(behind_caddy(services)) == {"furtif", "node2"}
-    for node in (services["furtif"], services["node2"]):
+    listed = services["caddy"]["environment"]["UPSTREAM"].split()
+    for node, name in zip((services["furtif"], services["node2"]), listed, strict=True):
+        assert [name] == [f"{alias}:8470" for alias in node["networks"]["front"]["aliases"]]
         assert node["environment"] == alone["furtif"]["environment"] | {
-            "FURTIF_DATABASE": "postgresql://furtif:hunter2@postgres/furtif"
+            "FURTIF_DATABASE": "postgresql://furtif:hunter2@postgres/furtif",
+            "FURTIF_NODE_NAME": name,
         }
         assert node["depends_on"]["postgres"]["condition"] == "service_healthy"
     assert config(profile="cluster")["services"]["postgres"]["environment"]["POSTGRES_PASSWORD"] == ""

@@ -1,4 +1,4 @@
-"""A server that ticks, with real sockets. The ticks' timer is manual, so reads wait as long as a test likes."""
+"""A server that ticks, with real sockets. Reads wait for their tick as long as a test likes."""
 
 import asyncio
 import socket
@@ -10,8 +10,7 @@ from furtif.server.ticks import Pace, Ticks
 from tests.support.clock import ManualClock
 from tests.support.peer import finish
 from tests.support.tables import QUICK_FIGHT, Rigged
-
-ALWAYS = Pace(busy_rate=0)
+from tests.support.ticks import Held, past_the_first_pings, prompts_of
 
 
 def held_of(reads):
@@ -31,49 +30,6 @@ def test_only_many_unhurried_reads_start_ticks_and_a_lull_ends_them():
     assert held_of([(1 / 1000, 1)] * 2000 + [(0.25, 1)] * 10) == 2000 - 29
 
 
-class Held:
-    """While it is entered, no tick comes."""
-
-    def __init__(self, site):
-        self._ticks, self._timer = site.core.services.ticks, ManualClock()
-
-    def __enter__(self):
-        self._before = self._ticks._timer, self._ticks.pace
-        self._timer.time = self._before[0].now()
-        self._ticks._timer, self._ticks.pace = self._timer, ALWAYS
-        self._ticks.tick()
-        return self
-
-    def __exit__(self, *_):
-        self._ticks._timer, self._ticks.pace = self._before
-        self._ticks.tick()
-
-    async def send(self, peer, kind, **fields):
-        """Returns the request's id, once the server has read it."""
-        before, sent = self._ticks.held, await peer.send(kind, **fields)
-        await self.until(before + 1)
-        return sent
-
-    async def until(self, reads):
-        async with asyncio.timeout(20):
-            while self._ticks.held < reads:
-                await asyncio.sleep(0)
-
-    async def act(self, peer, prompt):
-        return await self.send(peer, "act", prompt=prompt["id"], action=prompt["legal"][0])
-
-
-async def past_the_first_pings(peers):
-    """Their pongs are reads too."""
-    for peer in [*peers] * 3:
-        await peer.ok("ping")
-
-
-async def prompts_of(peers):
-    await past_the_first_pings(peers)
-    return [(await peer.state())["prompt"] for peer in peers]
-
-
 async def test_whole_games_are_played_in_ticks(site):
     await site.restart(tick_pace=Pace(0.001, 0))
     tables = [await site.table() for _ in range(2)]
@@ -86,7 +42,7 @@ async def test_a_ticks_moves_share_one_commit_and_nobody_hears_of_them_before_it
     prompts, commits = await prompts_of(peers), len(site.store.commits)
     heard = [len(peer.inbox) for peer in peers]
     site.store.shut()
-    with Held(site) as held:
+    with Held(site.core) as held:
         sent = [await held.act(peer, prompt) for peer, prompt in zip(peers, prompts, strict=True)]
     await site.store.waiting.wait()
     for peer, before in zip(peers, heard, strict=True):
@@ -101,7 +57,7 @@ async def test_a_ticks_moves_share_one_commit_and_nobody_hears_of_them_before_it
 async def test_a_move_that_came_in_time_is_not_timed_out_while_it_waits(site):
     ana, bob = await site.table(timer=30)
     first, _ = await prompts_of([ana, bob])
-    with Held(site) as held:
+    with Held(site.core) as held:
         site.clock.advance(29.99)
         in_time = await held.act(ana, first)
         site.clock.advance(0.02)
@@ -122,7 +78,7 @@ async def test_a_race_is_judged_by_the_reads_however_late_the_tick(site, later_b
     for peer, round_trip in zip(peers, (0, 0.1), strict=True):
         site.core.services.delivery.connections_of(peer.player)[0].round_trip = round_trip
     site.clock.advance(prompts[0]["starts_in"] / 1000 + 0.5)
-    with Held(site) as held:
+    with Held(site.core) as held:
         taps = [await held.act(peers[0], prompts[0])]
         site.clock.advance(later_by)
         taps.append(await held.act(peers[1], prompts[1]))
@@ -134,7 +90,7 @@ async def test_a_race_is_judged_by_the_reads_however_late_the_tick(site, later_b
 async def test_what_came_just_before_a_socket_closed_is_served(site):
     ana, bob = await site.table()
     (prompt,) = await prompts_of([ana])
-    with Held(site) as held:
+    with Held(site.core) as held:
         await held.act(ana, prompt)
         ana.socket.transport.get_extra_info("socket").shutdown(socket.SHUT_WR)
         await bob.sees("committed", seat=0)
@@ -143,7 +99,7 @@ async def test_what_came_just_before_a_socket_closed_is_served(site):
 async def test_a_socket_has_two_reads_held_at_most_and_loses_none_of_the_rest(site):
     ana, bob = await site.player(), await site.player("Bob")
     await past_the_first_pings([ana, bob])
-    with Held(site) as held:
+    with Held(site.core) as held:
         sent = [await held.send(ana, "ping") for _ in range(2)]
         sent += [await ana.send("ping") for _ in range(200)]
         await held.send(bob, "ping")

@@ -1,10 +1,11 @@
 """Two nodes in the test's own loop, on a real PostgreSQL and Mosquitto, with a manual clock."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from itertools import cycle
 from random import Random
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import asyncpg
@@ -14,6 +15,7 @@ from furtif.server.cluster.membership import joined
 from furtif.server.mqtt.url import BrokerAddress
 from furtif.server.store.postgres.database import opened
 from scripts.topology import Missing, Program, Topology
+from tests.support.programs import free_port
 from tests.support.site import Site
 
 
@@ -56,6 +58,7 @@ class ClusterSite(Site):
         self.url, self._broker = url, BrokerAddress.parse(broker)
         self.members, self._stacks, self._ports = [None, None], [None, None], [0, 0]
         self._turns, self._rngs = cycle([0, 1]), [Random(1), Random(2)]
+        self._names = [None, None]
 
     @property
     def address(self):
@@ -66,10 +69,38 @@ class ClusterSite(Site):
         for number in (0, 1):
             await self.start_node(number)
 
+    @asynccontextmanager
+    async def behind_caddy(self):
+        """Runs the nodes with their names, and gives the proxy's address."""
+        self._ports = [free_port(), free_port()]
+        self._names = [f"127.0.0.1:{port}" for port in self._ports]
+        async with AsyncExitStack() as stack:
+            await self.start()
+            try:
+                proxy = await Topology(stack).proxy([SimpleNamespace(port=port) for port in self._ports])
+                yield proxy.url
+            except Missing as missing:
+                pytest.skip(str(missing))
+            finally:
+                await self.close()
+
+    def sockets_of(self, player):
+        """The node of each."""
+        return [
+            number
+            for number, member in enumerate(self.members)
+            for each in (member.router._presence.own.values() if member else ())
+            if each.player == player
+        ]
+
+    def count(self, name):
+        return sum(each.server.core.services.counts[name] for each in self.members if each)
+
     async def start_node(self, number):
         stack = self._stacks[number] = AsyncExitStack()
         database = await stack.enter_async_context(opened(self.url))
         settings = replace(self.settings, port=self._ports[number], rng=self._rngs[number])
+        settings = replace(settings, node_name=self._names[number])
         self.members[number] = await stack.enter_async_context(joined(database, self._broker, settings))
         self._ports[number] = int(self.members[number].server.address.rpartition(":")[2])
 

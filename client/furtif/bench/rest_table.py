@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from random import Random
 from typing import Any, Self
+from urllib.parse import urlencode
 
 import msgpack
 
@@ -29,6 +30,7 @@ def type_of(message: bytes) -> bytes:
 
 
 async def ask(socket: LoadConnection, kind: str, **fields: object) -> dict[str, Any]:
+    """Returns the `ok`, or the error that names another node."""
     socket.send(msgpack.packb({"type": kind, "id": 0, **fields}))
     while True:
         message = await socket.receive()
@@ -36,6 +38,8 @@ async def ask(socket: LoadConnection, kind: str, **fields: object) -> dict[str, 
             return dict(msgpack.unpackb(message))
         if type_of(message) == b"error":
             error = msgpack.unpackb(message)
+            if "node" in error:
+                return dict(error)
             raise Failure(f"the server refuses '{kind}': {error['message']}{advice_on(error['code'])}")
 
 
@@ -62,15 +66,19 @@ class RestTable(LoadTable):
         super().__init__(counters, sockets)
 
     @classmethod
-    async def open(cls, connector: Connector, number: int, password: str | None = None) -> Self:
+    async def open(
+        cls, connector: Connector, number: int, password: str | None = None, redirect: bool = True
+    ) -> Self:
+        """Without `redirect`, its sockets stay on the nodes of a cluster that they first reach."""
         sockets = [await connector.connect("/ws", MSGPACK.subprotocol) for _ in range(SEATS)]
         tokens = [
             await _greet(socket, f"Bench {number}-{seat}", password) for seat, socket in enumerate(sockets)
         ]
         unspent: dict[str, str] = {}
         created = await ask(sockets[0], "create", game="rest", options=_OPTIONS, pledge=_pledge(unspent))
-        for socket in sockets[1:]:
-            await ask(socket, "join", room=created["room"], pledge=_pledge(unspent))
+        for seat in range(1, SEATS):
+            join = {"room": created["room"], "pledge": _pledge(unspent), "redirect": redirect}
+            sockets[seat] = await _enter(connector, sockets[seat], tokens[seat], "join", join)
         table = cls(connector.counters, sockets, created["room"], tokens, unspent, password)
         table.pause()
         table._request(0, "start")
@@ -79,8 +87,8 @@ class RestTable(LoadTable):
 
     async def add_spectator(self, connector: Connector) -> LoadConnection:
         socket = await connector.connect("/ws", MSGPACK.subprotocol, spectator=True)
-        await _greet(socket, "Bench watcher", self._password)
-        await ask(socket, "watch", room=self.room)
+        token = await _greet(socket, "Bench watcher", self._password)
+        socket = await _enter(connector, socket, token, "watch", {"room": self.room, "redirect": True})
         socket.listen(lambda _: None)
         return socket
 
@@ -143,6 +151,19 @@ class RestTable(LoadTable):
 async def _greet(socket: LoadConnection, name: str, password: str | None) -> str:
     """Returns the new player's token."""
     return str((await ask(socket, "hello", name=name, bot=True, password=password))["token"])
+
+
+async def _enter(
+    connector: Connector, socket: LoadConnection, token: str, kind: str, fields: dict[str, Any]
+) -> LoadConnection:
+    """Returns the socket that is in the room: on a cluster, perhaps a new one on the room's node."""
+    if node := (await ask(socket, kind, **fields)).get("node"):
+        socket.close()
+        path = f"/ws?{urlencode({'node': node})}"
+        socket = await connector.connect(path, MSGPACK.subprotocol, spectator=kind == "watch")
+        await ask(socket, "hello", token=token)
+        await ask(socket, kind, **fields | {"redirect": False})
+    return socket
 
 
 def _pledge(unspent: dict[str, str]) -> str:

@@ -80,8 +80,8 @@ def launched(command: Sequence[str], environment: Mapping[str, str] | None = Non
 
 
 @contextmanager
-def own_furtif() -> Iterator[Target]:
+def own_furtif(environment: Mapping[str, str] | None = None) -> Iterator[Target]:
     with tempfile.TemporaryDirectory(prefix="furtif-bench-", ignore_cleanup_errors=True) as data:
         flags = ["--host", "127.0.0.1", "--port", "0", "--data", data, "--no-rate-limits"]
-        with launched([sys.executable, "-m", "furtif.cli", "serve", *flags]) as target:
+        with launched([sys.executable, "-m", "furtif.cli", "serve", *flags], environment) as target:
             yield target

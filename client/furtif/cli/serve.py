@@ -46,6 +46,14 @@ def serve(
         str | None,
         _flag("database", "Be a node of the cluster on this PostgreSQL. Needs --mqtt.", metavar="URL"),
     ] = None,
+    node_name: Annotated[
+        str | None,
+        _flag(
+            "node-name",
+            "This node as the proxy lists it, so that its tables come to it.",
+            metavar="HOST:PORT",
+        ),
+    ] = None,
     log_level: Annotated[Literal["info", "warning", "error"], _flag("log-level", "")] = "warning",
     log_format: Annotated[Literal["text", "json"], _flag("log-format", "")] = "text",
     no_rate_limits: Annotated[
@@ -71,6 +79,7 @@ def serve(
         proxy=serving_flags.proxy_settings(public_url, trusted_proxy or [], allow_origin or []),
         password=serving_flags.password(password),
         keep_days=serving_flags.keep_days(keep_days),
+        node_name=serving_flags.node_name(node_name),
         games=games(load_folder(packs) if packs else {}),
         site=site(),
         brought_packs=not no_brought_packs,

@@ -52,6 +52,12 @@ def mqtt(given: str | None) -> BrokerAddress | None:
         raise Failure(f"--mqtt {cause}, as in mqtt://USER:PASSWORD@broker.example.org/furtif") from None
 
 
+def node_name(given: str | None) -> str | None:
+    if given is not None and not re.fullmatch(r"[\w.:\[\]-]{1,100}", given, re.ASCII):
+        raise Failure("--node-name takes this node's address as the proxy lists it, such as 10.0.0.7:8470")
+    return given
+
+
 def _items(given: list[str]) -> list[str]:
     return " ".join(given).replace(",", " ").split()
 

@@ -6,7 +6,7 @@ from contextvars import copy_context
 from typing import Literal, overload
 
 from furtif.client.address import Address
-from furtif.client.connection import Connection, ConnectionChange
+from furtif.client.connection import Connection, ConnectionChange, Redirected
 from furtif.client.errors import FurtifError, Refused
 from furtif.client.fairness import Entropy
 from furtif.client.replays import Replay, fetch_reel
@@ -47,6 +47,9 @@ _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "room_broken": "broken",
 }
 """By an exit's `why`, or by the code of a refused `sync`."""
+_REDIRECTED = ("join", "watch", "quick_match")
+_MOST_ROOMS_MOVED = 20
+"""A new socket is sent each of them again."""
 
 
 @asynccontextmanager
@@ -244,11 +247,24 @@ class Client:
         await asyncio.gather(*self._background)
 
     async def _enter(self, kind: str, **fields: object) -> Room:
-        reply = await self._connection.request(kind, **fields)
+        connection = self._connection
+        try:
+            asks = {"redirect": True} if kind in _REDIRECTED and self._may_move() else {}
+            reply = await connection.request(kind, **fields, **asks)
+        except Redirected as redirected:
+            if await connection.move(redirected.node, self._may_move):
+                self._connection_changed(ConnectionChange("online"))  # listeners are not told
+            reply = await connection.request(kind, **fields)
         assert reply.room
         room = self._room(self._moves.get(reply.room, reply.room))
         await room.sync()
         return room
+
+    def _may_move(self) -> bool:
+        """To another node of a cluster. One socket serves all our rooms, so they must be at rest."""
+        looking = self._connection.looking
+        attended = (room for code, room in self.rooms.items() if looking is None or code in looking)
+        return len(self._rooms) <= _MOST_ROOMS_MOVED and all(room.info.status == "over" for room in attended)
 
     def _room(self, code: str) -> Room:
         if code not in self._rooms:

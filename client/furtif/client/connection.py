@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import urlencode
 
 from websockets import CloseCode, ConnectionClosed, InvalidStatus, Subprotocol, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
@@ -24,6 +25,8 @@ from furtif.protocol.wire import Json
 log = logging.getLogger("furtif.client")
 
 OPEN_WITHIN = 8.0
+MOVE_WITHIN = 3.0
+"""For a socket to a node that was named. Any other node will do instead."""
 FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
 _STEADY_AFTER = 5.0
 """Seconds. A shorter connection does not reset the back-off, or accept-and-close would make us spin."""
@@ -40,6 +43,14 @@ class ConnectionChange:
     error: FurtifError | None = None
     reason: str = ""
     """For `offline`: what the server said as it closed, if it was the one to."""
+
+
+class Redirected(Refused):
+    """A request with `redirect` was not served, since its room is on this other node of a cluster."""
+
+    def __init__(self, error: Error, node: str) -> None:
+        super().__init__(error.code, error.message)
+        self.node = node
 
 
 @dataclass(slots=True)
@@ -79,7 +90,7 @@ class Connection:
 
     async def open(self, hello: Json) -> None:
         self._password = hello["password"]
-        self._socket = await self._dial(hello)
+        self._socket = await self._dial_nearest(hello)
         self._task = asyncio.create_task(self._run(self._socket))
 
     async def close(self) -> None:
@@ -90,6 +101,25 @@ class Connection:
         self._end(ConnectionFailed(self.address.page, "closed"))
         if open_socket:
             await open_socket.close()
+
+    async def move(self, node: str, may_move: Callable[[], bool]) -> bool:
+        """Change to a socket on that node, without going offline. Returns False if the old one is kept."""
+        old = self._socket
+        if old is None or self._pending or not may_move():
+            return False
+        try:
+            new = await self._dial(self._credentials, node)
+        except FurtifError:
+            return False
+        # The old socket was in use meanwhile.
+        if self._socket is not old or self._pending or not (self._task and may_move()):
+            new.transport.abort()
+            return False
+        self._task.cancel()
+        old.transport.abort()
+        self._socket, self._task = new, asyncio.create_task(self._run(new))
+        self._count_a_reconnection()
+        return True
 
     async def request(self, kind: str, only_on: int | None = None, /, **fields: object) -> Ok:
         """While offline, the request waits for the connection to come back.
@@ -148,13 +178,30 @@ class Connection:
             with suppress(ConnectionClosed):
                 await self._socket.send(pending.frame, text=self._codec.text)
 
-    async def _dial(self, fields: Json) -> ClientConnection:
+    @property
+    def _credentials(self) -> Json:
+        return {"token": self.welcome.token, "password": self._password}
+
+    def _count_a_reconnection(self) -> None:
+        self.number += 1
+        self._unknown_requests.clear()
+
+    async def _dial_nearest(self, fields: Json) -> ClientConnection:
+        """On a cluster, the node that holds our rooms if it answers, or else any."""
+        try:
+            return await self._dial({**fields, "redirect": True})
+        except Redirected as redirected:
+            with suppress(FurtifError):
+                return await self._dial(fields, redirected.node)
+        return await self._dial(fields)
+
+    async def _dial(self, fields: Json, node: str | None = None) -> ClientConnection:
         looking = None if self.looking is None else sorted(self.looking)
         hello = self._encode({"type": "hello", "id": 0, "looking": looking, **fields})
         try:
-            async with asyncio.timeout(OPEN_WITHIN):
+            async with asyncio.timeout(MOVE_WITHIN if node else OPEN_WITHIN):
                 opened = await connect(
-                    self.address.socket,
+                    self.address.socket + (f"?{urlencode({'node': node})}" if node else ""),
                     subprotocols=[Subprotocol(self._codec.subprotocol)],
                     proxy=None if self.address.is_nearby else True,
                     compression=None,
@@ -175,7 +222,7 @@ class Connection:
 
     def _greeted(self, reply: Message | None) -> None:
         if isinstance(reply, Error):
-            raise Refused(reply.code, reply.message)
+            raise _refusal_of(reply)
         if not (isinstance(reply, Ok) and reply.token):
             raise ValueError("hello got no token")
         self.welcome = reply
@@ -194,8 +241,7 @@ class Connection:
                     wait = min(2 * wait, LONGEST_WAIT)
                     self._socket = await self._redial()
                 current = self._socket
-                self.number += 1
-                self._unknown_requests.clear()
+                self._count_a_reconnection()
                 self._receive(ConnectionChange("online"))
                 for pending in list(self._pending.values()):
                     await self._send(pending)
@@ -204,7 +250,7 @@ class Connection:
 
     async def _redial(self) -> ClientConnection | None:
         try:
-            return await self._dial({"token": self.welcome.token, "password": self._password})
+            return await self._dial_nearest(self._credentials)
         except ConnectionFailed:
             return None
         except Refused as refusal:
@@ -230,7 +276,7 @@ class Connection:
         if pending is None or pending.reply.done():
             return
         if isinstance(reply, Error):
-            pending.reply.set_exception(Refused(reply.code, reply.message))
+            pending.reply.set_exception(_refusal_of(reply))
         else:  # a `state` that answers a `sync` has already gone to its room
             pending.reply.set_result(reply if isinstance(reply, Ok) else Ok(type="ok", re=0))
 
@@ -253,6 +299,10 @@ class Connection:
             if not pending.reply.done():
                 pending.reply.set_exception(error)
         self._receive(ConnectionChange("closed", error))
+
+
+def _refusal_of(error: Error) -> Refused:
+    return Redirected(error, error.node) if error.node else Refused(error.code, error.message)
 
 
 def _cause_of(error: Exception) -> Cause:

@@ -46,6 +46,7 @@ ErrorCode = Literal[
     "room_spent",
     "store_failed",
     "room_broken",
+    "elsewhere",
     "removed",
     "not_agreed",
     "must_wait",
@@ -67,6 +68,14 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class Elsewhere(Refusal):
+    """The answer to a request with `redirect`, when another node of a cluster would serve it better."""
+
+    def __init__(self, node: str) -> None:
+        super().__init__("elsewhere", "connect to the node that is named, and ask again without 'redirect'")
+        self.node = node
 
 
 def first_problem(error: ValidationError) -> str:

@@ -339,6 +339,7 @@ class Error(Outgoing):
     re: int | None
     code: str
     message: str
+    node: str | None = Field(None, description="With `elsewhere`: the node to connect to.")
 
 
 Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing

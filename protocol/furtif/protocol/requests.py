@@ -36,6 +36,7 @@ class Request(Incoming):
 
 
 _Code = Annotated[str, Field(max_length=MAX_LINK, description="A room's code, or its link.")]
+_Redirect = Annotated[bool, Field(description="You would change sockets, to be on the node of your room.")]
 
 
 class Hello(Request):
@@ -49,6 +50,7 @@ class Hello(Request):
     password: str | None = Field(None, repr=False)
     bot: bool | None = Field(None, description="Whether a program plays. It is remembered.")
     looking: list[_Code] | None = Field(None, description="As the `rooms` of a first `look`.")
+    redirect: _Redirect = False
 
 
 class Look(Request):
@@ -81,6 +83,7 @@ class QuickMatch(Request):
     game: str = DEFAULT_GAME
     pledge: Hex | None = None
     movable: bool = Field(False, description="You follow `left.to`, so you can be moved to another's room.")
+    redirect: _Redirect = False
 
 
 class Lobby(Request):
@@ -196,6 +199,7 @@ class Join(RoomRequest):
     pledge: Hex | None = None
     queue: bool = Field(False, description="If no seat can be had now, watch, and wait for one.")
     unasked: bool = Field(False, description="The client does it by itself, so a removal must refuse it.")
+    redirect: _Redirect = False
 
 
 class Watch(RoomRequest):
@@ -204,6 +208,7 @@ class Watch(RoomRequest):
     policy = Policy(repeatable=True, quota="rooms", role="spectator")
     type: Literal["watch"]
     unasked: bool = Field(False, description="As in `join`.")
+    redirect: _Redirect = False
 
 
 class Leave(RoomRequest):

@@ -68,6 +68,8 @@ class Settings:
     proxy: ProxySettings = field(default_factory=ProxySettings)
     password: str | None = field(default=None, repr=False)
     feed: FeedSink | None = None
+    node_name: str | None = None
+    """In a cluster: by which the proxy leads to this node."""
     keep_days: float | None = None
     commit_pace: float = BUSY_PACE
     tick_pace: Pace = field(default_factory=Pace)

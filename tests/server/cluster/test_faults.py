@@ -20,5 +20,11 @@ def test_no_acknowledged_action_is_lost_and_every_game_verifies(pytestconfig, ba
 
 
 def test_the_costs_are_measured(pytestconfig, backing):
-    report = run(pytestconfig, "cluster_costs --actions 5 --tables 2 --rate 50 --seconds 0.3")
-    assert (report.count("errors: none"), "relayed, which adds" in report) == (2, True)
+    targets, costs, *_ = run(pytestconfig, "speed --tiny --only cluster").split("\n\n")
+    assert "| three nodes: actions relayed | at most 10% | 0.0% |" in targets
+    rows = [line.split(" | ") for line in costs.splitlines()[2:]]
+    assert [(row[1] == "0%", row[-1]) for row in rows] == [
+        (True, "none |"),
+        (True, "none |"),
+        (False, "none |"),
+    ]

@@ -11,6 +11,7 @@ SYNC = {"type": "sync", "id": 4, "room": "K7QMXW"}
     ("message", "wire"),
     [
         (m.Greeting(), ["greeting"]),
+        (m.Named(name="node:1"), ["named", "node:1"]),
         (m.Beat(), ["beat"]),
         (m.Stopped(epoch=3), ["gone", 3]),
         (m.Answer(number=1, how="elsewhere", what=2), ["answer", 1, "elsewhere", 2]),

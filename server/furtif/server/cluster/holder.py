@@ -49,6 +49,16 @@ class Holder:
     async def _count_seekers(self, *_: object) -> int:
         return len(self._core.services.seekers)
 
+    def _tick_if_racing(self, code: str) -> None:
+        """A relayed tap must not overtake those that wait here for a tick, nor be given their time."""
+        runner, ticks = self._core.rooms.loaded.get(code), self._core.services.ticks
+        if (
+            ticks.held
+            and runner
+            and any(each.decision.race for each in runner.room.state.prompts.open.values())
+        ):
+            ticks.tick()
+
     def _take_relayed(self, peer: Peer, call: Relayed) -> Coroutine[object, None, tuple[bool, int]]:
         # The connection is looked up now, since its end may be next in the same packet.
         return self._serve_remote(self._presence.remote(peer, call.connection), call)
@@ -64,6 +74,8 @@ class Holder:
             assert isinstance(request, q.RoomRequest | q.QuickMatch)
             if isinstance(call, Pair) and isinstance(request, q.QuickMatch):
                 return self._core.matchmaking.pair(remote, request), remote.wasted_acts
+            if isinstance(request, q.Act):
+                self._tick_if_racing(request.room)
             return await self.serve(remote, request), remote.wasted_acts
         finally:
             self._core.router.depart_if_offline(remote.player)  # the request may outlive its connection

@@ -30,6 +30,12 @@ class Greeting(Message, kind="greeting"):
     """The sender has now told of all its connections and public rooms."""
 
 
+class Named(Message, kind="named"):
+    """How the proxy leads to the sender. The first release would fail on another field in a greeting."""
+
+    name: str
+
+
 class Beat(Message, kind="beat"):
     """The sender is alive."""
 

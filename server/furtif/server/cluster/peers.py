@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from furtif.protocol.errors import Refusal
 from furtif.server.cluster.leases import Leases
-from furtif.server.cluster.messages import Answer, Ask, Call, Greeting, Message, Result, Stopped
+from furtif.server.cluster.messages import Answer, Ask, Call, Greeting, Message, Named, Result, Stopped
 from furtif.server.cluster.transport import NodeTransport
 from furtif.server.runtime.ownership import HeldElsewhere, NodeStopped
 from furtif.server.store.interface import StoreError
@@ -28,6 +28,8 @@ class Peer:
         self.heard_at = time.monotonic()
         self.has_greeted = False
         """Whether it has told us of all its connections and public rooms."""
+        self.name: str | None = None
+        """By which the proxy leads to it."""
         self._is_gone = False
         self._calls: dict[int, asyncio.Future[Any]] = {}
         self._numbers = itertools.count()
@@ -48,6 +50,9 @@ class Peer:
         finally:
             del self._calls[number]
 
+    def take_name(self, named: Named) -> None:
+        self.name = named.name
+
     def take_answer(self, answer: Answer) -> None:
         if (result := self._calls.get(answer.number)) and not result.done():
             if answer.how == "done":
@@ -66,8 +71,8 @@ class Peer:
 class Peers:
     """The living nodes. Each part of this node says, with `on`, which of their messages it handles."""
 
-    def __init__(self, leases: Leases, transport: NodeTransport) -> None:
-        self.leases, self._transport = leases, transport
+    def __init__(self, leases: Leases, transport: NodeTransport, name: str | None) -> None:
+        self.leases, self._transport, self._name = leases, transport, name
         self.living: dict[int, Peer] = {}
         self.itself = Peer(leases.epoch, transport)
         """Heard through the broker like any other, which shows that the broker carries our packets."""
@@ -79,6 +84,7 @@ class Peers:
         self.on_parting: list[Callable[[Peer], None]] = []
         self.handlers: dict[type[Message], Callable[[Peer, Any], None]] = {}
         self.on(Greeting, self._take_greeting)
+        self.on(Named, Peer.take_name)
         self.on(Stopped, lambda _, stopped: self.remove(stopped.epoch))
         self.on(Answer, Peer.take_answer)
 
@@ -103,6 +109,8 @@ class Peers:
             peer = self.living[epoch] = Peer(epoch, self._transport)
             for greet in self.on_meeting:
                 greet(peer)
+            if self._name:
+                peer.tell(Named(self._name))
             peer.tell(Greeting())
         return self.living[epoch]
 

@@ -1,15 +1,16 @@
-"""A node's `Router`: it relays each request to the node that holds its room."""
+"""A node's `Router`: it sends a client to the node that holds its room, or else relays its requests there."""
 
 import asyncio
 import logging
-from collections import defaultdict
+import time
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
 
 from websockets import CloseCode
 
 from furtif.protocol import requests as q
-from furtif.protocol.errors import Refusal
+from furtif.protocol.errors import Elsewhere, Refusal
 from furtif.protocol.invitations import read_code
 from furtif.server.app import Core
 from furtif.server.cluster.holder import QUICK_MATCHES, Holder
@@ -30,6 +31,8 @@ log = logging.getLogger(__name__)
 
 _MOST_KNOWN = 10_000
 _SEEKERS_WITHIN = 0.5
+_HEARD_WITHIN = 3 * RENEW_EVERY
+"""No client is sent to a node that has been silent for longer. It may be frozen."""
 
 _Request = q.AnyRoomRequest | q.QuickMatch
 
@@ -65,10 +68,13 @@ class ClusterRouter:
         if self._core.router.serve_at_once(connection, request):
             return True
         if is_relayed := isinstance(request, q.Act) and request.room in self._known.get(connection.id, ()):
-            self._rpc.spawn(self._serve_in_background(connection, request))
+            came_at = self._core.services.ticks.now()
+            self._rpc.spawn(self._serve_in_background(connection, request, came_at))
         return is_relayed
 
-    async def serve(self, connection: Connection, request: q.AnyRoomRequest) -> None:
+    async def serve(
+        self, connection: Connection, request: q.AnyRoomRequest, came_at: float | None = None
+    ) -> None:
         code = read_code(request.room) or ""
 
         async def here() -> bool:
@@ -78,7 +84,9 @@ class ClusterRouter:
             await self._core.router.serve(connection, request)
             return True
 
-        await self._rpc.at_holder(code, here, partial(self._relay, Serve, connection, request))
+        await self._rpc.at_holder(
+            code, here, partial(self._relay, Serve, connection, request, came_at=came_at)
+        )
 
     async def quick_match(self, connection: Connection, request: q.QuickMatch) -> None:
         # A waiting player who has reconnected may now be waiting on any node.
@@ -98,6 +106,15 @@ class ClusterRouter:
                     await self._core.rooms.get(code)
                 restored.append(code)
         return restored
+
+    def redirect(self, codes: list[str]) -> None:
+        here = sum(code in self._core.rooms.loaded for code in codes)
+        holders = Counter(
+            self._ownership.holders.get(code) for code in codes if code not in self._core.rooms.loaded
+        )
+        for epoch, count in holders.most_common(1):
+            if count > here and epoch in self._peers.living:
+                _redirect_to(self._peers.living[epoch])
 
     async def show(self, connection: Connection, codes: list[str]) -> None:
         await asyncio.gather(*(self._show(connection, code) for code in codes))
@@ -132,14 +149,27 @@ class ClusterRouter:
         if (known := self._known.get(connection.id)) is not None and len(known) < _MOST_KNOWN:
             known.add(code)
 
-    async def _relay(self, call: type[Serve], connection: Connection, request: _Request, peer: Peer) -> bool:
+    async def _relay(
+        self,
+        call: type[Serve],
+        connection: Connection,
+        request: _Request,
+        peer: Peer,
+        came_at: float | None = None,
+    ) -> bool:
         """Returns whether the other node took the request, and so owes the reply."""
         if peer.epoch not in self._peers.living:
             return False
+        if isinstance(request, q.Join | q.Watch | q.QuickMatch) and request.redirect:
+            _redirect_to(peer)
+        services, round_trip = self._core.services, connection.round_trip
+        if came_at is not None:  # in a race, a tap's wait on this node is taken off with its round trip
+            round_trip = (round_trip or 0) + services.clock.now() - came_at
+        services.counts["actions_relayed"] += isinstance(request, q.Act)
         key, taken, unanswered = (connection.id, request.id), False, self._unanswered[peer]
         unanswered[key] = connection, request
         try:
-            relayed = call(connection.id, request.model_dump(), connection.round_trip)
+            relayed = call(connection.id, request.model_dump(), round_trip)
             taken, connection.wasted_acts = await peer.ask(relayed)
         finally:
             if not taken:
@@ -152,9 +182,11 @@ class ClusterRouter:
         if (asked := self._unanswered[peer].pop((reply.connection, reply.request), None)) and reply.room:
             self._know(asked[0], reply.room)
 
-    async def _serve_in_background(self, connection: Connection, request: q.AnyRoomRequest) -> None:
+    async def _serve_in_background(
+        self, connection: Connection, request: q.AnyRoomRequest, came_at: float | None = None
+    ) -> None:
         try:
-            await self.serve(connection, request)
+            await self.serve(connection, request, came_at)
         except Refusal as refusal:
             connection.send(error_message(refusal, request.id))
         except StoreError as error:
@@ -172,6 +204,12 @@ class ClusterRouter:
                 connection.outbox.drop("a node has stopped", CloseCode.SERVICE_RESTART)
         players = {each.player for each in self._presence.own.values()}
         self._rpc.spawn(take_over_rooms(self._core, self._peers.leases, players))
+
+
+def _redirect_to(peer: Peer) -> None:
+    """Raises `Elsewhere`, if a client can get there."""
+    if peer.name and time.monotonic() - peer.heard_at < _HEARD_WITHIN:
+        raise Elsewhere(peer.name)
 
 
 async def _if_it_has_seekers(peer: Peer) -> Peer | None:

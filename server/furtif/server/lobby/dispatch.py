@@ -115,6 +115,9 @@ class Dispatcher:
         is_back = bool(hello.token or hello.code)
         exits = await self._accounts.exits(player.id) if is_back else []
         codes = await self._router.restore(await self._accounts.rooms_of(player.id) if is_back else [])
+        if hello.redirect and not hello.code:  # a code is spent, and could not be shown to another node
+            shown = _codes(hello.looking)
+            self._router.redirect([code for code in codes if shown is None or code in shown])
         self._accounts.need_no_ban(player.id, connection.usage)  # one may have come meanwhile
         connection.player, connection.name, connection.program = player
         connection.looking = _codes(hello.looking)

@@ -39,6 +39,9 @@ class Router(Protocol):
     async def restore(self, codes: list[str]) -> list[str]:
         """Have these rooms loaded. Returns those that are: a broken one must not keep a player out."""
 
+    def redirect(self, codes: list[str]) -> None:
+        """Raises `Elsewhere` if another node holds more of these restored rooms than this one."""
+
     async def show(self, connection: Connection, codes: list[str]) -> None:
         """Send a new connection the state of the rooms that were just restored."""
 
@@ -110,6 +113,9 @@ class LocalRouter:
             with suppress(Refusal):
                 await self._rooms.get(code)
         return [code for code in codes if code in self._rooms.loaded]
+
+    def redirect(self, codes: list[str]) -> None:
+        pass
 
     async def show(self, connection: Connection, codes: list[str]) -> None:
         player = connection.player

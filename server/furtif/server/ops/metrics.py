@@ -18,6 +18,7 @@ _COUNTERS = {
     "thoughts": "Decisions that a house bot thought out in a worker.",
     "thoughts_skipped": "Decisions that got a quick move, for lack of time.",
     "connections_dropped": "Connections closed for a limit.",
+    "actions_relayed": "Actions that this node passed on to the one that holds their room.",
 }
 _LABELLED = {
     "actions": ("actions_by_", "by", "Durable actions."),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from furtif.games.interface import Event, Game, Observation
-from furtif.protocol.errors import Refusal
+from furtif.protocol.errors import Elsewhere, Refusal
 from furtif.protocol.wire import Json, Level
 from furtif.server.room.records import Record
 
@@ -38,7 +38,8 @@ class Caller(NamedTuple):
 
 
 def error_message(refusal: Refusal, re: int | None) -> Json:
-    return {"type": "error", "re": re, "code": refusal.code, "message": refusal.message}
+    node = {"node": refusal.node} if isinstance(refusal, Elsewhere) else {}
+    return {"type": "error", "re": re, "code": refusal.code, "message": refusal.message, **node}
 
 
 class BotJob(NamedTuple):

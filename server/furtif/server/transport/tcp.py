@@ -230,7 +230,7 @@ class TcpSocket(asyncio.Protocol):
 
 
 class _HeldRead(NamedTuple):
-    """A `Read`. One that comes behind another of its socket, or is large, is only parsed when it is served."""
+    """A `Read`. One that is large, or behind another of its socket, is only parsed when it is served."""
 
     socket: TcpSocket
     data: bytes

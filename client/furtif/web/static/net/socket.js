@@ -6,6 +6,11 @@ const REPEATABLE = document.querySelector("meta[name=repeatable]")?.getAttribute
 const PING_EVERY = 10_000;
 const ANSWER_WITHIN = 4_000;
 const GOING_AWAY = 1001;
+/** On a cluster, these may be answered with the node that holds their room. */
+const REDIRECTED = ["join", "watch", "quick_match"];
+const MOVE_WITHIN = 3_000;
+/** After a move, the page asks for no other, or a node that cannot be reached would keep it moving. */
+const STAY_FOR = 5_000;
 /** Refusals of a `hello` that the next one will not repeat, and so are no outage. */
 const MENDED_AT_ONCE = ["bad_token", "bad_code"];
 
@@ -21,7 +26,7 @@ export class Refused extends Error {
  * `refused` returns whether to try again unasked.
  * @typedef {{hello(): object, welcome(reply: P.Ok): void, refused(error: P.Error): boolean,
  *   take(message: P.Message): void, changed(): void}} Listener
- * @typedef {{message: {type: string}, sent: boolean, resolve(reply: any): void, reject(error: Refused): void}} Pending
+ * @typedef {{message: {type: string}, sent: boolean, stays?: boolean, resolve(reply: any): void, reject(error: Refused): void}} Pending
  */
 
 export class Connection {
@@ -44,6 +49,8 @@ export class Connection {
   #ids = 0;
   #wait = 200;
   #timer = 0;
+  /** Until then no request asks for a redirect. Infinite during a move. */
+  #staysUntil = 0;
   #listener;
 
   /** @param {Listener} listener */
@@ -81,23 +88,40 @@ export class Connection {
     this.#openSocket();
   }
 
-  #openSocket() {
+  /** @param {string} [node] One of a cluster's. If it cannot be reached, any other will do. */
+  #openSocket(node) {
     let hasOpened = false;
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
+    if (node) url.searchParams.set("node", node);
     const socket = (this.#socket = new WebSocket(url, "furtif.v1.json"));
     socket.onopen = () => {
       hasOpened = true;
       this.spoiled = this.#suspect = "";
-      socket.send(JSON.stringify({ type: "hello", id: 0, ...this.#listener.hello() }));
+      socket.send(JSON.stringify({ type: "hello", id: 0, redirect: this.#mayMove, ...this.#listener.hello() }));
     };
     socket.onmessage = (event) => this.#take(JSON.parse(event.data));
     socket.onclose = ({ code }) => {
       this.stopped ||= code === GOING_AWAY;
-      if (hasOpened) this.#retry();
+      if (node && !this.online) this.open();
+      else if (hasOpened) this.#retry();
       else this.#diagnose();
     };
-    this.#after(2 * ANSWER_WITHIN, () => this.#retry());
+    if (node) this.#after(MOVE_WITHIN, () => this.open());
+    else this.#after(2 * ANSWER_WITHIN, () => this.#retry());
+  }
+
+  get #mayMove() {
+    return performance.now() >= this.#staysUntil;
+  }
+
+  /** The request was not served. It goes again, on that node unless another's answer would be lost. @param {string} node @param {Pending} [refused] */
+  #move(node, refused) {
+    if (refused) [refused.sent, refused.stays] = [false, true];
+    if ([...this.#pending.values()].some(({ message, sent }) => sent && !REPEATABLE.includes(message.type))) return this.#flush();
+    this.#drop();
+    this.#staysUntil = Number.POSITIVE_INFINITY;
+    this.#openSocket(node);
   }
 
   /** A server that is just starting or stopping can fail one handshake, so a proxy is named at the second. */
@@ -132,7 +156,8 @@ export class Connection {
     for (const pending of this.#pending.values()) {
       if (this.online && !pending.sent) {
         pending.sent = true;
-        this.#socket?.send(JSON.stringify(pending.message));
+        const asks = REDIRECTED.includes(pending.message.type) && this.#mayMove && !pending.stays;
+        this.#socket?.send(JSON.stringify(asks ? { ...pending.message, redirect: true } : pending.message));
       }
     }
   }
@@ -140,6 +165,7 @@ export class Connection {
   /** @param {P.Message} message */
   #take(message) {
     const re = "re" in message ? message.re : null;
+    if (message.type === "error" && message.node) return this.#move(message.node, this.#pending.get(re ?? NaN));
     if (!this.online && message.type === "error") {
       if (this.#listener.refused(message)) return MENDED_AT_ONCE.includes(message.code) ? this.open() : this.#retry();
       clearTimeout(this.#timer);
@@ -150,6 +176,7 @@ export class Connection {
     this.#after(PING_EVERY, () => this.#check());
     if (re === 0 && message.type === "ok") {
       [this.online, this.lost, this.stopped, this.#wait] = [true, false, false, 200];
+      if (this.#staysUntil === Number.POSITIVE_INFINITY) this.#staysUntil = performance.now() + STAY_FOR;
       this.#listener.welcome(message);
       this.#flush();
     } else {
