@@ -27,7 +27,7 @@ def described(with_node: bool, stolen_share: float) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     software = [
         platform.system(),
-        f"CPython {platform.python_version()} built {'with' if _is_optimised() else 'without'} PGO",
+        f"CPython {platform.python_version()}" + (" built with PGO" if _is_optimised() else ""),
         f"SQLite {sqlite3.sqlite_version}",
         *(f"{name} {version(name)}" for name in ("uvloop", "websockets")),
     ]

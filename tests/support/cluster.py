@@ -15,7 +15,6 @@ from furtif.server.cluster.membership import joined
 from furtif.server.mqtt.url import BrokerAddress
 from furtif.server.store.postgres.database import opened
 from scripts.topology import Missing, Program, Topology
-from tests.support.programs import free_port
 from tests.support.site import Site
 
 
@@ -72,12 +71,13 @@ class ClusterSite(Site):
     @asynccontextmanager
     async def behind_caddy(self):
         """Runs the nodes with their names, and gives the proxy's address."""
-        self._ports = [free_port(), free_port()]
-        self._names = [f"127.0.0.1:{port}" for port in self._ports]
         async with AsyncExitStack() as stack:
+            topology = Topology(stack)
+            self._ports = [topology._port(), topology._port()]
+            self._names = [f"127.0.0.1:{port}" for port in self._ports]
             await self.start()
             try:
-                proxy = await Topology(stack).proxy([SimpleNamespace(port=port) for port in self._ports])
+                proxy = await topology.proxy([SimpleNamespace(port=port) for port in self._ports])
                 yield proxy.url
             except Missing as missing:
                 pytest.skip(str(missing))

@@ -26,7 +26,11 @@ class Relay:
             self._writers.pop().transport.abort()
 
     async def _serve(self, reader, writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+        except ConnectionError:  # the server is restarting
+            writer.transport.abort()
+            return
         self._writers += [writer, far_writer]
         await asyncio.gather(
             self._pump(reader, far_writer, "requests"), self._pump(far_reader, writer, "replies")

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import os
 import socket
+import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -137,6 +138,8 @@ class Operations:
 
 async def serve_alone(settings: Settings, operations: Operations) -> None:
     """Until it is cancelled. Raises `StoreError`, `BrokerRefused` or `ListenError` if it cannot start."""
+    # SQLite's thread needs the GIL back several times in a commit. By default a busy loop keeps it for 5 ms.
+    sys.setswitchinterval(0.0005)
     async with aclosing(await SqliteStore.open(operations.data)) as store, AsyncExitStack() as stack:
         # Only once the store is ours: a second server, started by mistake, must not clear the topics.
         if operations.broker:
