@@ -9,7 +9,7 @@ import re
 import time
 import urllib.request
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -91,10 +91,11 @@ async def round_trips(cluster: Cluster, actions: int) -> list[list[float]]:
 
 
 def cpu_seconds(programs: Sequence[Program]) -> float:
-    processes: list[psutil.Process] = [
-        one for each in programs if each.process for one in process_tree(each.process.pid)
-    ]
-    return sum(sum(one.cpu_times()[:4]) for one in processes)
+    seconds = 0.0
+    for process in (one for each in programs if each.process for one in process_tree(each.process.pid)):
+        with suppress(psutil.NoSuchProcess):  # one of PostgreSQL's, which now counts in its parent's time
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def relayed_actions(node: Program) -> float:

@@ -25,6 +25,16 @@ async def desert_the_rated_games(world):
     raise AssertionError("a rated game does not end without its players")
 
 
+async def fall_silent(world):
+    """Everybody moves once more, and then stays connected while the clocks run out."""
+    await world.recover()
+    for tab in world.online():
+        for code in [code for code, seen in tab.rooms.items() if seen.prompt]:
+            tab.act(code, world.rng)
+    for _ in range(5):
+        await world.wait(46)
+
+
 async def finish_every_game(world):
     await world.recover()
     for _ in range(2):

@@ -37,6 +37,8 @@ async def _simulate(seed, tell):
         await Schedule(world).play(world.rng.choice(MOVES))
         if world.rng.random() < (0.7 if ending.has_a_rated_game(world) else 0.3):
             await ending.desert_the_rated_games(world)
+        elif ending.has_a_rated_game(world):
+            await ending.fall_silent(world)
         await ending.finish_every_game(world)
         await ending.fetch_every_replay(world)
         await ending.leave_nothing(world)

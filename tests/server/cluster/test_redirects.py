@@ -11,6 +11,7 @@ from furtif.server.cluster import router
 from tests.support.cluster import ClusterSite
 from tests.support.tables import QUICK_FIGHT, Rigged
 from tests.support.ticks import Held, prompts_of
+from tests.terminal.driver import terminal
 
 
 @pytest.fixture
@@ -64,6 +65,14 @@ async def test_who_joins_watches_or_is_matched_moves_unnoticed_and_nothing_is_re
     await ana.create(public=True)
     await asyncio.wait_for(listed.wait(), 20)
     assert (site.count("actions_relayed"), changes) == (0, [])
+
+
+async def test_the_terminal_sits_down_on_its_rooms_node(site):
+    hosted = await (await client_on(site, 0, "Ana")).create()
+    async with terminal(site, hosted.code, address=site.proxy) as zoe:  # it is the other node's turn
+        await zoe.sees("Ana")
+        await hosted.until(lambda: len(hosted.info.seats) == 2)
+        assert (site.count("refused_elsewhere"), site.sockets_of(hosted.info.seats[1].player)) == (1, [0])
 
 
 async def test_a_client_in_a_game_stays_and_is_relayed_to_its_second_table(site):

@@ -1,6 +1,7 @@
 """What nodes say to each other. On the wire a message is a list: its kind, then its fields in order.
 
 Two releases work together during an upgrade, so fields are only ever added, last and with a default.
+The first release fails on a field that is added to some kinds, so a new kind is safer.
 """
 
 from dataclasses import dataclass
