@@ -19,6 +19,7 @@ from furtif.terminal.screens.lobby import LobbyScreen
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.room import RoomScreen
 from furtif.terminal.widgets import absence
+from furtif.terminal.widgets.bot_notes import BotNotes
 from furtif.terminal.widgets.dialogs import Confirmation
 from furtif.terminal.words import FAINT, GOLD, INK, MUTED, PAPER
 
@@ -65,12 +66,16 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         self.parting: list[Text] = []
         """What follows from having quit, to print once the screen is gone."""
         self.wants_menu = False
+        self.bot_notes: BotNotes = {}
+        """Of the replay that it opens on."""
         self._first, self._replay = GoTo(entry, news), replay
         self._quit_question: Confirmation | None = None
 
     def on_mount(self) -> None:
         self._stop_listening = self.visit.client.listen(self._take)
-        replay = self._replay and ReplayScreen(self.visit, *self._replay, over_a_room=False)
+        replay = self._replay and ReplayScreen(
+            self.visit, *self._replay, over_a_room=False, notes=self.bot_notes
+        )
         self.push_screen(replay or self._screen_for(self._first))
 
     def on_unmount(self) -> None:
@@ -94,8 +99,12 @@ class FurtifApp(ThemedApp[FurtifError | None]):
 
     def on_quit(self, message: Quit) -> None:
         words, client = self.visit.words, self.visit.client
-        if at_stake := stakes.rooms_at_stake(client):
+        warning = None
+        if self.visit.hosting and self.visit.hosting.has_guests():
+            warning = words.say("host.quit")
+        elif at_stake := stakes.rooms_at_stake(client):
             warning = absence.in_room(at_stake[0], absence.if_away(words, at_stake[0], client.player))
+        if warning:
             stay, quit_ = words.say("ask.leave.stay"), words.say("do.quit")
             self._quit_question = Confirmation(words, warning, stay, quit_, partial(self._quit, message.news))
             self.push_screen(self._quit_question)
@@ -106,12 +115,15 @@ class FurtifApp(ThemedApp[FurtifError | None]):
         words, client = self.visit.words, self.visit.client
         shown = [screen.room for screen in self.screen_stack if isinstance(screen, RoomScreen)]
         self.parting = list(news)
+        if self.visit.hosting:
+            self.parting.append(words.say("host.stopped"))
+            return self.exit()
         for room in dict.fromkeys([*stakes.rooms_at_stake(client), *shown]):
             has_a_place = room.seat is not None or stakes.place_in_queue(room, client.player)
             if has_a_place and not room.left and not (self.visit.solo and room.state.result):
                 effect = absence.if_away(words, room, client.player)
                 self.parting.append(effect if self.visit.solo else absence.in_room(room, effect))
-        self.exit()
+        return self.exit()
 
     def _screen_for(self, where: GoTo) -> Screen[None]:
         self.run_worker(self._look_at(where.entry))

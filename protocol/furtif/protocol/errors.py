@@ -48,6 +48,8 @@ ErrorCode = Literal[
     "room_broken",
     "elsewhere",
     "removed",
+    "cannot_claim",
+    "no_claim",
     "not_agreed",
     "must_wait",
     "cannot_take_back",

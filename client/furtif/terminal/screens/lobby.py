@@ -9,11 +9,13 @@ from furtif.client import Left, PublicRoom, Room, Update
 from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo, Quit
+from furtif.terminal.screens.carrying import show_carrying
+from furtif.terminal.screens.history import show_history
 from furtif.terminal.screens.leaving import Leaving
 from furtif.terminal.widgets import absence, ladder
 from furtif.terminal.widgets.choices import Choices
 from furtif.terminal.widgets.commands import CommandBar
-from furtif.terminal.widgets.dialogs import InputDialog, Item, Menu, Page, rules
+from furtif.terminal.widgets.dialogs import InputDialog, Item, Menu, rules
 from furtif.terminal.words import GOLD, MUTED, RED, dotted, fit, fit_name, plain
 
 MOST_SHOWN = 100
@@ -43,6 +45,9 @@ class LobbyScreen(BaseScreen):
         self.redraw()
         self.attempt(self._follow)
         self.set_interval(0.2, self._show_news)
+        if (hosting := self.visit.hosting) and hosting.needs_a_room:
+            hosting.needs_a_room = False
+            self._ask_game(lambda game: self._enter(partial(self._create, game, False)))
 
     async def _follow(self) -> None:
         await self.visit.client.lobby()
@@ -68,6 +73,7 @@ class LobbyScreen(BaseScreen):
         lines = [
             *(absence.news_of(words, room) for room in at_stake),
             Text.assemble(error, style=f"bold {RED}"),
+            *([hosting.trouble, hosting.carrier] if (hosting := self.visit.hosting) else []),
             *self._news[-_MOST_NEWS:],
             *(absence.news_of(words, room) for room in others),
         ]
@@ -96,7 +102,8 @@ class LobbyScreen(BaseScreen):
         rated = [
             command("m", "do.quick_match", partial(self._enter, partial(entering.quick_match, client))),
             command("l", "ladder.title", partial(self.attempt, self._show_ladder)),
-            command("i", "carry.short", partial(self.attempt, self._show_code)),
+            command("h", "history.short", partial(self.attempt, partial(show_history, self))),
+            command("i", "carry.short", partial(show_carrying, self)),
         ]
         self.query_one("#choices", CommandBar).show(words, [*(choices if self._codes else []), *rated])
         commands = [
@@ -164,24 +171,18 @@ class LobbyScreen(BaseScreen):
         client = self.visit.client
         self.app.push_screen(ladder.page(self.words, await client.ladder(), client.player))
 
-    async def _show_code(self) -> None:
-        words, code = self.words, await self.visit.client.transfer()
-        command = plain(f"furtif play {self.visit.client.address} --code {code}", "bold")
-        parts = [plain(code, f"bold {GOLD}"), words.say("carry.how"), command]
-        self.app.push_screen(Page(words, words.say("carry.title"), Text("\n\n").join(parts)))
-
     def _show_rules(self, game: str) -> None:
         self.app.push_screen(rules(self.words, game))
 
     def _practise(self, game: str) -> None:
         self._enter(partial(entering.deal, self.visit.client, entering.Practice(game)))
 
-    def _ask_public(self, game: str) -> None:
-        async def create(public: bool) -> Entry:
-            return Entry(await self.visit.client.create(game, public=public))
+    async def _create(self, game: str, public: bool) -> Entry:
+        return Entry(await self.visit.client.create(game, public=public))
 
+    def _ask_public(self, game: str) -> None:
         items: list[Item] = [
-            (self.words.say(key), partial(self._enter, partial(create, public)))
+            (self.words.say(key), partial(self._enter, partial(self._create, game, public)))
             for key, public in (("lobby.public", True), ("lobby.private", False))
         ]
         self.app.push_screen(Menu(self.words, self.words.say("lobby.ask_public"), items))

@@ -29,15 +29,18 @@ from furtif.terminal.screens import status_line
 from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo
 from furtif.terminal.screens.bell import TurnBell
 from furtif.terminal.screens.chat import ChatLog
+from furtif.terminal.screens.claims import Claims
 from furtif.terminal.screens.coach import Coach
 from furtif.terminal.screens.game_log import GameLog
 from furtif.terminal.screens.host_commands import HostCommands
 from furtif.terminal.screens.leaving import Leaving
 from furtif.terminal.screens.replay import ReplayScreen
 from furtif.terminal.screens.seat_request import SeatRequest
+from furtif.terminal.screens.tunnel_news import TunnelNews
 from furtif.terminal.widgets import absence, endings, ladder, proof, seats
 from furtif.terminal.widgets.commands import Command, CommandBar
 from furtif.terminal.widgets.dialogs import Page, rules
+from furtif.terminal.widgets.invitation import InvitationScreen
 from furtif.terminal.words import GOLD, MUTED, RED, SeatNames, plain
 
 SMALLEST = (80, 24)
@@ -58,11 +61,12 @@ class RoomScreen(BaseScreen):
         """The digest of the last game whose outcome is in the log."""
         self._shows_seats = self._stopped = False
         self._status = self.room.info.status
-        self._host_commands = HostCommands(self, self.room)
+        self._host_commands, self._claims = HostCommands(self, self.room), Claims(self, self.room)
         self._input = Input(placeholder=visit.words("room.chat_hint"), max_length=MAX_CHAT, compact=True)
         self._question, self._clock = Static(id="question"), Static(id="clock")
         self._shown: tuple[Text, Text, Text] | None = None
         self._alert = Static(id="alert")
+        self._tunnel_news = TunnelNews(visit)
         self._coach, self._bell = Coach(visit.words, self.room), TurnBell(self.room)
 
     def compose(self) -> ComposeResult:
@@ -104,7 +108,7 @@ class RoomScreen(BaseScreen):
         self._seat_request.follow()
         self.attempt(partial(self._catch_up, is_fresh=not self.room.state.result))
         self.redraw()
-        if self.board and not self.room.state.result:
+        if self.board and not (self.room.state.result or self._claims.alert()):  # its page would cover that
             self.board.open()
 
     def on_resize(self) -> None:
@@ -209,8 +213,7 @@ class RoomScreen(BaseScreen):
         if board:
             board.redraw()
         else:
-            link = None if self.visit.solo else self.visit.client.invitation(room)
-            overview.update(seats.overview(words, room, link, self.visit.client.games.get(room.info.game)))
+            overview.update(seats.overview(words, room, self.visit.client, self.visit.solo))
         self._coach.redraw(at_the_table=board is not None)
         facts = [words.game(room.info.game)]
         facts += [] if self.visit.solo else [plain(room.code, "bold")]
@@ -228,8 +231,11 @@ class RoomScreen(BaseScreen):
 
     def _tick(self) -> None:
         words, room, client = self.words, self.room, self.visit.client
+        if news := self._tunnel_news.fresh(is_at_table=self.board is not None):
+            self.story.note(*news)
         if client.online:
-            alert = status_line.alert(words, room, client.player, self._seat_request.is_waiting)
+            is_waiting = self._seat_request.is_waiting
+            alert = self._claims.alert() or status_line.alert(words, room, client.player, is_waiting)
             shown = status_line.situation(words, room, self.board), status_line.clock(words, room), alert
         else:
             offline = words.say("room.offline", "stopped" if self._stopped else None, f"bold {RED}")
@@ -285,6 +291,7 @@ class RoomScreen(BaseScreen):
             (shown and room.check and not entering.is_lesson(room), command("d", "do.deal", self._show_deal)),
             (not shown, command("question_mark", "do.rules", self._show_rules)),
             (not self.visit.solo, command("t", "do.chat", self._input.focus)),
+            (not self.board and not self.visit.solo, command("i", "do.invite", self._show_invitation)),
             (not self.board and self.chat.others(), command("u", "do.mute", self.chat.ask_whom_to_mute)),
             (can_pause and not self.visit.solo, command("p", "do.pause", partial(self.attempt, room.pause))),
             (not self.board, Command("c", self.words.say("bell.switch", state=bell), self._switch_bell)),
@@ -309,6 +316,9 @@ class RoomScreen(BaseScreen):
         if key == "t" and not self.visit.solo:
             # At once, not through the message queue: the keys that follow belong to the chat.
             self.set_focus(self._input)
+            return True
+        if key == "k" and (self._claims.alert() or self.room.seat is None):
+            self._claims.open()
             return True
         if super().press(key) or (self.board and self.board.press(key)):
             return True
@@ -366,6 +376,9 @@ class RoomScreen(BaseScreen):
         preferences.change("bell", not preferences.bell)
         self._note("bell.on" if preferences.bell else "bell.off")
         self.redraw()
+
+    def _show_invitation(self) -> None:
+        self.app.push_screen(InvitationScreen(self.words, self.visit.client, self.room))
 
     def _show_rules(self) -> None:
         self.app.push_screen(rules(self.words, self.room.info.game, self.room.info.options))

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import math
 from contextlib import suppress
-from functools import partial
 
 from websockets import CloseCode
 
@@ -53,8 +52,7 @@ class Session:
         limits, now = services.limits, services.clock.now()
         self._rates = {rate: Bucket(getattr(limits, rate), now) for rate in ("requests", "acts", "chat")}
         self._invalid_messages = Bucket(limits.invalid_messages, now)
-        no_hello = partial(socket.drop, "no hello in time")
-        self._hello_deadline = services.clock.call_at(now + limits.hello_seconds, no_hello)
+        self._hello_deadline = services.clock.call_at(now + limits.hello_seconds, self._drop_if_unknown)
         self._heartbeat: Heartbeat | None = None
         self._checked: q.AnyRequest | None = None
         connection.usage.connections += 1
@@ -95,6 +93,10 @@ class Session:
         if dropped and dropped[1] not in (CloseCode.GOING_AWAY, CloseCode.INTERNAL_ERROR):
             self._services.counts["connections_dropped"] += 1
             log.info("connection dropped", extra={"address": usage.address, "reason": dropped[0]})
+
+    def _drop_if_unknown(self) -> None:
+        if not self._connection.player:
+            self._socket.drop("no hello in time")
 
     def _parse(self, message: str | bytes) -> q.AnyRequest:
         return q.parse_request(self._connection.codec.decode_request(message))

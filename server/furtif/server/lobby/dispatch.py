@@ -7,9 +7,12 @@ from typing import assert_never
 
 from furtif.games.interface import Game
 from furtif.protocol import requests as q
+from furtif.protocol.deals import hash_of
 from furtif.protocol.errors import Refusal
 from furtif.protocol.invitations import read_code
+from furtif.protocol.wire import Json, TunnelStatus
 from furtif.server.lobby.accounts import TRANSFER_SECONDS, Accounts
+from furtif.server.lobby.history import Histories
 from furtif.server.lobby.matchmaking import Matchmaking
 from furtif.server.lobby.packs import Packs
 from furtif.server.lobby.replays import Replays
@@ -33,10 +36,13 @@ class Dispatcher:
     _matchmaking: Matchmaking
     _replays: Replays
     _packs: Packs
+    _histories: Histories
     _router: Router
     public_url: str | None = None
     address: str | None = None
     """Where others reach this server, for invitation links."""
+    tunnel: TunnelStatus | None = None
+    """None unless the server is shared. While it is open, its link is the `public_url`."""
     is_stopped: bool = False
 
     def serve_at_once(self, connection: Connection, request: q.AnyRequest) -> bool:
@@ -66,6 +72,20 @@ class Dispatcher:
             self._services.counts["connections"] -= 1
             self._services.public_rooms.followers.discard(connection)
             self._router.disconnect(connection)
+
+    def set_tunnel(self, status: TunnelStatus, link: str | None) -> None:
+        """Tells everybody who is connected, so that their invitations follow."""
+        if (status, link) != (self.tunnel, self.public_url):
+            self.tunnel, self.public_url = status, link
+            for connection in self._services.delivery:
+                connection.send({"type": "links", **self._links_for(connection)})
+
+    def _links_for(self, connection: Connection) -> Json:
+        if not self.tunnel:
+            return {"address": self.address, "public_url": self.public_url}
+        nearby = None if connection.usage.through_tunnel else self.address
+        links = {"address": self.public_url or nearby, "public_url": self.public_url, "lan_url": nearby}
+        return {**links, "tunnel": self.tunnel}
 
     async def _serve(self, connection: Connection, request: q.AnyRequest) -> None:
         match request:
@@ -99,6 +119,13 @@ class Dispatcher:
             case q.Transfer():
                 code = await self._accounts.transfer(connection.player)
                 connection.reply(request.id, code=code, seconds=TRANSFER_SECONDS)
+            case q.MakeKey():
+                connection.reply(request.id, code=await self._accounts.make_key(connection.player))
+            case q.RevokeKey():
+                await self._accounts.revoke_key(connection)
+                connection.reply(request.id)
+            case q.History():
+                connection.reply(request.id, **await self._histories.page(connection, request.before))
             case q.Look():
                 connection.reply(request.id)
                 connection.looking = _codes(request.rooms)
@@ -114,23 +141,29 @@ class Dispatcher:
         player, token = await self._accounts.identify(hello, connection.usage)
         is_back = bool(hello.token or hello.code)
         exits = await self._accounts.exits(player.id) if is_back else []
+        told: Json = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
+        if is_back and await self._accounts.has_key(player.id):
+            told["has_key"] = True
+        if connection.usage.is_operator:
+            told["saved"] = await self._accounts.saved_games()
         codes = await self._router.restore(await self._accounts.rooms_of(player.id) if is_back else [])
-        if hello.redirect and not hello.code:  # a code is spent, and could not be shown to another node
+        if hello.redirect and not hello.code:  # a transfer's code is spent by now
             shown = _codes(hello.looking)
             self._router.redirect([code for code in codes if shown is None or code in shown])
         self._accounts.need_no_ban(player.id, connection.usage)  # one may have come meanwhile
         connection.player, connection.name, connection.program = player
-        connection.looking = _codes(hello.looking)
+        connection.token_hash, connection.looking = hash_of(token), _codes(hello.looking)
         self._services.counts["connections"] += 1
         self._router.connect(connection)
         log.info("player connected", extra={"player": player.id, "address": connection.usage.address})
         games = {name: game.offer() for name, game in self._games.items()}
         fields = {"player": player.id, "token": token, "name": player.name, "rooms": codes}
-        told = {"exits": [{"room": each.room, "why": each.why} for each in exits]} if exits else {}
-        server = {"games": games, "address": self.address, "public_url": self.public_url}
+        server = {"games": games, **self._links_for(connection)}
         connection.reply(hello.id, **fields, **told, **server, brought_packs=self._packs.may_be_brought)
         self._accounts.forget(exits)
         await self._router.show(connection, codes)
+        if is_back:
+            await self._accounts.drop_if_revoked(connection)
 
 
 def _codes(typed: list[str] | None) -> set[str] | None:

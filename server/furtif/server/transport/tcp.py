@@ -54,7 +54,7 @@ class Listener:
 
     def __init__(self, limits: Limits, clock: Clock, ticks: Ticks, proxy: ProxySettings) -> None:
         self.limits, self.clock, self.ticks, self.proxy = limits, clock, ticks, proxy
-        self.addresses, self.writes = Addresses(limits.address, clock), WriteScheduler()
+        self.addresses, self.writes = Addresses(limits.address, clock, proxy.is_tunnel), WriteScheduler()
         self.sockets: set[TcpSocket] = set()
         self.emptied = asyncio.Event()
 

@@ -2,7 +2,9 @@
 
 import { go } from "../net/route.js";
 import { connection, isScreen, session } from "../net/session.js";
+import { claimQuestion } from "../screens/claiming.js";
 import { showSettings } from "../screens/settings.js";
+import { linkChanged, wayBack } from "../screens/tunnel.js";
 import { h, joined } from "./dom.js";
 import { awaitedElsewhere, notices } from "./notices.js";
 import { button, dialog, hasDialog, icon } from "./parts.js";
@@ -21,6 +23,7 @@ function outage() {
   return [
     say("room.offline", {}, connection.stopped && "stopped"),
     waiting && [" ", h("strong", null, say(waiting))],
+    wayBack(),
   ];
 }
 
@@ -32,6 +35,7 @@ export function alerts(isInDialog = false) {
   const lines = isInDialog === hasDialog() && [
     connection.lost && h("p.banner.offline", null, outage()),
     session.complaint && h("p.banner.row", null, h("span.grow", null, session.complaint), dismiss),
+    !isInDialog && linkChanged(),
   ];
   return h(".banners", { role: "alert" }, lines);
 }
@@ -64,6 +68,6 @@ export function shell(start, tools, main, isTable = false) {
     !isTable && alerts(),
     notices(isTable),
     main,
-    dialog(alerts(true)),
+    dialog([alerts(true), claimQuestion()]),
   ];
 }
