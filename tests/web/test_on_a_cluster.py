@@ -9,6 +9,10 @@ WATCH_FOR_AN_OUTAGE = """async () => {
     const { connection } = await import(new URL("net/session.js", base));
     Object.defineProperty(connection, "lost", { get: () => false, set: (lost) => (window.wasLost ||= lost) });
 }"""
+FIVE_SECONDS_LATER = """() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 5000;
+}"""
 
 
 @pytest.fixture
@@ -28,8 +32,7 @@ async def test_a_page_follows_each_room_to_its_node_and_plays_even_if_it_cannot(
 
     # From a page that is connected to the other node.
     await zoe.page.evaluate(WATCH_FOR_AN_OUTAGE)
-    await zoe.page.clock.install()
-    await zoe.page.clock.fast_forward(5000)
+    await zoe.page.evaluate(FIVE_SECONDS_LATER)
     await zoe.page.evaluate(
         f"history.pushState(null, '', '?room={rooms[1].code}'), dispatchEvent(new Event('popstate'))"
     )
