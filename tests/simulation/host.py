@@ -52,16 +52,18 @@ class Connection:
     """What a `Session` does for a socket: one frame at a time, and a `Refusal` becomes an error."""
 
     def __init__(self, host, codec):
-        self.codec, self.outbox = codec, []
+        self.codec, self.outbox, self.is_dropped = codec, [], False
         self._host, self._dispatcher, self._frames = host, host.dispatcher, asyncio.Queue()
         self._link = ServerConnection(codec, self, host.source)
         self._unserved = 0
         self._reader = asyncio.create_task(self._read())
 
     def put(self, frame):
-        self.outbox.append(frame)
+        if not self.is_dropped:
+            self.outbox.append(frame)
 
     def drop(self, reason):
+        self.is_dropped = True
         self.cut()
 
     def send(self, message):
@@ -138,6 +140,7 @@ class Host:
         timing = {"commit_pace": 0, "tick_pace": self._pace, "tick_timer": self.tick_timer}
         settings = Settings(limits=NO_RATE_LIMITS, clock=self.clock, rng=self._rng, **timing)
         self.core = Core(self.gate, settings, SoleOwner(self.gate))
+        self.core.histories._is_indexed.set()  # this store has no older room, and the wait is in real time
         self.dispatcher = self.core.dispatcher(self.core.router)
         self.ticks = self.core.services.ticks
         self._starting = asyncio.create_task(self._start(self.core))
@@ -218,6 +221,7 @@ def _without_chance(rng):
 
     with (
         patch.object(secrets, "token_bytes", rng.randbytes),
+        patch.object(secrets, "choice", rng.choice),
         patch("furtif.client.fairness.secrets", secrets),  # which the other tests seed in their own way
         patch.object(LoadedRooms, "attended_by", in_order),
     ):

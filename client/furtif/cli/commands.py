@@ -12,6 +12,7 @@ from furtif.cli import (
     backup,
     bench,
     bot,
+    ladder,
     move,
     pack,
     play,
@@ -30,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they print local variables, which may hold tokens and hands
 )
-_FOR_PLAYERS = (play.play, verify.verify, replay.replay, schema.schema, pack.app)
+_FOR_PLAYERS = (play.play, ladder.ladder, verify.verify, replay.replay, schema.schema, pack.app)
 _FOR_HOSTS = (serve.serve, backup.backup, move.move, admin.app)
 for command in (*_FOR_PLAYERS, *_FOR_HOSTS, arena.arena, tournament.tournament, bot.app, bench.bench):
     if isinstance(command, typer.Typer):

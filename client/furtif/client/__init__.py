@@ -9,6 +9,8 @@ from furtif.client.replays import Replay
 from furtif.client.room import Room, Strategy
 from furtif.protocol.games import Action, Event, View
 from furtif.protocol.messages import (
+    Broadcast,
+    Challenge,
     ChatLine,
     ClaimableSeat,
     Committed,
@@ -16,6 +18,7 @@ from furtif.protocol.messages import (
     Frame,
     HeadToHead,
     Intent,
+    LadderChanged,
     Left,
     Links,
     Listing,
@@ -36,6 +39,8 @@ from furtif.protocol.royaumes import RoyaumesView
 
 __all__ = [
     "Action",
+    "Broadcast",
+    "Challenge",
     "ChatLine",
     "Check",
     "ClaimableSeat",
@@ -50,6 +55,7 @@ __all__ = [
     "HeadToHead",
     "HistoryPage",
     "Intent",
+    "LadderChanged",
     "Left",
     "Links",
     "Listing",

@@ -6,6 +6,7 @@ from contextvars import copy_context
 from typing import Literal, overload
 
 from furtif.client.address import Address
+from furtif.client.challenges import Challenges
 from furtif.client.connection import Connection, ConnectionChange, Redirected
 from furtif.client.errors import FurtifError, Refused
 from furtif.client.fairness import Entropy
@@ -17,29 +18,35 @@ from furtif.protocol.games import DEFAULT_GAME
 from furtif.protocol.invitations import invitation_link, read_digest, replay_link
 from furtif.protocol.limits import UPLOAD_PART
 from furtif.protocol.messages import (
+    Broadcast,
+    Challenge,
     ChatLine,
     ClaimableSeat,
     Committed,
     Deal,
     Error,
     Exit,
+    LadderChanged,
     Left,
     Links,
     Listing,
     Message,
     Offer,
     Ok,
+    Patch,
     Pointed,
     PublicRoom,
     Rating,
     RoomInfo,
     State,
 )
-from furtif.protocol.wire import Json, Level
+from furtif.protocol.wire import Entrants, Json, Level
 
 log = logging.getLogger("furtif.client")
 
-Update = State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | ConnectionChange
+Update = (State | Committed | RoomInfo | ChatLine | Pointed | Left | Listing | Links | Broadcast) | (
+    Challenge | LadderChanged | ConnectionChange
+)
 
 _LEFT_BY_CAUSE: dict[str, Literal["removed", "broken", "closed"]] = {
     "removed": "removed",
@@ -90,6 +97,7 @@ class Client:
         self._listeners: list[Callable[[Update], None]] = []
         self._entropy = Entropy()
         self._follows_lobby = False
+        self._challenges = Challenges()
         self._moves: dict[str, str] = {}
         """The new codes of the quick matches that were moved, by their old ones."""
         self._background: set[asyncio.Task[None]] = set()
@@ -233,9 +241,41 @@ class Client:
         """A rated duel with whoever is waiting. If nobody is, wait there, or add a bot."""
         return await self._enter("quick_match", game=game, pledge=self._entropy.pledge(), movable=True)
 
-    async def ladder(self, game: str = DEFAULT_GAME) -> list[Rating]:
-        """The game's best 50, and you if you are rated."""
-        return (await self._connection.insist("ladder", game=game)).ladder or []
+    async def ladder(
+        self, game: str = DEFAULT_GAME, *, only: Entrants | None = None, follow: bool = False
+    ) -> list[Rating]:
+        """The game's best 50, and you if you are rated. With `follow`, one `LadderChanged` comes later."""
+        return (await self._connection.insist("ladder", game=game, only=only, follow=follow)).ladder or []
+
+    @property
+    def challenges(self) -> list[Challenge]:
+        """Those that wait for your answer."""
+        return self._challenges.open_to(self.player)
+
+    async def challenge(
+        self, name: str | None = None, game: str = DEFAULT_GAME, *, player: str | None = None
+    ) -> Room:
+        """Offer a rated duel to a player who is connected, and sit down once they accept.
+
+        Raises `Refused` as `declined`, `expired` or `withdrawn` if they do not. Cancelling it withdraws it.
+        """
+        id = (await self._connection.request("challenge", name=name, player=player, game=game)).challenge
+        assert id
+        try:
+            code = await self._challenges.room_of(id)
+        except asyncio.CancelledError:
+            with suppress(FurtifError, TimeoutError):
+                await asyncio.wait_for(self._connection.request("decline_challenge", challenge=id), 2)
+            raise
+        return await self.join(code)
+
+    async def accept(self, challenge: Challenge) -> Room:
+        """The room deals by itself once the challenger has sat down."""
+        pledge = self._entropy.pledge()
+        return await self._enter("accept_challenge", challenge=challenge.challenge, pledge=pledge)
+
+    async def decline(self, challenge: Challenge) -> None:
+        await self._connection.request("decline_challenge", challenge=challenge.challenge)
 
     async def transfer(self) -> str:
         """A code with which `connect` becomes this player, once, in the next ten minutes."""
@@ -336,8 +376,12 @@ class Client:
                 if entropy := room._follow_deal(message, self._entropy):
                     self._in_background(room._insist("reveal", entropy=entropy))
                 return
+            case Patch():  # only for those who ask for light states
+                return
             case ConnectionChange():
                 self._connection_changed(message)
+            case Challenge():
+                self._challenges.take(message)
             case Links():
                 self._connection.take_links(message)
             case Listing(entry=None):
@@ -379,6 +423,7 @@ class Client:
         for room in self._rooms.values():
             room._wake()
         if change.status != "online":
+            self._challenges.forget()
             return
         listed, exits = self._connection.welcome.rooms or [], {each.room: each.why for each in self.exits}
         for code, room in self.rooms.items():

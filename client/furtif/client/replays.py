@@ -1,13 +1,11 @@
 import asyncio
-import http.client
-import urllib.error
-import urllib.request
 
 from furtif.client.address import Address
-from furtif.client.connection import OPEN_WITHIN, Connection
-from furtif.client.errors import ConnectionFailed, Refused
+from furtif.client.connection import Connection
+from furtif.client.pages import fetch
 from furtif.protocol.limits import MAX_REPLAY_BYTES
 from furtif.protocol.messages import Frame, Reel
+from furtif.protocol.patches import values_of
 
 
 class Replay:
@@ -34,18 +32,13 @@ class Replay:
 
 
 async def fetch_reel(connection: Connection, digest: str, seat: int | None, start: int) -> Reel:
-    reply = await connection.insist("replay", replay=digest, seat=seat, start=start)
-    assert reply.reel
-    return reply.reel
+    reply = await connection.insist("replay", replay=digest, seat=seat, start=start, light=True)
+    reel = reply.reel
+    assert reel
+    # An older server knows nothing of `light`, and sends whole frames.
+    frames = reel.frames or [Frame.model_validate(each) for each in values_of(reel.patches)]
+    return reel.model_copy(update={"frames": frames, "patches": []})
 
 
 def download(address: Address, digest: str) -> bytes:
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_nearby else None))
-    try:
-        with opener.open(f"{address.page}/replays/{digest}.json", timeout=OPEN_WITHIN) as response:
-            return bytes(response.read(MAX_REPLAY_BYTES + 1))
-    except urllib.error.HTTPError as error:
-        code = {429: "rate_limited", 503: "store_failed"}.get(error.code, "no_replay")
-        raise Refused(code, f"the server answered {error.code}") from None
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise ConnectionFailed(address.page, "refused") from error
+    return fetch(address, f"replays/{digest}.json", MAX_REPLAY_BYTES + 1, "no_replay")

@@ -125,6 +125,15 @@ class State(Outgoing):
     intent: Intent | None = Field(None, description="Sent only while a house bot has one.")
 
 
+class Patch(Outgoing):
+    """After a `hello` with `light`: a `state` or a `room`, as a change to that room's last one."""
+
+    type: Literal["patch"]
+    room: str
+    state: Any = Field(None, description="The patch, if it is of a `state`.")
+    info: Any = Field(None, description="The patch, if it is of a `room`.")
+
+
 class Deal(Outgoing):
     """What a game's seed is bound to, published before anybody reveals their entropy."""
 
@@ -222,6 +231,7 @@ class RoomInfo(Outgoing):
     watchers: list[Watcher] = Field([], description="The queue in order, then other spectators: 30 at most.")
     pack: PackOffer | None = Field(None, description="The one that was brought to this room, if any.")
     claims: list[SeatClaim] = Field([], description="Those that the host can grant now, oldest first.")
+    awaited: str | None = Field(None, description="After a challenge: the name of whom the deal waits for.")
 
 
 class ChatLine(Outgoing):
@@ -241,6 +251,13 @@ class Pointed(Outgoing):
     room: str
     seat: int
     at: str
+
+
+class Broadcast(Outgoing):
+    """The server's operator speaks to everybody who is connected. It is not kept."""
+
+    type: Literal["broadcast"]
+    text: str
 
 
 class Left(Outgoing):
@@ -315,6 +332,7 @@ class Reel(Outgoing):
     steps: int = Field(description="The number of the last frame.")
     start: int = Field(description="The number of the first of these.")
     frames: list[Frame]
+    patches: list[Any] = Field([], description="If `light` was asked for: the frames, each as a patch.")
 
 
 class Rating(Outgoing):
@@ -326,6 +344,36 @@ class Rating(Outgoing):
     change: int = Field(description="By the last game.")
     games: int
     wins: int
+    provisional: bool = Field(False, description="Too few quick matches lie behind it for it to be trusted.")
+
+
+class LadderChanged(Outgoing):
+    """A rated game has ended since you asked to `follow` a ladder. Ask again to see it, and to go on."""
+
+    type: Literal["ladder_changed"]
+
+
+class Rival(Outgoing):
+    """One side of a challenge."""
+
+    player: str
+    name: str
+    program: bool
+    rating: int | None = Field(description="Null for a player who has none yet.")
+    provisional: bool
+
+
+class Challenge(Outgoing):
+    """How a challenge stands. Both sides are sent it at each change, and after a `hello`."""
+
+    type: Literal["challenge"]
+    challenge: str = Field(description="Its id.")
+    game: str
+    challenger: Rival
+    opponent: Rival
+    status: Literal["open", "accepted", "declined", "withdrawn", "expired"]
+    ms_left: int = Field(description="Before it expires.")
+    room: str | None = Field(None, description="Once it is accepted: the room for the challenger to join.")
 
 
 class PastSeat(Outgoing):
@@ -409,6 +457,8 @@ class Ok(Outgoing):
     code: str | None = Field(None, repr=False)
     seconds: int | None = Field(None, description="For how long `code` works.")
     ladder: list[Rating] | None = None
+    online: list[str] | None = Field(None, description="The players of `ladder` who are connected.")
+    challenge: str | None = Field(None, description="Its id.")
     exits: list[Exit] | None = Field(None, description="Those since your last `hello`.")
     story: list[StoryStep] | None = None
     more: bool | None = Field(None, description="Whether the story, or the history, has another page.")
@@ -429,7 +479,10 @@ class Error(Outgoing):
     node: str | None = Field(None, description="With `elsewhere`: the node to connect to.")
 
 
-Message = Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing | Links
+Message = (
+    (Ok | Error | State | Committed | Deal | RoomInfo | ChatLine | Pointed | Left | Listing)
+    | (Links | Patch | Broadcast | Challenge | LadderChanged)
+)  # fmt: skip
 MESSAGES: dict[str, type[Message]] = {
     get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Message)
 }

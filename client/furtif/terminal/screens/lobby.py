@@ -5,10 +5,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
-from furtif.client import Left, PublicRoom, Room, Update
+from furtif.client import Broadcast, Left, PublicRoom, Room, Update
 from furtif.terminal import entering, stakes
 from furtif.terminal.entering import Entry
-from furtif.terminal.screens.base import AppContext, BaseScreen, GoTo, Quit
+from furtif.terminal.screens.base import AppContext, AskWhomToChallenge, BaseScreen, GoTo, Quit
 from furtif.terminal.screens.carrying import show_carrying
 from furtif.terminal.screens.history import show_history
 from furtif.terminal.screens.leaving import Leaving
@@ -58,6 +58,8 @@ class LobbyScreen(BaseScreen):
             return
         if isinstance(update, Left) and (why := absence.put_out(self.words, self.visit.client, update)):
             self._news = [*(line for line in self._news if update.room not in line.plain), why]
+        elif isinstance(update, Broadcast):
+            self._news.append(self.line_of(update))
         self.redraw()
 
     def show_error(self, why: Text) -> None:
@@ -168,8 +170,10 @@ class LobbyScreen(BaseScreen):
         self.app.push_screen(Menu(words, words.say("lobby.ask_game"), items))
 
     async def _show_ladder(self) -> None:
-        client = self.visit.client
-        self.app.push_screen(ladder.page(self.words, await client.ladder(), client.player))
+        client, challenge = self.visit.client, partial(self.post_message, AskWhomToChallenge())
+        self.app.push_screen(
+            ladder.LadderPage(self.words, client, await client.ladder(follow=True), challenge)
+        )
 
     def _show_rules(self, game: str) -> None:
         self.app.push_screen(rules(self.words, game))

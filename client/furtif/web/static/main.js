@@ -1,6 +1,7 @@
 // Starts the page, and turns what the server says into the log, speech and alerts.
 
 import { boardOf, loadBoard } from "./games/boards.js";
+import { forgetChallenges, takeChallenge } from "./net/challenges.js";
 import { forgetExit, noteExitsOf } from "./net/exits.js";
 import { restoreToken } from "./net/identity.js";
 import { arrive, follow, isHome, looking, route, takeHistoryMove } from "./net/route.js";
@@ -12,22 +13,26 @@ import { askName, barred, connecting, notLoaded, shutOut } from "./screens/gate.
 import { takeLeft } from "./screens/going.js";
 import { fetchHistory } from "./screens/history.js";
 import { home } from "./screens/home.js";
-import { followRating } from "./screens/ladder.js";
+import { fetchLadder, followRating } from "./screens/ladder.js";
 import { noteDate } from "./screens/mygames.js";
 import { currentProjector, replay } from "./screens/replay.js";
 import { applyTheme } from "./screens/settings.js";
 import { table } from "./screens/table.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { speak, yourTurn } from "./ui/alerts.js";
+import { takeBroadcast } from "./ui/broadcast.js";
+import { announceChallenge } from "./ui/challenges.js";
 import { announce } from "./ui/chat.js";
 import { draw, drawWith, h, redraw } from "./ui/dom.js";
 import { announceNews } from "./ui/news.js";
 import { reportInterruption } from "./ui/notices.js";
+import { notifyOfArrival, notifyOfTurns } from "./ui/notifications.js";
 import { Cast } from "./ui/parts.js";
 import { isMuted, myClaim } from "./ui/people.js";
 import { pressKey, stageOf, stageStep } from "./ui/staging.js";
 import { absentees } from "./ui/stakes.js";
 import { has, loadTexts, say, text } from "./ui/texts.js";
+import { keepAwake } from "./ui/wakelock.js";
 
 function current() {
   const room = session.rooms.get(route.code);
@@ -80,6 +85,8 @@ function render() {
   const prompt = room?.stage?.isPlaying ? null : room?.prompt;
   document.title = prompt ? `● ${text("web.your_turn")} · Furtif` : "Furtif";
   if (room && (!room.state.view || boardOf(room))) room.story.catchUp(() => boardOf(room)?.narrate);
+  notifyOfTurns();
+  keepAwake(room);
   upgradeIfSafe(room, isHome());
   // The question is spoken after the lines that lead to it.
   if (room && prompt && !room.story.isCatchingUp && announced !== room.promptKey) {
@@ -94,9 +101,15 @@ function render() {
 }
 
 session.looking = looking;
+session.onBroadcast = takeBroadcast;
 session.onWelcome = () => {
   if (session.welcome) noteExitsOf(session.welcome);
+  forgetChallenges();
   arrive();
+};
+session.onLadderNews = (message) => {
+  if (message.type === "ladder_changed") fetchLadder();
+  else if (takeChallenge(message)) announceChallenge(message);
 };
 session.onMessage = (message, room) => {
   const here = room.code === route.code;
@@ -137,6 +150,7 @@ session.onMessage = (message, room) => {
       const line = () => say(`notice.${notice.what}`, { name: h("bdi", null, notice.name) });
       tell(() => h("span.muted", null, line()));
       announceNews(room, notice, line);
+      notifyOfArrival(room, notice);
     }
   }
 };
@@ -151,6 +165,7 @@ addEventListener(
     event.preventDefault(),
 );
 addEventListener("keydown", (event) => pressKey(event, current()));
+document.addEventListener("visibilitychange", redraw);
 addEventListener("popstate", takeHistoryMove);
 setInterval(() => {
   const prompt = current()?.prompt;

@@ -7,12 +7,15 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from furtif.games.interface import Game, Match, Observation, Step, prompt_of, view_of
+from furtif.games.interface import Game, Match, Observation, Policy, Step, prompt_of, view_of
+from furtif.games.royaumes import imagining
 from furtif.games.royaumes.bot import intents, partner
 from furtif.games.royaumes.match import RoyaumesMatch
 from furtif.games.royaumes.packs import checking, own_pack
 from furtif.games.royaumes.packs.drafts import Drafts
 from furtif.games.royaumes.packs.model import Pack
+from furtif.games.royaumes.packs.problems import PackError
+from furtif.games.royaumes.packs.reading import read_pack
 from furtif.games.royaumes.packs.tidying import tidy
 from furtif.protocol.errors import Refusal
 from furtif.protocol.options import RoomOptions
@@ -23,6 +26,19 @@ from furtif.protocol.wire import Json, Level
 @lru_cache(maxsize=32)
 def _pack_from(material: str) -> Pack:
     return Pack.model_validate_json(material)
+
+
+@lru_cache(maxsize=32)
+def _is_playable(material: str) -> bool:
+    """Remembered, since it takes longer than the rest of a replay's check, and most replays share a pack."""
+    try:
+        pack = _pack_from(material)
+    except ValidationError:
+        return False
+    # The model alone lets through what reading a file does not: missing cards, and control characters.
+    fields = pack.model_dump()
+    problems = checking.absent(fields)
+    return tidy(fields, Pack, (), problems) == fields and not problems and not checking.mistakes(pack)
 
 
 class Royaumes(Game):
@@ -57,15 +73,14 @@ class Royaumes(Game):
             raise Refusal("bad_options", f"'pack': this server offers {', '.join(self._packs)}")
         return self._packs[options.pack].stored
 
-    def can_play(self, material: str) -> bool:
+    def material_in(self, file: bytes) -> str:
         try:
-            pack = _pack_from(material)
-        except ValidationError:
-            return False
-        # The model alone lets through what reading a file does not: missing cards, and control characters.
-        fields = pack.model_dump()
-        problems = checking.absent(fields)
-        return tidy(fields, Pack, (), problems) == fields and not problems and not checking.mistakes(pack)
+            return read_pack(file)[0].stored
+        except PackError as error:
+            raise ValueError(f"the pack cannot be played: {error}") from None
+
+    def can_play(self, material: str) -> bool:
+        return _is_playable(material)
 
     def deal(
         self, seats: int, options: RoomOptions, seed: str, rules_version: int, material: str = ""
@@ -86,6 +101,18 @@ class Royaumes(Game):
     ) -> Json:
         pack = _pack_from(observation.material)
         return partner.choose(pack, observation.view, observation.prompt, out_of_time)
+
+    def imagine(self, observation: Observation, rng: Random) -> RoyaumesMatch:
+        pack = _pack_from(observation.material) if observation.material else None
+        return RoyaumesMatch(imagining.imagine(observation, pack, rng))
+
+    def seats_in(self, view: Json) -> int:
+        return len({hero["seat"] for hero in view["heroes"]})
+
+    def player_of(self, match: Match, policy: Policy, rng: Random) -> Callable[[int], Json]:
+        assert isinstance(match, RoyaumesMatch)
+        choose = partner.choose_quickly if policy == "quick" else partner.choose
+        return lambda seat: choose(match.state.pack, view_of(match, seat), prompt_of(match, seat))
 
     def intent(self, match: Match, seat: int, action: Json, material: str = "") -> Json | None:
         return intents.meant_by(_pack_from(material), view_of(match, seat), prompt_of(match, seat), action)

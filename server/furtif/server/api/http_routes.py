@@ -13,7 +13,9 @@ from websockets.headers import parse_authorization_basic
 
 from furtif.protocol.errors import Refusal
 from furtif.server.api.cookies import OperatorPass, token_backup
+from furtif.server.api.ladder_page import ladder_page
 from furtif.server.lobby.accounts import check_password
+from furtif.server.lobby.ladder import Ladder
 from furtif.server.lobby.replays import Replays
 from furtif.server.store.health import Health
 from furtif.server.store.interface import StoreError
@@ -49,6 +51,12 @@ _OTHER_HOST = (
 )
 
 
+def _password_needed(request: Request) -> Response:
+    response = plain(request, HTTPStatus.UNAUTHORIZED, "this server needs its password")
+    response.headers["WWW-Authenticate"] = 'Basic realm="Furtif", charset="UTF-8"'
+    return response
+
+
 class HttpRoutes:
     """The server's `HttpHandler`."""
 
@@ -57,6 +65,7 @@ class HttpRoutes:
         listener: Listener,
         files: StaticFiles,
         replays: Replays,
+        ladder: Ladder,
         health: Health,
         open_session: Callable[[AddressUsage, WebSocket], Receiver | None],
         password: str | None,
@@ -64,6 +73,7 @@ class HttpRoutes:
     ) -> None:
         self._addresses, self._proxy = listener.addresses, listener.proxy
         self._files, self._replays, self._health, self._open_session = files, replays, health, open_session
+        self._ladder = ladder
         self._password, self._operator_pass = password, operator_pass
         self._warned: set[str] = set()
 
@@ -88,7 +98,7 @@ class HttpRoutes:
                 usage = self._addresses.of_the_operator
             return self._websocket(peer, usage, request, query)
         try:
-            return await self._page(usage, request, path, query)
+            return await self._page(peer, usage, request, path, query)
         except Refusal as refusal:
             is_limit = refusal.code in ("rate_limited", "too_many_guesses")
             status = HTTPStatus.TOO_MANY_REQUESTS if is_limit else HTTPStatus.NOT_FOUND
@@ -97,7 +107,9 @@ class HttpRoutes:
             log.error("cannot read from the store: %s", error)
             return plain(request, HTTPStatus.SERVICE_UNAVAILABLE, "the server cannot use its store")
 
-    async def _page(self, usage: AddressUsage, request: Request, path: str, query: str) -> Response:
+    async def _page(
+        self, peer: IPAddress, usage: AddressUsage, request: Request, path: str, query: str
+    ) -> Response:
         if path == "/healthz":
             if await self._health.is_good():
                 return plain(request, HTTPStatus.OK, "ok")
@@ -114,11 +126,13 @@ class HttpRoutes:
             name = path.removeprefix("/replays/").removesuffix(".json")
             # A digest cannot be guessed, and is made to be shared. A room's code is short, and is on show.
             if not (re.fullmatch("[0-9a-f]{64}", name) or self._has_password(usage, request)):
-                response = plain(request, HTTPStatus.UNAUTHORIZED, "this server needs its password")
-                response.headers["WWW-Authenticate"] = 'Basic realm="Furtif", charset="UTF-8"'
-                return response
+                return _password_needed(request)
             return json_file(request, await self._replays.file(usage, name))
-        return self._files.answer(request, path)
+        if path == "/ladder.json":
+            if not self._has_password(usage, request):
+                return _password_needed(request)
+            return await ladder_page(self._ladder, usage, request, query)
+        return self._files.answer(request, path, self._proxy.address(peer, request.headers))
 
     def _websocket(
         self, peer: IPAddress, usage: AddressUsage, request: Request, query: str

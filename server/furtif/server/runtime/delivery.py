@@ -30,8 +30,16 @@ class Delivery:
     def __iter__(self) -> Iterator[Connection]:
         return iter(list(self._connections.values()))
 
+    def players(self) -> list[str]:
+        """In a cluster, those of every node."""
+        return list(self._by_player)
+
     def connections_of(self, player: str) -> list[Connection]:
         return list(self._by_player.get(player, ()))
+
+    def newest_connections(self) -> Iterator[Connection]:
+        """One for each player."""
+        return (connections[-1] for connections in self._by_player.values())
 
     def is_online(self, player: str) -> bool:
         return player in self._by_player

@@ -36,7 +36,11 @@ export const session = {
   shutOut: "",
   /** @type {(message: P.Message, room: Room) => void} */
   onMessage: () => {},
+  /** @type {(message: P.Challenge | P.LadderChanged) => void} */
+  onLadderNews: () => {},
   onWelcome: () => {},
+  /** @type {(message: P.Broadcast) => void} */
+  onBroadcast: () => {},
   /** Whether the tunnel's link has changed since this page opened, and the player has yet to see to it. */
   hasNewLink: false,
   /** @type {() => string[]} The rooms that the page shows. */
@@ -81,6 +85,8 @@ export const connection = new Connection({
       noteLink();
     }
     if (message.type === "listing") message.entry ? session.listed.set(message.room, message.entry) : session.listed.delete(message.room);
+    else if (message.type === "broadcast") session.onBroadcast(message);
+    else if (message.type === "challenge" || message.type === "ladder_changed") session.onLadderNews(message);
     else if (message.type !== "ok" && "room" in message) {
       const room = session.rooms.get(message.room) ?? new Room(message.room, ask);
       session.rooms.set(room.code, room);

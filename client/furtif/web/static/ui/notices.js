@@ -1,10 +1,12 @@
 // What the player must know of the rooms that are not on screen. It is shown under the bar, and covers nothing.
 
+import { challenges } from "../net/challenges.js";
 import { amendExit, unreadExits } from "../net/exits.js";
 import { go, route } from "../net/route.js";
 import { session } from "../net/session.js";
 import { claimNotice } from "../screens/claiming.js";
 import { speak } from "./alerts.js";
+import { challengeNotices } from "./challenges.js";
 import { h, redraw } from "./dom.js";
 import { interruption } from "./endings.js";
 import { button, Cast, iconButton } from "./parts.js";
@@ -24,7 +26,7 @@ export function report(code, line, mayReturn = false) {
 }
 
 export function dropReport() {
-  outcome = null;
+  outcome = challenges.ended = null;
 }
 
 /** Tells a player who is elsewhere that they have forfeited, or that their game is off. @param {Room} room */
@@ -76,13 +78,14 @@ export function notices(isAtTable) {
     outcome &&
     !session.complaint &&
     dismissible(outcome.code, outcome.line(), dropReport, outcome.mayReturn && "going.return");
+  const pinned = [...urgent, ...challengeNotices(isAtTable)];
   const awaited = !urgent.length && awaitedElsewhere();
   const turn =
     awaited &&
     button(".primary", say("room.elsewhere", { code: awaited.code }), () => go(`room=${awaited.code}`));
   const claim = claimNotice();
   return [
-    (urgent.length > 0 || claim) && h("aside.notices.pinned", null, urgent, claim),
+    (pinned.length > 0 || claim) && h("aside.notices.pinned", null, pinned, claim),
     !isAtTable && (turn || last || exits.length > 0) && h(".notices", null, turn, last, exits),
   ];
 }

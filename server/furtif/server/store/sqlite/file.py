@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from furtif.server.store.interface import StoreError, StoreInUse
+from furtif.server.store.sqlite.ranked import RANKED
 
 DATABASE = "furtif.db"
 _APPLICATION_ID = int.from_bytes(b"Furt")
@@ -61,6 +62,7 @@ _MIGRATIONS = (
     CREATE TABLE unindexed (room TEXT PRIMARY KEY);
     INSERT INTO unindexed SELECT code FROM rooms ORDER BY unix_time DESC;
     """,
+    RANKED,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
 
