@@ -4,6 +4,7 @@ import asyncio
 import errno
 import os
 import socket
+import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -19,7 +20,7 @@ from furtif.games.interface import Game
 from furtif.server.api.cookies import OperatorPass
 from furtif.server.api.http_routes import HttpRoutes
 from furtif.server.api.session import open_session
-from furtif.server.clock import Clock, RunningTime
+from furtif.server.clock import Clock, LoopClock, RunningTime
 from furtif.server.limits import Limits
 from furtif.server.lobby.accounts import Accounts
 from furtif.server.lobby.challenges import Challenges
@@ -49,6 +50,7 @@ from furtif.server.store.group_commit import BUSY_PACE, GroupCommit
 from furtif.server.store.health import Health
 from furtif.server.store.queries import Store
 from furtif.server.store.sqlite.store import SqliteStore
+from furtif.server.ticks import Pace, Ticks
 from furtif.server.transport.http import HttpExchange
 from furtif.server.transport.proxies import ProxySettings, TunnelProxy
 from furtif.server.transport.static_files import StaticFiles
@@ -78,8 +80,12 @@ class Settings:
     proxy: ProxySettings = field(default_factory=ProxySettings)
     password: str | None = field(default=None, repr=False)
     feed: FeedSink | None = None
+    node_name: str | None = None
+    """In a cluster: by which the proxy leads to this node."""
     keep_days: float | None = None
     commit_pace: float = BUSY_PACE
+    tick_pace: Pace = field(default_factory=Pace)
+    tick_timer: Clock | None = None
     brought_packs: bool = True
     """Whether players may open rooms with packs of their own."""
     tunnel: TunnelSettings | None = None
@@ -90,8 +96,10 @@ class Core:
 
     def __init__(self, store: Store, settings: Settings, ownership: Ownership) -> None:
         self.store, self.settings, games, counts = store, settings, settings.games, Counter[str]()
+        clock = settings.clock or RunningTime()
         self.services = services = Services(
-            clock := settings.clock or RunningTime(),
+            clock,
+            Ticks(clock, settings.tick_timer or LoopClock(), settings.tick_pace),
             settings.limits,
             GroupCommit(store, settings.commit_pace),
             Delivery(ownership),
@@ -151,6 +159,8 @@ class Operations:
 
 async def serve_alone(settings: Settings, operations: Operations) -> None:
     """Until it is cancelled. It raises as `operating_alone` does."""
+    # SQLite's thread needs the GIL back several times in a commit. By default a busy loop keeps it for 5 ms.
+    sys.setswitchinterval(0.0005)
     async with operating_alone(settings, operations):
         await asyncio.Event().wait()
 
@@ -187,7 +197,7 @@ async def listening(core: Core, router: Router, scope: AdminScope) -> AsyncItera
     ports: dict[asyncio.Server, Listener] = {}
 
     async def listen(host: str, port: int, proxy: ProxySettings) -> tuple[str, int]:
-        listener = Listener(settings.limits, services.clock, proxy)
+        listener = Listener(settings.limits, services.clock, services.ticks, proxy)
         routes = HttpRoutes(
             listener, files, core.replays, core.ladder, health, sessions, settings.password, operator_pass
         )

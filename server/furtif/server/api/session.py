@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+from contextlib import suppress
 
 from websockets import CloseCode
 
@@ -53,16 +54,21 @@ class Session:
         self._invalid_messages = Bucket(limits.invalid_messages, now)
         self._hello_deadline = services.clock.call_at(now + limits.hello_seconds, self._drop_if_unknown)
         self._heartbeat: Heartbeat | None = None
+        self._checked: q.AnyRequest | None = None
         connection.usage.connections += 1
 
+    def check(self, message: str | bytes) -> None:
+        with suppress(Exception):  # `take` meets it again, and answers it
+            self._checked = self._parse(message)
+
     def take(self, message: str | bytes) -> Work | None:
+        request, self._checked = self._checked, None
         if self._dispatcher.is_stopped:
             return None
         if self._heartbeat:
             self._heartbeat.hear()
-        request: q.AnyRequest | None = None
         try:
-            request = q.parse_request(self._connection.codec.decode_request(message))
+            request = request or self._parse(message)
             if not self._rates[request.policy.rate].take(self._services.clock.now()):
                 raise Refusal("rate_limited", f"too many '{request.type}' requests; slow down")
             if role := request.policy.role:
@@ -73,9 +79,9 @@ class Session:
             return self._refuse(refusal, request.id if request else refusal.re, len(message))
         return self._penalty_if_wasteful()
 
-    def take_pong(self, data: bytes) -> None:
+    def take_pong(self, data: bytes, read_at: float) -> None:
         if self._heartbeat:
-            self._heartbeat.take_pong(data)
+            self._heartbeat.take_pong(data, read_at)
 
     def end(self) -> None:
         usage, dropped = self._connection.usage, self._socket.dropped_for
@@ -91,6 +97,9 @@ class Session:
     def _drop_if_unknown(self) -> None:
         if not self._connection.player:
             self._socket.drop("no hello in time")
+
+    def _parse(self, message: str | bytes) -> q.AnyRequest:
+        return q.parse_request(self._connection.codec.decode_request(message))
 
     async def _serve(self, request: q.AnyRequest, size: int) -> None:
         try:
