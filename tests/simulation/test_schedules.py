@@ -21,6 +21,7 @@ MUST_HAPPEN = {
     *("taken_back", "refused: cannot_take_back", "invitation"),
     *("handed_over", "seat taken back", "refused: cannot_claim", "refused: no_claim"),
     *("history", "key used", "refused: bad_code"),
+    *("served in a tick", "served in a late tick"),
 }
 
 

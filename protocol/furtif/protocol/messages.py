@@ -381,6 +381,7 @@ class PastSeat(Outgoing):
     player: str | None = Field(description="Null for a house bot.")
     bot: Level | None
     won: bool
+    left: bool = Field(description="They left before the end, and the game went on without them.")
 
 
 class PastGame(Outgoing):
@@ -476,6 +477,7 @@ class Error(Outgoing):
     re: int | None
     code: str
     message: str
+    node: str | None = Field(None, description="With `elsewhere`: the node to connect to.")
 
 
 Message = (

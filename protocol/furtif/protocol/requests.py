@@ -37,6 +37,7 @@ class Request(Incoming):
 
 
 _Code = Annotated[str, Field(max_length=MAX_LINK, description="A room's code, or its link.")]
+_Redirect = Annotated[bool, Field(description="You would change sockets, to be on the node of your room.")]
 
 
 class Hello(Request):
@@ -51,6 +52,7 @@ class Hello(Request):
     bot: bool | None = Field(None, description="Whether a program plays. It is remembered.")
     looking: list[_Code] | None = Field(None, description="As the `rooms` of a first `look`.")
     light: bool = Field(False, description="Have each pushed `state` and `room` sent as a `patch`.")
+    redirect: _Redirect = False
 
 
 class Look(Request):
@@ -106,6 +108,7 @@ class QuickMatch(Request):
     game: str = DEFAULT_GAME
     pledge: Hex | None = None
     movable: bool = Field(False, description="You follow `left.to`, so you can be moved to another's room.")
+    redirect: _Redirect = False
 
 
 class ChallengePlayer(Request):
@@ -247,6 +250,7 @@ class Join(RoomRequest):
     pledge: Hex | None = None
     queue: bool = Field(False, description="If no seat can be had now, watch, and wait for one.")
     unasked: bool = Field(False, description="The client does it by itself, so a removal must refuse it.")
+    redirect: _Redirect = False
 
 
 class Watch(RoomRequest):
@@ -255,6 +259,7 @@ class Watch(RoomRequest):
     policy = Policy(repeatable=True, quota="rooms", role="spectator")
     type: Literal["watch"]
     unasked: bool = Field(False, description="As in `join`.")
+    redirect: _Redirect = False
 
 
 class Claim(RoomRequest):

@@ -153,6 +153,9 @@ class Dispatcher:
         if connection.usage.is_operator:
             told["saved"] = await self._accounts.saved_games()
         codes = await self._router.restore(await self._accounts.rooms_of(player.id) if is_back else [])
+        if hello.redirect and not hello.code:  # a transfer's code is spent by now
+            shown = _codes(hello.looking)
+            self._router.redirect([code for code in codes if shown is None or code in shown])
         self._accounts.need_no_ban(player.id, connection.usage)  # one may have come meanwhile
         connection.player, connection.name, connection.program = player
         connection.token_hash, connection.looking = hash_of(token), _codes(hello.looking)
