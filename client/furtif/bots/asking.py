@@ -30,7 +30,7 @@ class Reply(NamedTuple):
     seconds: float
 
 
-def index_of(answer: object, legal: list[Json]) -> int | None:
+def index_of(answer: object, legal: Sequence[Json]) -> int | None:
     """Which of the legal actions a bot's answer is. The order within a list means nothing."""
     if not isinstance(answer, Mapping):
         return None
