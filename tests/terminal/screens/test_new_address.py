@@ -10,8 +10,8 @@ async def test_a_player_asks_for_their_seat_and_later_lets_a_friend_in(site):
     ana, bob = await site.table(game="royaumes")
     await site.drop(bob, ana)
     async with terminal(site, ana.room, "Bob") as new:
-        await new.sees("Press k to ask for your seat.")
-        await new.press("k")
+        await new.sees("Press + to ask for your seat.")
+        await new.press("plus")
         await new.choose("I am Bob")
         await new.sees("Waiting for the host. Your number is")
         await ana.ok("let_in", player=new.app.visit.client.player, seat=1)
@@ -24,7 +24,7 @@ async def test_a_player_asks_for_their_seat_and_later_lets_a_friend_in(site):
         await again.ok("claim", room=ana.room, seat=0)
         (claim,) = (await again.info())["claims"]
         await new.sees(f"Somebody says they are Ana (number {claim['number']})")
-        await new.press("k")
+        await new.press("plus")
         await new.reads("They would get that seat and its cards.")
         await new.choose("Let them in")
         await again.sees("state", seat=0)

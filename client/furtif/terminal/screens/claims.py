@@ -13,7 +13,7 @@ from furtif.terminal.words import GOLD, plain
 
 
 class Claims:
-    """What the key `k` does in a room, and the line that says so."""
+    """What the key `+` does in a room, and the line that says so."""
 
     def __init__(self, screen: BaseScreen, room: Room) -> None:
         self._screen, self._room, self._client = screen, room, screen.visit.client

@@ -329,7 +329,7 @@ class RoomScreen(BaseScreen):
             # At once, not through the message queue: the keys that follow belong to the chat.
             self.set_focus(self._input)
             return True
-        if key == "k" and (self._claims.alert() or self.room.seat is None):
+        if key == "plus" and (self._claims.alert() or self.room.seat is None):
             self._claims.open()
             return True
         if super().press(key) or (self.board and self.board.press(key)):

@@ -30,7 +30,7 @@ export function news(room) {
   return (
     lines.length > 0 &&
     h(
-      "p.warning",
+      "p.warning.news",
       null,
       lines.map((line) => [line(), " "]),
     )
