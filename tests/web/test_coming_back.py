@@ -212,7 +212,7 @@ async def test_a_code_says_how_it_went_and_no_tab_or_device_undoes_it(site, visi
     await tablet.sees("Personne")
     tab = await visitors.new_tab(tablet.page.context)
     await tablet.tap("Réglages")
-    await tablet.tap("Changer d’appareil ou d’adresse")
+    await tablet.tap("Jouer sur un autre appareil")
     await tablet.page.locator("#carried").fill("WRONG")
     await tablet.page.keyboard.press("Enter")
     await expect(tablet.page.locator("dialog .warning")).to_be_visible()

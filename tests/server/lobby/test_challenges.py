@@ -54,6 +54,13 @@ async def test_a_challenge_outlives_both_reloads_and_ends_in_a_rated_duel_that_n
     assert not cleo.all("challenge")
 
 
+async def test_accents_matter_only_between_two_players_whose_names_differ_by_them(site):
+    ana, bob, accented = [await site.player(name) for name in ("Ana", "Bob", "Benoît")]
+    await accented.sees("challenge", challenge=(await ana.ok("challenge", name="benoit"))["challenge"])
+    plain = await site.player("Benoit")
+    await plain.sees("challenge", challenge=(await bob.ok("challenge", name="benoit"))["challenge"])
+
+
 async def test_a_name_must_lead_to_one_other_player_who_is_connected(site):
     ana, _, twin, gone = [await site.player(name) for name in ("Ana", "Bob", "bob", "Gone")]
     await gone.close()

@@ -224,8 +224,14 @@ def _called(typed: str, connections: list[Connection]) -> list[Connection]:
         ]
     ):
         return found
-    return [each for each in connections if _folded(each.name) == wanted]
+    bare = _unaccented(wanted)
+    alike = [each for each in connections if _unaccented(_folded(each.name)) == bare]
+    return [each for each in alike if _folded(each.name) == wanted] or alike
 
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip()).casefold()
+
+
+def _unaccented(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))

@@ -72,7 +72,15 @@ export function showCarrying() {
       h("h3", null, say("carry.from")),
       code
         ? [h("p.code", null, code), h("p", null, say("carry.how"))]
-        : [h("p.muted", null, say("carry.when")), button("", say("carry.get"), fetchCode)],
+        : [
+            h("p.muted", null, say("carry.when")),
+            h(
+              ".row",
+              null,
+              button(".grow", say("carry.get"), fetchCode),
+              button(".grow", say("key.title"), showKey),
+            ),
+          ],
     ],
     h("h3", null, say("carry.to")),
     field(),

@@ -24,7 +24,7 @@ export function onceNamed(title, label, then) {
     then();
   };
   const form = () =>
-    oneField("host", "web.name", { ...NAME_FIELD, autofocus: true }, submit(label, ".primary"), goOn);
+    oneField("host", "web.name.first", { ...NAME_FIELD, autofocus: true }, submit(label, ".primary"), goOn);
   openDialog(() => say(title), form);
 }
 
@@ -145,7 +145,12 @@ export function home() {
         ".field",
         null,
         h("label", { for: "name" }, say(mine.length ? "web.next_name" : "web.name")),
-        h("input", { id: "name", ...NAME_FIELD, value: saved.name, onchange: rename }),
+        h("input", {
+          id: "name",
+          ...NAME_FIELD,
+          [saved.named ? "value" : "placeholder"]: saved.name,
+          onchange: rename,
+        }),
       ),
     ),
     historyPanel(mine.length > 0),
