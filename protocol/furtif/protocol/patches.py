@@ -24,6 +24,8 @@ Shape = tuple[str | None, ...]
 
 _LISTS = (list, tuple)
 _ABSENT = object()
+_WIDE = 16
+"""With more keys, naming the fields that changed is shorter than stepping over the others."""
 
 
 def patch_of(old: Any, new: Any, numbers: dict[Shape, int]) -> Any:
@@ -43,10 +45,10 @@ def _patch_of_map(old: Json, new: Json, numbers: dict[Shape, int]) -> Any:
     kind = new["type"] if keys[:1] == ("type",) and type(new["type"]) is str else None
     fields = keys if kind is None else keys[1:]
     head: object = numbers.get(shape := (kind, *fields))
+    if (head is None or len(keys) > _WIDE) and old and keys == tuple(old):
+        parts = ((key, patch_of(old[key], new[key], numbers)) for key in keys)
+        return {key: part for key, part in parts if part != []}
     if head is None:
-        if old and keys == tuple(old):
-            parts = ((key, patch_of(old[key], new[key], numbers)) for key in keys)
-            return {key: part for key, part in parts if part != []}
         numbers[shape] = len(numbers) + 1
         head = [numbers[shape], *shape]
     patch = [head, *[patch_of(old.get(key, _ABSENT), new[key], numbers) for key in fields]]

@@ -58,12 +58,13 @@ def _decoded(codec: Codec, frame: bytes) -> Any:
 
 @lru_cache(maxsize=32)
 def _patch_frame(codec: Codec, last: _Sent, frame: bytes) -> tuple[bytes, _Sent]:
-    """Only seats keep their shapes. Spectators then differ by their last frame alone, and share this work."""
+    """A spectator's states keep no shapes. So they differ by their last frame alone, and share this work."""
     message = _decoded(codec, frame)
     old = _without_hand(_decoded(codec, last.frame)) if last.frame else None
     numbers = {shape: number for number, shape in enumerate(last.numbered, 1)}
     patch = patch_of(old, message, numbers)
-    is_kept = message.get("seat") is not None and sum(map(len, numbers)) <= MOST_KEYS
+    is_watched = message["type"] == "state" and message["seat"] is None
+    is_kept = not is_watched and sum(map(len, numbers)) <= MOST_KEYS
     light = {"type": "patch", "room": message["room"], _FIELDS[message["type"]]: patch}
     return codec.encode(light), _Sent(frame, tuple(numbers) if is_kept else ())
 
