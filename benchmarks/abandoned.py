@@ -22,7 +22,7 @@ from random import Random
 from benchmarks.leavers import PHASES, Phase, Scene, StagedRest
 from benchmarks.soaking import PATIENCE, conclude, resident_mib
 from furtif.games import GAMES
-from furtif.games.rest import odds, view
+from furtif.games.rest import crossing, odds, view
 from furtif.server.app import Running, Settings, running
 from furtif.server.limits import NO_RATE_LIMITS, Limits
 from furtif.server.runtime.room_timer import LINGER
@@ -34,7 +34,7 @@ WARM_UP = 2 * AT_ONCE
 """Rooms before the first count, so that imports and caches are not taken for a leak."""
 ALLOWED = {"other objects": 500, "memory blocks": 5000, "RSS in MiB": 10}
 """How far these may drift, whatever the number of rooms. All else must not change at all."""
-CARD_TABLES = (view._preview, view.shown_path, odds.holds_fewer)
+CARD_TABLES = (view._preview, view.shown_path, odds.holds_fewer, crossing.path_of)
 """Caches that the deck bounds, but that take thousands of games to fill. They are emptied before a count."""
 
 

@@ -54,11 +54,14 @@ async def test_a_ticks_moves_share_one_commit_and_nobody_hears_of_them_before_it
     assert [len(changes) for changes in site.store.commits[commits:]] == [6]
 
 
-async def test_a_move_that_came_in_time_is_not_timed_out_while_it_waits(site):
+@pytest.mark.parametrize("behind", [None, {"kind": "ping"}, {"kind": "look", "rooms": None}])
+async def test_a_move_that_came_in_time_is_not_timed_out_while_it_waits(site, behind):
     ana, bob = await site.table(timer=30)
     first, _ = await prompts_of([ana, bob])
     with Held(site.core) as held:
         site.clock.advance(29.99)
+        if behind:
+            await held.send(ana, **behind)
         in_time = await held.act(ana, first)
         site.clock.advance(0.02)
     assert (await ana.sees(re=in_time))["type"] == "ok"

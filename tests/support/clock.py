@@ -9,16 +9,19 @@ from dataclasses import dataclass
 class ManualAlarm:
     clock: "ManualClock"
     when: float
-    callback: Callable[[], None]
+    callback: Callable[[], None] | None
 
     def cancel(self) -> None:
+        """Like a real alarm, it lets go of its callback."""
+        self.callback = None
         if self in self.clock.alarms:
             self.clock.alarms.remove(self)
 
     def ring(self) -> None:
         if self in self.clock.alarms:
+            callback = self.callback
             self.cancel()
-            self.callback()
+            callback()
 
 
 class ManualClock:

@@ -45,5 +45,6 @@ async def past_the_first_pings(peers):
 
 
 async def prompts_of(peers):
-    await past_the_first_pings(peers)
-    return [(await peer.state())["prompt"] for peer in peers]
+    prompts = [(await peer.state())["prompt"] for peer in peers]
+    await past_the_first_pings(peers)  # also past a relayed `sync`, whose socket is busy even after its reply
+    return prompts

@@ -97,7 +97,7 @@ class Client:
         self._rooms: dict[str, Room] = {}
         self._listeners: list[Callable[[Update], None]] = []
         self._entropy = Entropy()
-        self._follows_lobby = False
+        self._follows_lobby = self._follows_ladder = False
         self._challenges = Challenges()
         self._moves: dict[str, str] = {}
         """The new codes of the quick matches that were moved, by their old ones."""
@@ -246,6 +246,7 @@ class Client:
         self, game: str = DEFAULT_GAME, *, only: Entrants | None = None, follow: bool = False
     ) -> list[Rating]:
         """The game's best 50, and you if you are rated. With `follow`, one `LadderChanged` comes later."""
+        self._follows_ladder |= follow
         return (await self._connection.insist("ladder", game=game, only=only, follow=follow)).ladder or []
 
     @property
@@ -343,6 +344,8 @@ class Client:
         except Redirected as redirected:
             if await connection.move(redirected.node, self._may_move):
                 self._connection_changed(ConnectionChange("online"))  # listeners are not told
+                if self._follows_ladder:  # the old socket did
+                    self._receive(LadderChanged(type="ladder_changed"))
             reply = await connection.request(kind, **fields)
         assert reply.room
         room = self._room(self._moves.get(reply.room, reply.room))
@@ -383,6 +386,8 @@ class Client:
                 self._connection_changed(message)
             case Challenge():
                 self._challenges.take(message)
+            case LadderChanged():
+                self._follows_ladder = False
             case Links():
                 self._connection.take_links(message)
             case Listing(entry=None):

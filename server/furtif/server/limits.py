@@ -18,7 +18,7 @@ class AddressLimits:
     """Open at once, for pages too."""
     connections: float = 300
     connecting: Rate = Rate(10, 300)
-    pages: Rate = Rate(200, 4000)
+    pages: Rate = Rate(200, 5000)
     expensive_requests: Rate = Rate(20, 400)
     """What takes milliseconds: a QR code, a replay's file, a run of its frames."""
     uploads: Rate = Rate(1 / 60, 30)

@@ -14,7 +14,7 @@ from websockets.frames import Frame, Opcode
 
 from furtif.server.limits import Limits
 from furtif.server.transport import tcp
-from tests.support.pages import get
+from tests.support.pages import ask, get
 from tests.support.peer import finish
 
 TEXT_FRAMES = [
@@ -188,4 +188,5 @@ async def test_the_port_answers_plain_http(site):
     script, version = re.search(r'src="(static/(\w+)/main.js)"', page).groups()
     assert (await at(f"/{script}"))[0] == 200
     assert (await at(f"/static/{version}/../../__init__.py"))[0] == 404
-    assert await at("/", headers={"If-None-Match": f'W/"{version}"'}) == (304, "")
+    tag = (await ask(site, "/", {"Host": site.address.removeprefix("http://")}))[1]["ETag"]
+    assert await at("/", headers={"If-None-Match": tag}) == (304, "")

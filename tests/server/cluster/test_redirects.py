@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from websockets.asyncio.client import connect
 
-from furtif.client import ConnectionChange
+from furtif.client import ConnectionChange, LadderChanged
 from furtif.server.cluster import router
 from tests.support.cluster import ClusterSite
 from tests.support.tables import QUICK_FIGHT, Rigged
@@ -65,6 +65,15 @@ async def test_who_joins_watches_or_is_matched_moves_unnoticed_and_nothing_is_re
     await ana.create(public=True)
     await asyncio.wait_for(listed.wait(), 20)
     assert (site.count("actions_relayed"), changes) == (0, [])
+
+
+async def test_a_follower_of_the_ladder_who_moves_is_told_once_to_ask_again(site):
+    ana, bob = [await client_on(site, *each) for each in ((0, "Ana"), (1, "Bob"))]
+    updates = []
+    bob.listen(updates.append)
+    await bob.ladder(follow=True)
+    await bob.join((await ana.create()).code)
+    assert sum(isinstance(each, LadderChanged) for each in updates) == 1
 
 
 async def test_the_terminal_sits_down_on_its_rooms_node(site):
@@ -143,8 +152,8 @@ async def test_only_who_asks_is_redirected_and_never_to_a_silent_node(site, monk
     await bob.ok("join", room=room, redirect=True)
 
 
-@pytest.mark.parametrize("first", [0, 1])
-async def test_a_race_across_nodes_is_judged_by_the_reads_though_both_tick(site, first):
+@pytest.mark.parametrize(("first", "spelled"), [(0, str), (1, str), (0, str.lower)])
+async def test_a_race_across_nodes_is_judged_by_the_reads_though_both_tick(site, first, spelled):
     await site.restart(games={"rest": Rigged(*QUICK_FIGHT)})
     peers = await site.table(pace="live")
     for peer, card in zip(peers, ("5H", "5C"), strict=True):
@@ -154,7 +163,7 @@ async def test_a_race_across_nodes_is_judged_by_the_reads_though_both_tick(site,
     for peer, core in zip(peers, cores, strict=True):
         core.services.delivery.connections_of(peer.player)[0].round_trip = 0
     site.clock.advance(prompts[0]["starts_in"] / 1000 + 0.5)
-    taps = {}
+    taps, peers[1].room = {}, spelled(peers[1].room)
     with Held(cores[0]) as at_the_holder:
         with Held(cores[1]) as at_the_relay:
             for seat in (first, 1 - first):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 from collections import Counter
 from contextlib import aclosing
 from random import Random
@@ -126,7 +127,7 @@ async def test_a_process_that_dies_or_fails_is_logged_without_a_card_and_replace
         assert await answer(pool, job) in job.observation.prompt["legal"]
         (process,) = processes_of(pool)
         process.stdin.close()  # as when its server is killed
-        assert await asyncio.to_thread(process.wait) == 0
+        assert await asyncio.to_thread(process.wait) == -signal.SIGKILL  # it ends its whole group
     assert "KeyError" in caplog.text and "KS" not in caplog.text
 
 

@@ -87,7 +87,7 @@ class Holder:
             if isinstance(call, Pair) and isinstance(request, q.QuickMatch):
                 return self.pair_with_a_stray(remote, request), remote.wasted_acts
             if isinstance(request, q.Act):
-                self._tick_if_racing(request.room)
+                self._tick_if_racing(read_code(request.room) or "")
             return await self.serve(remote, request), remote.wasted_acts
         finally:
             self._core.router.depart_if_offline(remote.player)  # the request may outlive its connection

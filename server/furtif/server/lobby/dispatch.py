@@ -50,11 +50,15 @@ class Dispatcher:
 
     def serve_at_once(self, connection: Connection, request: q.AnyRequest) -> bool:
         """As `serve`, but with no task, which is how moves are served. Returns whether that was possible."""
-        return (
-            isinstance(request, q.RoomRequest)
-            and self._services.commits.backlog < self._services.limits.backlog
-            and self._router.serve_at_once(connection, request)
-        )
+        if self._services.commits.backlog >= self._services.limits.backlog:
+            return False
+        if isinstance(request, q.RoomRequest):
+            return self._router.serve_at_once(connection, request)
+        # Clients send these in mid-game, and a move behind a task would miss its place in the tick.
+        if connection.player and isinstance(request, q.Look | q.Ping):
+            self._note_presence(connection, request)
+            return True
+        return False
 
     async def serve(self, connection: Connection, request: q.AnyRequest) -> None:
         """Raises `Refusal`, or sees to the reply. It waits only for the store, never for a room."""
@@ -132,14 +136,16 @@ class Dispatcher:
                 connection.reply(request.id)
             case q.History():
                 connection.reply(request.id, **await self._histories.page(connection, request.before))
-            case q.Look():
-                connection.reply(request.id)
-                connection.looking = _codes(request.rooms)
-                self._router.look(connection)
-            case q.Ping():
-                connection.reply(request.id)
+            case q.Look() | q.Ping():
+                self._note_presence(connection, request)
             case _:
                 assert_never(request)
+
+    def _note_presence(self, connection: Connection, request: q.Look | q.Ping) -> None:
+        connection.reply(request.id)
+        if isinstance(request, q.Look):
+            connection.looking = _codes(request.rooms)
+            self._router.look(connection)
 
     async def _hello(self, connection: Connection, hello: q.Hello) -> None:
         if connection.player:
