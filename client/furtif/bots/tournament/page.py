@@ -49,7 +49,8 @@ def as_html(results: Results) -> str:
 <h2>Faults and replays</h2>
 <p>This page holds {kept:,} replays: up to {SAMPLED_LOSSES} losses of each entrant to each other,
 and {replays.MOST_BYTES / 1e6:g} MB at most. Watch one with <code>furtif replay FILE</code>,
-or with “Open a replay file” on a Furtif server's home page. Check it with <code>furtif verify FILE</code>.</p>
+or with “Open a replay file” on a Furtif server's home page.
+Check it with <code>furtif verify FILE</code>.</p>
 <div class="cards">{"".join(_entrant(line, standings, downloads) for line in standings)}</div>
 </section>
 </main>
