@@ -63,7 +63,9 @@ async def test_a_store_is_moved_whole_and_its_games_go_on(tmp_path, backing, dat
     assert "players: 4, rooms: 2, replays: 1" in (await move()).stdout
     assert "already has players or rooms" in (await move()).stderr
     with closing(sqlite3.connect(alone.folder / "furtif.db")) as source:
-        for (table,) in source.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        rows = source.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
+        behind_the_journal = {"records", "keyed_records", "heads"}
+        for table in {name for (name,) in rows} - behind_the_journal:
             query = f"SELECT count(*) FROM {table}"
             assert source.execute(query).fetchone() == tuple((await run_sql(database_url, query))[0]), table
 

@@ -147,7 +147,7 @@ async def test_a_damaged_journal_stops_that_room_alone(site):
     damaged, sound = ana.room, (await ana.ok("create", game="rest"))["room"]
     await site.stop()
     with closing(sqlite3.connect(site.folder / "furtif.db")) as database, database:
-        database.execute("DELETE FROM journal WHERE room = ? AND number = 2", [damaged])
+        database.execute("DELETE FROM records WHERE room = ? AND number = 2", [damaged])
     await site.start()
     ana = await site.again(ana)
     assert ana.inbox[0]["rooms"] == [sound]

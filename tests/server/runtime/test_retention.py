@@ -49,7 +49,7 @@ async def test_old_idle_rooms_and_replays_go_and_games_in_progress_stay(site, sw
     assert await (await site.again(playing)).state() == before
     assert (await site.again(over)).inbox[0]["rooms"] == []
     with closing(sqlite3.connect(site.folder / "furtif.db")) as database:
-        for table in ("journal", "members"):
+        for table in ("records", "members"):
             left = {room for (room,) in database.execute(f"SELECT room FROM {table}")}
             assert left == {playing.room, recent.room, revisited.room}
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from furtif.server.store.interface import StoreError, StoreInUse
+from furtif.server.store.sqlite.journal import IN_ORDER_OF_ARRIVAL
 from furtif.server.store.sqlite.ranked import RANKED
 
 DATABASE = "furtif.db"
@@ -63,6 +64,7 @@ _MIGRATIONS = (
     INSERT INTO unindexed SELECT code FROM rooms ORDER BY unix_time DESC;
     """,
     RANKED,
+    IN_ORDER_OF_ARRIVAL,
 )
 """A database's `user_version` is how many of these it has had. Released ones never change."""
 
@@ -159,7 +161,7 @@ def _migrate(database: sqlite3.Connection, version: int) -> None:
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = FULL")
     database.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves commits in the drive's cache
-    # Each room's last page is its own, so the usual 1,000 would hold one commit a second up for 15 ms.
+    # Folding the usual 1,000 pages into the file can hold a commit up for 15 ms.
     database.execute("PRAGMA wal_autocheckpoint = 100")
     for number, script in enumerate(_MIGRATIONS[version:], version + 1):
         marks = f"PRAGMA user_version = {number}; PRAGMA application_id = {_APPLICATION_ID};"

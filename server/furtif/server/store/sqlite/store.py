@@ -3,11 +3,13 @@
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from furtif.server.store.interface import Change, Entry, Probe, StoreDamaged, StoreError, Token
-from furtif.server.store.queries import IDLE, JOURNAL_PAGE, OLD_REPLAYS, Store, checked_entry
+from furtif.server.store.queries import IDLE, OLD_REPLAYS, Store
+from furtif.server.store.sqlite import journal
 from furtif.server.store.sqlite.changes import apply_all
 from furtif.server.store.sqlite.file import DATABASE, open_folder, open_for_reading
 from furtif.server.store.sqlite.worker import Worker
@@ -85,15 +87,16 @@ class SqliteStore(Store):
 
         return await self._writer.run(redeem)
 
+    async def journal(self, room: str) -> list[Entry]:
+        heads = await self._select("SELECT last FROM heads WHERE room = ?1", room)
+        newest_first, start = [], heads[0][0] if heads else None
+        while start:
+            page, start = await self._reader.run(partial(journal.page_back, room, start))
+            newest_first += page
+        return await super().journal(room) + newest_first[::-1]
+
     async def _journal_page(self, room: str, after: int) -> list[Entry]:
-        query = """
-            SELECT room, number, unix_time, CAST(record AS BLOB), checksum FROM journal
-            WHERE room = ? AND number > ? ORDER BY number LIMIT ?
-        """
-        values = room, after, JOURNAL_PAGE
-        return await self._reader.run(
-            lambda database: [checked_entry(*row) for row in database.execute(query, values)]
-        )
+        return await self._reader.run(partial(journal.keyed_page, room, after))
 
     async def forget_room(self, room: str, before: float | None) -> None:
         def forget(database: sqlite3.Connection) -> None:
@@ -102,10 +105,12 @@ class SqliteStore(Store):
                 if before is None:
                     closed = "REPLACE INTO exits SELECT player, room, 'closed' FROM members WHERE room = ?"
                     database.execute(closed, [room])
-                database.execute("DELETE FROM journal WHERE room = ?", [room])
+                journal.forget(room, database)
                 database.execute("DELETE FROM members WHERE room = ?", [room])
 
         await self._writer.run(forget)
+        while await self._writer.run(journal.erase_some):
+            pass
 
     async def forget_replays(self, before: float, most: int) -> int:
         def forget(database: sqlite3.Connection) -> int:
