@@ -1,5 +1,6 @@
 """The start menu. Its servers are fed by hand: nothing here touches a network."""
 
+import asyncio
 from contextlib import aclosing, nullcontext
 
 import pytest
@@ -91,6 +92,15 @@ async def test_a_server_heard_under_two_labels_shows_once(neighbours):
     hear(neighbours, "after", 1)
     await neighbours.changed()
     assert neighbours.servers == [Found("after", "http://10.0.0.1:8470")]
+
+
+async def test_a_server_that_has_gained_an_address_shows_once_though_its_goodbye_was_missed(neighbours):
+    old, new = "http://10.0.0.1:8470", "http://192.168.1.1:8470"
+    heard = [Found("attic", old, frozenset([old])), Found("attic", new, frozenset([old, new]))]
+    for found in heard:
+        neighbours.hear(found.url, lambda found=found: asyncio.sleep(0, found))
+    await neighbours.changed()
+    assert neighbours.servers == heard[1:]
 
 
 async def test_enter_plays_rest_even_with_a_server_in_sight(neighbours):

@@ -11,7 +11,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZerocon
 
 from furtif.protocol.discovery import SERVICE_TYPE, Announcement
 from furtif.terminal.discovery.neighbours import Found, Neighbours
-from furtif.terminal.discovery.reaching import candidates, first_that_answers, own_interfaces
+from furtif.terminal.discovery.reaching import candidates, first_that_answers, own_interfaces, url_of
 
 _RESOLVE_WITHIN_MS = 1000
 
@@ -47,5 +47,5 @@ async def _check(zeroconf: Zeroconf, label: str, is_known: Callable[[str], bool]
             hosts = service.addresses_by_version(IPVersion.V4Only)
             server = Announcement.read(service.port, hosts, service.properties)
             if url := await first_that_answers(candidates(server, own_interfaces(), is_known), server.port):
-                return Found(server.name, url)
+                return Found(server.name, url, frozenset(url_of(host, server.port) for host in server.hosts))
     return None

@@ -11,6 +11,8 @@ CHECK_EVERY = 1.0
 class Found(NamedTuple):
     name: str
     url: str
+    announced: frozenset[str] = frozenset()
+    """All its URLs."""
 
 
 Check = Callable[[], Awaitable[Found | None]]
@@ -33,8 +35,13 @@ class Neighbours:
 
     @property
     def servers(self) -> list[Found]:
-        """One for each address, since a server that came back is heard under two labels."""
-        by_url = {each.found.url: each.found for each in self._heard.values() if each.found}
+        """A server that came back, or that has gained an address, may be heard under two labels."""
+        found = [each.found for each in self._heard.values() if each.found]
+        by_url = {
+            each.url: each
+            for each in found
+            if not any(each.name == other.name and each.announced < other.announced for other in found)
+        }
         return sorted(by_url.values(), key=lambda found: (found.name.casefold(), found.url))
 
     async def changed(self) -> None:

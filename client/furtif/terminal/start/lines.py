@@ -87,7 +87,7 @@ def servers(words: Words, found: Sequence[Found], has_waited: bool) -> list[Line
         host("anywhere", True),
         Line(words.say("start.address", style="bold"), ADDRESS, "start.address.help"),
     ]
-    for name, url in found:
+    for name, url, _ in found:
         text = Text.assemble(fit(plain(name, "bold"), width), "  ", url.removeprefix("http://"))
         lines.append(Line(text, url, "start.server.help", url))
     search = ["find.none", "find.looking"] if has_waited and not found else ["find.looking"]
