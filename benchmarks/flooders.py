@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -168,8 +169,9 @@ HABITS: dict[str, Behaviour] = {
 }
 
 
-async def _keep_coming(port: int, host: str, habit: str, visits: Counter[str]) -> None:
-    while True:
+async def _keep_coming(port: int, host: str, habit: str, visits: Counter[str], until: float) -> None:
+    """Before Python 3.13, a task group that fails as it is cancelled loses the cancellation."""
+    while time.monotonic() < until:
         try:
             reader, writer = await asyncio.open_connection(LOOPBACK, port, local_addr=(host, 0))
             visits[habit] += 1
@@ -187,7 +189,7 @@ async def _misbehave(port: int, pests: Sequence[tuple[str, str]], seconds: float
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
             for host, habit in pests:
-                group.create_task(_keep_coming(port, host, habit, visits))
+                group.create_task(_keep_coming(port, host, habit, visits, time.monotonic() + seconds))
     return visits
 
 

@@ -18,8 +18,7 @@ class ManualAlarm:
             self.clock.alarms.remove(self)
 
     def ring(self) -> None:
-        if self in self.clock.alarms:
-            callback = self.callback
+        if self in self.clock.alarms and (callback := self.callback):
             self.cancel()
             callback()
 

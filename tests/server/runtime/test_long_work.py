@@ -23,6 +23,7 @@ from furtif.server.room import records
 from furtif.server.room.room import Room
 from furtif.server.runtime.bot_pool import BotPool
 from furtif.server.store import queries
+from furtif.server.store.sqlite import journal
 from furtif.server.transport.addresses import AddressUsage
 from tests.server.room.harness import Harness
 from tests.server.runtime.faulty_games import EndlessGame
@@ -160,7 +161,9 @@ async def test_a_long_journal_is_read_in_pages(site):
         await ana.ok("start")
     await ana.ok("pause")
     length = site.core.rooms.loaded[ana.room].room.state.length
-    assert len(await site.store._journal_page(ana.room, 0)) == queries.JOURNAL_PAGE
+    ((last,),) = await site.store._select("SELECT last FROM heads")
+    page, goes_on = await site.store._reader.run(lambda database: journal.page_back(ana.room, last, database))
+    assert len(page) == queries.JOURNAL_PAGE and goes_on
     assert [entry.number for entry in await site.store.journal(ana.room)] == list(range(1, length + 1))
 
 

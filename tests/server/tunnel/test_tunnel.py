@@ -13,6 +13,8 @@ from furtif.server.limits import AddressLimits, Limits, Rate
 from furtif.server.tunnel.carrier import MAX_DETAIL
 from furtif.server.tunnel.fetching import fetch
 from furtif.server.tunnel.program import MAX_LINE
+from furtif.server.tunnel.settings import TunnelSettings
+from furtif.server.tunnel.supervisor import Tunnel, TunnelFailed
 from tests.support.programs import PATIENCE
 from tests.support.tunnels import QUICK
 
@@ -231,3 +233,23 @@ async def test_nobody_who_comes_through_it_is_taken_for_this_machine_or_another_
     assert [await guess(link, "203.0.113.8"), await guess(site.address, None)] == ["bad_code"] * 2
     with pytest.raises(InvalidStatus, match="403"):
         await connect(f"ws{link[4:]}/ws", origin="https://other.tunnel.test")
+
+
+async def test_a_tunnel_that_dies_just_as_the_server_stops_is_not_reopened(tmp_path, monkeypatch):
+    runs, running = [], asyncio.Event()
+
+    async def die_when_cancelled(tunnel):
+        runs.append(running.set())
+        try:
+            await asyncio.Event().wait()
+        except asyncio.CancelledError:
+            if len(runs) == 1:
+                raise TunnelFailed("failed") from None
+            raise
+
+    monkeypatch.setattr(Tunnel, "_run_once", die_when_cancelled)
+    tunnel = Tunnel(TunnelSettings(tmp_path, print), 0, lambda *_: None)
+    tunnel.start()
+    await running.wait()
+    await asyncio.wait_for(tunnel.aclose(), 20)
+    assert len(runs) == 1

@@ -45,9 +45,10 @@ class Tunnel:
         self._task = asyncio.create_task(self._keep_open())
 
     async def aclose(self) -> None:
-        if self._task:
-            self._task.cancel()
-            await asyncio.wait([self._task])
+        task, self._task = self._task, None
+        if task:
+            task.cancel()
+            await asyncio.wait([task])
 
     async def _keep_open(self) -> None:
         timings, failures = self._timings, 0
@@ -59,6 +60,8 @@ class Tunnel:
             except* Exception:
                 log.exception("the tunnel is closed by a bug")
                 failure = TunnelFailed("failed")
+            if self._task is None:  # before Python 3.13, a failure can take the place of the cancellation
+                return
             self._publish("down", None)
             if failure.cause not in self._told:
                 self._told.add(failure.cause)
