@@ -34,7 +34,7 @@ class Survey:
 
     def cpu(self) -> list[Row]:
         for _ in range(self._plan.rounds):
-            for name in self._servers:
+            for name in (*self._servers, RELEASE):
                 self.rounds.setdefault(name, []).extend(self._contenders.run(name, [self._plan.round]))
         return verdicts.of_rounds(self.rounds)
 

@@ -39,7 +39,7 @@ def test_a_tiny_run_fills_every_row_and_draws_the_plot(pytestconfig, tmp_path):
     rows = [line.split(" | ") for line in targets.splitlines()[2:]]
     assert len(rows) == 12
     assert all(row[3].startswith(("met", "**missed**")) for row in rows)
-    assert [line.split()[1] for line in servers.splitlines()[2:]] == ["Furtif", "floor"]
+    assert [line.split()[1] for line in servers.splitlines()[2:]] == ["Furtif", "floor", "release"]
     assert "Hardware: " in machine
     assert "error" not in result.stderr
     assert {"Furtif", "floor"} <= {text.text for text in ElementTree.parse(picture).iter(f"{SVG}text")}

@@ -152,7 +152,8 @@ class History:
             story.holders.add((player, table.lineup.index(occupant)))
 
     def _time(self, story, record, when):
-        uptime = when - sum(seconds for end, seconds in self.outages if end <= when)
+        # A held read's date is worked out by a subtraction, which may round it to just before the restart.
+        uptime = when - sum(seconds for end, seconds in self.outages if end <= when + 1e-5)
         story.played_for += 0 if story.table.paused or not story.last_at else uptime - story.last_at
         story.last_at = uptime
         if isinstance(record, r.Played) and record.by == "timeout" and len(story.inputs) >= story.inherited:

@@ -46,7 +46,8 @@ class Histories:
     async def page(self, connection: Connection, before: str | None) -> Json:
         connection.usage.spend(connection.usage.expensive_requests, "requests for histories")
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._is_indexed.wait(), _WAIT_FOR_INDEXING)
+            async with asyncio.timeout(_WAIT_FOR_INDEXING):
+                await self._is_indexed.wait()
         page: Json = {} if self._is_indexed.is_set() else {"partial": True}
         if (games := await self._store.history(connection.player, before, PAGE + 1)) is None:
             raise Refusal("no_replay", "'before' is not the digest of a game in your history")
