@@ -1,6 +1,6 @@
 """Ticks: a busy server lets reads gather for a few milliseconds, and then serves them together.
 
-The same code takes half the time when it runs ten times in a row as when it runs once a millisecond, and
+The same code takes less time when it runs ten times in a row than when it runs once a millisecond, and
 a tick's moves share one commit. Rooms cannot tell: each read is served at the time when it came.
 """
 
