@@ -9,6 +9,7 @@ from typing import NamedTuple
 from furtif.bench.figures import Figures
 
 _WIDTH, _HEIGHT, _TOP, _BOTTOM = 880, 420, 70, 340
+_LABEL_WIDTH = 42
 _PANELS = (("p50", 60, 420), ("p99", 500, 860))
 _INK, _GREEN = "#777f89", "#2f9e5b"
 _STYLES = (("#d9622b", "none"), (_INK, "2 4"), ("#a062d6", "9 4"), ("#2b8fd1", "9 4 2 4"))
@@ -84,7 +85,9 @@ def _frame(
         yield _text(across.start - 6, up.at(time) + 4, f"{time:,g}", "end")
     for rate in rates:
         yield _line([(across.at(rate), _TOP), (across.at(rate), _BOTTOM)], _INK, 0.3)
-        yield _text(across.at(rate), _BOTTOM + 18, f"{rate:,g}")
+        is_crowded = any(0 < across.at(other) - across.at(rate) < _LABEL_WIDTH for other in rates)
+        if not is_crowded:
+            yield _text(across.at(rate), _BOTTOM + 18, f"{rate:,g}")
 
 
 def _legend(names: Sequence[str]) -> Iterator[str]:

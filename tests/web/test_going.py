@@ -117,6 +117,7 @@ async def test_a_bot_stands_in_for_who_goes_from_an_unrated_game_and_gives_the_s
     await zoe.tap("Leave")
     await reads(zoe, "a bot plays for you until you join again")
     await zoe.is_presentable("gone-stand-in")
+    assert (await zoe.page.get_by_role("heading", name="Furtif").bounding_box())["height"] < 45  # one line
     await zoe.tap("Take my seat back")
     await seat_becomes(ana, "Zoé", online=True, stand_in=False)
 

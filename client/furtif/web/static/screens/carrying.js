@@ -74,12 +74,8 @@ export function showCarrying() {
         ? [h("p.code", null, code), h("p", null, say("carry.how"))]
         : [
             h("p.muted", null, say("carry.when")),
-            h(
-              ".row",
-              null,
-              button(".grow", say("carry.get"), fetchCode),
-              button(".grow", say("key.title"), showKey),
-            ),
+            button("", say("carry.get"), fetchCode),
+            button("", say("key.title"), showKey),
           ],
     ],
     h("h3", null, say("carry.to")),
