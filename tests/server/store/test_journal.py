@@ -75,6 +75,7 @@ async def test_what_a_crash_left_of_a_forgotten_room_is_never_read_and_goes_with
         "UPDATE records SET previous = 9 WHERE id = 7",
         "UPDATE records SET previous = 2 WHERE id = 9",
         "UPDATE heads SET last = 5",
+        "UPDATE heads SET last = 8 WHERE room = 'B'",
     ],
 )
 async def test_a_broken_chain_is_damage_and_never_leads_to_another_room_or_round_in_circles(tmp_path, damage):
@@ -83,7 +84,24 @@ async def test_a_broken_chain_is_damage_and_never_leads_to_another_room_or_round
         run_sql(tmp_path, damage)
         with pytest.raises(StoreDamaged):
             await store.journal("B")
-        assert await store.journal("A") == entries("A", 1, 5)
+        await store.write([*entries("A", 6, 6), Summary("B", "over", 0)])
+        await store.forget_room("B", None)
+        assert (await store.journal("A"), await store.journal("B")) == (entries("A", 1, 6), [])
+
+
+async def test_a_bad_page_keeps_no_room_from_being_forgotten(tmp_path):
+    async with aclosing(await SqliteStore.open(tmp_path)) as store:
+        await store.write(entries("A", 1, 400) + entries("C", 1, 1000) + entries("B", 1, 5))
+        await store.write([Summary(room, "over", 0) for room in "AB"])
+    data = bytearray((tmp_path / "furtif.db").read_bytes())
+    start = data.index(b"A 200") // 4096 * 4096
+    data[start : start + 4096] = bytes(4096)
+    (tmp_path / "furtif.db").write_bytes(data)
+    async with aclosing(await SqliteStore.open(tmp_path)) as store:
+        for room in "AB":
+            await store.forget_room(room, None)
+        assert await store._select("SELECT id FROM records WHERE id > 1400") == []
+    assert rooms_in(tmp_path, "heads") == {"C"}
 
 
 async def test_a_commit_for_fifty_rooms_writes_a_few_pages(tmp_path):

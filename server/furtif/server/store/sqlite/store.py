@@ -88,11 +88,14 @@ class SqliteStore(Store):
         return await self._writer.run(redeem)
 
     async def journal(self, room: str) -> list[Entry]:
-        heads = await self._select("SELECT last FROM heads WHERE room = ?1", room)
-        newest_first, start = [], heads[0][0] if heads else None
+        heads = await self._select("SELECT last, number FROM heads WHERE room = ?1", room)
+        start, length = heads[0] if heads else (None, None)
+        newest_first: list[Entry] = []
         while start:
             page, start = await self._reader.run(partial(journal.page_back, room, start))
             newest_first += page
+        if heads and not (newest_first and newest_first[0].number == length):
+            raise StoreDamaged(f"record {length} is missing")
         return await super().journal(room) + newest_first[::-1]
 
     async def _journal_page(self, room: str, after: int) -> list[Entry]:
@@ -109,8 +112,11 @@ class SqliteStore(Store):
                 database.execute("DELETE FROM members WHERE room = ?", [room])
 
         await self._writer.run(forget)
-        while await self._writer.run(journal.erase_some):
-            pass
+        try:
+            while await self._writer.run(journal.erase_some):
+                pass
+        except StoreDamaged:  # what cannot be read stays in the file, and must not hold later rooms up
+            await self._writer.run(journal.drop_the_head)
 
     async def forget_replays(self, before: float, most: int) -> int:
         def forget(database: sqlite3.Connection) -> int:
