@@ -176,6 +176,7 @@ class Visitor:
 
     async def turns_the_pages(self):
         """Skips the scene, and reads on to the map of 4 Royaumes."""
+        await self.page.locator(".hero, .spread").first.wait_for(state="attached")  # its files may be slow
         await self.page.keyboard.press("Escape")
         while await self.page.locator(".spread").count():
             await self.tap(re.compile("^Continue"))
