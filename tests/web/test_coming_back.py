@@ -196,6 +196,8 @@ async def test_taps_while_offline_make_one_game_and_a_card_waits_in_view(site, v
     await zoe.tap("Home")
     await zoe.tap("Step away")
     await expect(zoe.page.get_by_role("button", name="Resume")).to_have_count(1)
+    # The second stop comes just after the table opens, so it can cut downloads that are under way.
+    visitors.faults[:] = [each for each in visitors.faults if "Failed to load resource: net::" not in each]
 
 
 async def test_a_code_says_how_it_went_and_no_tab_or_device_undoes_it(site, visitors):
